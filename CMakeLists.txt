@@ -1,0 +1,68 @@
+cmake_minimum_required(VERSION 3.20...4.0)
+project(gamechest LANGUAGES CXX)
+
+option(GAMECHEST_WERROR "Treat compiler warnings as errors" OFF)
+option(GAMECHEST_PYTHON "Build the Python module" ON)
+set(GAMECHEST_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
+
+find_package(Threads REQUIRED)
+include(CheckCXXSourceCompiles)
+check_cxx_source_compiles("
+  #ifndef __x86_64__
+  #error
+  #endif
+  int main() {}" GAMECHEST_X86)
+
+add_library(settings INTERFACE)
+target_include_directories(settings INTERFACE cpp)
+target_link_libraries(settings INTERFACE Threads::Threads)
+target_compile_options(settings INTERFACE -Wall -Wextra $<$<BOOL:${GAMECHEST_WERROR}>:-Werror>)
+if(GAMECHEST_SANITIZE)
+  target_compile_options(settings INTERFACE
+    -fsanitize=${GAMECHEST_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  target_link_options(settings INTERFACE -fsanitize=${GAMECHEST_SANITIZE})
+endif()
+
+set(instruction_sets PLAIN)
+if(GAMECHEST_X86)
+  # POPCNT is the one instruction assumed beyond x86-64; NumPy needs it too.
+  target_compile_options(settings INTERFACE -mpopcnt)
+  list(APPEND instruction_sets AVX2 AVX512)
+endif()
+
+file(GLOB core_sources CONFIGURE_DEPENDS
+  cpp/games/*.cpp cpp/solve/*.cpp cpp/support/*.cpp cpp/tables/*.cpp)
+set(kernel_sources ${core_sources})
+list(FILTER kernel_sources INCLUDE REGEX "\\.isa\\.cpp$")
+list(FILTER core_sources EXCLUDE REGEX "\\.isa\\.cpp$")
+
+add_library(core STATIC ${core_sources})
+target_link_libraries(core PUBLIC settings)
+
+# Each *.isa.cpp is compiled once for each instruction set: see cpp/support/isa.hpp.
+if(kernel_sources)
+  foreach(instruction_set IN LISTS instruction_sets)
+    add_library(kernels_${instruction_set} OBJECT ${kernel_sources})
+    target_link_libraries(kernels_${instruction_set} PRIVATE settings)
+    target_compile_definitions(kernels_${instruction_set} PRIVATE GAMECHEST_${instruction_set})
+    target_sources(core PRIVATE $<TARGET_OBJECTS:kernels_${instruction_set}>)
+  endforeach()
+endif()
+
+if(GAMECHEST_PYTHON)
+  set(PYBIND11_FINDPYTHON ON)
+  find_package(pybind11 CONFIG REQUIRED)
+  file(GLOB binding_sources CONFIGURE_DEPENDS cpp/bindings/*.cpp)
+  pybind11_add_module(_core NO_EXTRAS ${binding_sources})
+  target_link_libraries(_core PRIVATE core)
+  target_compile_options(_core PRIVATE $<$<CONFIG:Release>:-O2>)
+  install(TARGETS _core LIBRARY DESTINATION gamechest)
+endif()

@@ -1,0 +1,49 @@
+// Choosing vector code at run time.
+//
+// A file named *.isa.cpp is compiled once for each instruction set, with GAMECHEST_PLAIN,
+// GAMECHEST_AVX2 or GAMECHEST_AVX512 defined. It includes all that it shares with other files, then
+// support/isa_begin.hpp, then puts its code in namespace gamechest::GAMECHEST_ISA, and ends with
+// support/isa_end.hpp. Only the code in between may use the wider instructions, so the linker can
+// never pick a copy of a shared inline function that this processor can't run.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#ifdef __x86_64__
+#define GAMECHEST_DECLARE_PER_ISA(...) \
+  namespace plain {                    \
+  __VA_ARGS__                          \
+  }                                    \
+  namespace avx2 {                     \
+  __VA_ARGS__                          \
+  }                                    \
+  namespace avx512 {                   \
+  __VA_ARGS__                          \
+  }
+#define GAMECHEST_DISPATCH(...)                                                              \
+  (::gamechest::active_isa() == ::gamechest::Isa::kAvx512 ? ::gamechest::avx512::__VA_ARGS__ \
+   : ::gamechest::active_isa() == ::gamechest::Isa::kAvx2 ? ::gamechest::avx2::__VA_ARGS__   \
+                                                          : ::gamechest::plain::__VA_ARGS__)
+#else
+#define GAMECHEST_DECLARE_PER_ISA(...) \
+  namespace plain {                    \
+  __VA_ARGS__                          \
+  }
+#define GAMECHEST_DISPATCH(...) (::gamechest::plain::__VA_ARGS__)
+#endif
+
+namespace gamechest {
+
+enum class Isa { kPlain, kAvx2, kAvx512 };
+
+// The widest that the processor has, unless `use_isa` has chosen another.
+Isa active_isa();
+
+std::string_view isa_name(Isa isa);
+std::vector<Isa> supported_isas();
+
+// Throws std::invalid_argument for an unknown name, or one that the processor lacks.
+void use_isa(std::string_view name);
+
+}  // namespace gamechest

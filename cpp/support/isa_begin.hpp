@@ -1,0 +1,28 @@
+// Opens the part of a *.isa.cpp file that may use its instruction set: see support/isa.hpp.
+
+// clang-format off
+#if defined(GAMECHEST_AVX512)
+#include <immintrin.h>
+#define GAMECHEST_ISA avx512
+#ifdef __clang__
+#pragma clang attribute push(__attribute__((target("avx2,bmi,bmi2,avx512f,avx512bw,avx512dq,avx512vl,avx512vbmi,avx512vbmi2,avx512vpopcntdq"))), apply_to = function)
+#else
+#pragma GCC push_options
+#pragma GCC target("avx2,bmi,bmi2,avx512f,avx512bw,avx512dq,avx512vl,avx512vbmi,avx512vbmi2,avx512vpopcntdq")
+// GCC 12 warns about the deliberately undefined values inside its own intrinsics.
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#pragma GCC diagnostic ignored "-Wuninitialized"
+#endif
+#elif defined(GAMECHEST_AVX2)
+#include <immintrin.h>
+#define GAMECHEST_ISA avx2
+#ifdef __clang__
+#pragma clang attribute push(__attribute__((target("avx2,bmi,bmi2"))), apply_to = function)
+#else
+#pragma GCC push_options
+#pragma GCC target("avx2,bmi,bmi2")
+#endif
+#else
+#define GAMECHEST_ISA plain
+#endif
+// clang-format on

@@ -1,0 +1,36 @@
+// How a search reads endgame tables.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "games/board.hpp"
+
+namespace gamechest {
+
+struct TableValue {
+  Outcome outcome;
+  int plies;  // To the end of the game, or -1: for a draw, and in Corner Checkers.
+};
+
+// For one thread at a time. It answers from the tables that are built, and never builds.
+class Prober {
+ public:
+  virtual ~Prober() = default;
+
+  // No position with more pieces has an answer.
+  virtual int max_pieces() const = 0;
+
+  // Cheaper than `value`, and also answers from tables that hold no distances.
+  virtual std::optional<Outcome> outcome(const Board& board) = 0;
+  virtual std::optional<TableValue> value(const Board& board) = 0;
+};
+
+// The tables of one game. The Python class `_core.tables.Tablebase` derives from this.
+class ProberSource {
+ public:
+  virtual ~ProberSource() = default;
+  virtual std::unique_ptr<Prober> prober() = 0;
+};
+
+}  // namespace gamechest

@@ -1,0 +1,94 @@
+"""Play and solve the games of three old rulebooks."""
+
+from importlib import import_module as _import_module
+from typing import TYPE_CHECKING
+
+from gamechest.core.errors import (
+    AmbiguousMoveError,
+    IllegalMoveError,
+    InvalidMoveError,
+    InvalidPositionError,
+    TableError,
+    TableWarning,
+)
+from gamechest.core.game import Game, GameInfo
+from gamechest.core.position import CHANCE, Piece, Position
+from gamechest.core.registry import games, load, register
+from gamechest.core.rules import Rules
+from gamechest.core.solution import Outcome, Solution, Status
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "CHANCE",
+    "AmbiguousMoveError",
+    "Batch",
+    "Game",
+    "GameInfo",
+    "IllegalMoveError",
+    "InvalidMoveError",
+    "InvalidPositionError",
+    "Match",
+    "Outcome",
+    "Piece",
+    "Position",
+    "Rules",
+    "Solution",
+    "Solver",
+    "Status",
+    "TableError",
+    "TableWarning",
+    "adapters",
+    "analyse",
+    "check_game",
+    "divide",
+    "games",
+    "load",
+    "pack",
+    "pdn",
+    "perft",
+    "register",
+    "simulate",
+    "solve",
+    "solve_many",
+    "tables",
+    "unpack",
+]
+
+if TYPE_CHECKING:
+    from gamechest import adapters, pdn, tables
+    from gamechest.arrays.batch import Batch
+    from gamechest.arrays.packing import pack, unpack
+    from gamechest.core.conformance import check_game
+    from gamechest.core.match import Match
+    from gamechest.solvers.counting import divide, perft
+    from gamechest.solvers.simulation import simulate
+    from gamechest.solvers.solver import Solver, analyse, solve, solve_many
+else:
+    # Imported on first use, which keeps `import gamechest` quick.
+    _SUBPACKAGES = ("adapters", "pdn", "tables")
+    _HOMES = {
+        "Batch": "arrays.batch",
+        "pack": "arrays.packing",
+        "unpack": "arrays.packing",
+        "check_game": "core.conformance",
+        "Match": "core.match",
+        "divide": "solvers.counting",
+        "perft": "solvers.counting",
+        "simulate": "solvers.simulation",
+        "Solver": "solvers.solver",
+        "analyse": "solvers.solver",
+        "solve": "solvers.solver",
+        "solve_many": "solvers.solver",
+    }
+
+    def __getattr__(name: str) -> object:
+        if name in _SUBPACKAGES:
+            return _import_module(f"gamechest.{name}")
+        if name not in _HOMES:
+            raise AttributeError(f"module 'gamechest' has no attribute {name!r}")
+        globals()[name] = getattr(_import_module(f"gamechest.{_HOMES[name]}"), name)
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

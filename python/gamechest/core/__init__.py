@@ -1,0 +1,1 @@
+"""What every game shares: games, positions, matches, solutions and errors."""

@@ -1,0 +1,65 @@
+"""Checks on arguments, and the wording of their errors."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Iterable
+from importlib import import_module
+from types import ModuleType
+from typing import Any
+
+_LONGEST_QUOTE = 60
+
+
+def quoted(value: object) -> str:
+    """`repr(value)`, cut short enough for a one-line error."""
+    text = repr(value[: _LONGEST_QUOTE + 1] if isinstance(value, str) else value)
+    return text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 3] + "..."
+
+
+def listed(values: Iterable[object], most: int = 24) -> str:
+    """The values with commas between them, and a count in place of a long tail."""
+    texts = [str(value) for value in values]
+    tail = f" and {len(texts) - most} more" if len(texts) > most else ""
+    return ", ".join(texts[:most]) + tail
+
+
+def nearest(name: str, known: Iterable[str]) -> list[str]:
+    """Up to three known names that most resemble `name`."""
+    from difflib import get_close_matches
+
+    name, names = name[:_LONGEST_QUOTE], list(known)
+    containing = [each for each in names if len(name) > 2 and name in each]
+    close = get_close_matches(name, names, cutoff=0.6) + containing
+    return list(dict.fromkeys(close or get_close_matches(name, names, cutoff=0)))[:3]
+
+
+def whole_number(name: str, value: Any, least: int, most: int | None = None) -> int:
+    """`value` as an int, or a `ValueError` that says what `name` may be."""
+    try:
+        number = None if isinstance(value, bool) else operator.index(value)
+    except TypeError:
+        number = None
+    if number is not None and number >= least and (most is None or number <= most):
+        return number
+    if most is None:
+        allowed = f"a whole number, {least} or more"
+    else:
+        allowed = str(least) if least == most else f"a whole number from {least} to {most}"
+    raise ValueError(f"{name} must be {allowed}, not {quoted(value)}")
+
+
+def optional_module(name: str, extra: str) -> ModuleType:
+    """Import a module that one of the package's extras installs."""
+    try:
+        return import_module(name)
+    except ImportError as error:
+        raise ImportError(
+            f'{name} is needed for this: in the gamechest checkout, run pip install ".[{extra}]"'
+        ) from error
+
+
+def imported(path: str) -> Any:
+    """The object that `module:name` names inside this package."""
+    module, _, name = path.partition(":")
+    return getattr(import_module(f"gamechest.{module}"), name)

@@ -1,0 +1,104 @@
+"""A game with its options chosen."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Mapping
+from types import MappingProxyType
+from typing import Any, ClassVar, NamedTuple
+
+from gamechest.core.position import Move, Position
+
+_SEAT_COLOURS = ("red", "blue", "yellow", "green")
+
+
+class GameInfo(NamedTuple):
+    """One entry of the catalogue."""
+
+    id: str
+    title: str
+    kind: str
+    players: range
+    rules: str
+    assumptions: tuple[str, ...]
+
+
+def default_seat_names(players: int) -> tuple[str, ...]:
+    """Colours while they last, and numbers at a larger table."""
+    if players <= len(_SEAT_COLOURS):
+        return _SEAT_COLOURS[:players]
+    return tuple(f"seat {seat}" for seat in range(players))
+
+
+def _frozen(value: Any) -> Hashable:
+    if isinstance(value, Mapping):
+        return frozenset((key, _frozen(each)) for key, each in value.items())
+    if isinstance(value, (list, tuple)):
+        return tuple(_frozen(each) for each in value)
+    if isinstance(value, set):
+        return frozenset(value)
+    return value if isinstance(value, Hashable) else repr(value)
+
+
+class Game(ABC):
+    """What `load` returns. Two games are equal when their ids and options are."""
+
+    family: str
+    """Which method solves the game: a key of `solvers.engine.ENGINES`."""
+
+    has_chance: bool = False
+    keeps_score: bool = False
+
+    quiet_ply_limit: ClassVar[int | None] = None
+    """A `Match` stalls after this many plies in a row that make no progress."""
+
+    def __init__(self, info: GameInfo, players: int, options: Mapping[str, Any]) -> None:
+        self.info = info
+        self.id = info.id
+        self.players = players
+        self.options: Mapping[str, Any] = MappingProxyType(dict(options))
+        self._identity = (info.id, _frozen(options))
+        self._hash = hash(self._identity)
+
+    @abstractmethod
+    def start(self) -> Position:
+        """The first position."""
+
+    @abstractmethod
+    def position(self, text: str) -> Position:
+        """Read a position's text, or raise `InvalidPositionError`."""
+
+    @property
+    @abstractmethod
+    def num_actions(self) -> int:
+        """How many numbers `Position.action` can give."""
+
+    @property
+    def seat_names(self) -> tuple[str, ...]:
+        """What the players are called, seat by seat."""
+        return default_seat_names(self.players)
+
+    def makes_progress(self, position: Position, move: Move) -> bool:
+        """Whether a move restarts the count toward `quiet_ply_limit`."""
+        return True
+
+    def stall_winners(self, position: Position) -> tuple[int, ...]:
+        """Who wins if play stalls here."""
+        return ()
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (isinstance(other, Game) and self._identity == other._identity)
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __repr__(self) -> str:
+        from gamechest.core.registry import changed_options
+
+        options = "".join(f", {name}={value!r}" for name, value in changed_options(self).items())
+        return f"gamechest.load({self.id!r}{options})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        from gamechest.core.registry import registered_rules, restore_game
+
+        return restore_game, (self.id, dict(self.options), registered_rules(self.id))

@@ -1,0 +1,116 @@
+"""A game in progress."""
+
+from __future__ import annotations
+
+import random
+from collections import Counter
+
+from gamechest.core.checks import whole_number
+from gamechest.core.errors import IllegalMoveError
+from gamechest.core.game import Game
+from gamechest.core.position import CHANCE, Move, Position
+from gamechest.core.registry import as_game
+
+_REPETITIONS_THAT_STALL = 3
+
+
+class Match:
+    """Positions with a history: rolls, undo, and the rules that stop a stalled game."""
+
+    def __init__(
+        self,
+        game_or_position: Game | Position | str,
+        seed: int | None = None,
+        max_plies: int | None = None,
+    ) -> None:
+        start = game_or_position
+        if not isinstance(start, Position):
+            start = as_game(start).start()
+        self.game = start.game
+        self.max_plies = None if max_plies is None else whole_number("max_plies", max_plies, 0)
+        self._random = random.Random(None if seed is None else whole_number("seed", seed, 0))
+        self._positions = [start]
+        self._moves: list[Move] = []
+        self._quiet_plies = [0]
+        self._visits = Counter([start])
+
+    @property
+    def start(self) -> Position:
+        """The position that the match began from."""
+        return self._positions[0]
+
+    @property
+    def position(self) -> Position:
+        """The position now."""
+        return self._positions[-1]
+
+    @property
+    def history(self) -> list[Move]:
+        """The moves and chance outcomes so far, oldest first."""
+        return list(self._moves)
+
+    @property
+    def stall(self) -> str | None:
+        """Why the match has stopped although its position is unfinished, or `None`."""
+        quiet_limit = self.game.quiet_ply_limit
+        if self._visits[self.position] >= _REPETITIONS_THAT_STALL:
+            reason = "the position has occurred three times"
+        elif quiet_limit is not None and self._quiet_plies[-1] >= quiet_limit:
+            reason = f"{quiet_limit} plies have passed without progress"
+        elif self.max_plies is not None and len(self._moves) >= self.max_plies:
+            reason = f"the limit of {self.max_plies} plies is reached"
+        else:
+            return None
+        return None if self.position.is_over else reason
+
+    @property
+    def is_over(self) -> bool:
+        """Whether the game has ended or stalled."""
+        return self.position.is_over or self.stall is not None
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        """The seats that have won: none in a drawn or unfinished match."""
+        return self.game.stall_winners(self.position) if self.stall else self.position.winners
+
+    def play(self, move: Move | str) -> Position:
+        """Make a move, or record a chance outcome, and return the new position."""
+        if stall := self.stall:
+            raise IllegalMoveError(f"the match is over: {stall}")
+        before = self.position
+        move = before.parse_move(move)
+        after = before.play(move)
+        progress = self.game.makes_progress(before, move)
+        self._quiet_plies.append(0 if progress else self._quiet_plies[-1] + 1)
+        self._moves.append(move)
+        self._positions.append(after)
+        if not self.game.has_chance:
+            self._visits[after] += 1
+        return after
+
+    def roll(self) -> Move:
+        """Draw the chance outcome that is due, play it and return it."""
+        if self.is_over:
+            raise IllegalMoveError("there is nothing to roll: the match is over")
+        if self.position.turn != CHANCE:
+            raise IllegalMoveError(f"there is nothing to roll: seat {self.position.turn} decides")
+        outcomes, chances = zip(*self.position.chances(), strict=True)
+        (outcome,) = self._random.choices(outcomes, [float(chance) for chance in chances])
+        self.play(outcome)
+        return outcome
+
+    def undo(self) -> Move:
+        """Take back the last move or chance outcome, and return it."""
+        if not self._moves:
+            raise IllegalMoveError("there is no move to undo")
+        position = self._positions.pop()
+        if not self.game.has_chance:
+            self._visits[position] -= 1
+        self._quiet_plies.pop()
+        return self._moves.pop()
+
+    def __repr__(self) -> str:
+        return f"<Match of {self.game.id} after {len(self._moves)} plies: {self.position}>"
+
+    def _repr_svg_(self) -> str:
+        return self.position.svg()

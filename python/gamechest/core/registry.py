@@ -1,0 +1,194 @@
+"""Finding, loading and registering games.
+
+A game is defined by a subclass of `Rules` or, in the native core, by a subclass of `Game` with a
+class attribute `info`. Either way, the constructor's keyword arguments are the options.
+"""
+
+from __future__ import annotations
+
+from typing import Any, TypeVar
+
+from gamechest.core.checks import imported, listed, nearest, quoted, whole_number
+from gamechest.core.game import Game, GameInfo
+from gamechest.core.rules import Rules
+from gamechest.games.catalogue import BUILT_IN
+
+RulesClass = TypeVar("RulesClass", bound=type[Rules])
+
+_MOST_GAMES_KEPT = 256
+
+_registered: dict[str, type[Rules]] = {}
+_loaded: dict[Game, Game] = {}
+_loaded_plain: dict[str, Game] = {}
+
+
+def _squeezed(name: str) -> str:
+    return "".join(letter for letter in name.casefold() if letter.isalnum())
+
+
+def _known_id(name: str) -> str:
+    if not isinstance(name, str):
+        raise ValueError(f"a game's id is text, such as 'checkers', not {quoted(name)}")
+    known = {_squeezed(game_id): game_id for game_id in (*BUILT_IN, *_registered)}
+    if (key := _squeezed(name[:200])) not in known:
+        suggestions = listed(known[each] for each in nearest(key, known))
+        raise ValueError(f"there is no game {quoted(name)}; the nearest are {suggestions}")
+    return known[key]
+
+
+def _definition(game_id: str) -> Any:
+    return _registered.get(game_id) or imported(BUILT_IN[game_id])
+
+
+def _info(definition: Any) -> GameInfo:
+    from inspect import cleandoc
+
+    if not issubclass(definition, Rules):
+        info: GameInfo = definition.info
+        return info
+    counts = definition.player_counts
+    return GameInfo(
+        id=definition.id,
+        title=definition.title,
+        kind=definition.kind or ("board" if definition.chances is Rules.chances else "luck"),
+        players=range(min(counts), max(counts) + 1),
+        rules=cleandoc(definition.description or definition.__doc__ or ""),
+        assumptions=tuple(definition.assumptions),
+    )
+
+
+def _player_counts(definition: Any) -> list[int]:
+    is_rules = issubclass(definition, Rules)
+    return sorted(definition.player_counts if is_rules else definition.info.players)
+
+
+def _constructor_defaults(definition: Any) -> dict[str, Any]:
+    """Each option that the constructor names, with its default, or `...` if it has none."""
+    from inspect import signature
+
+    defaults: dict[str, Any] = {}
+    for owner in definition.__mro__[:-1]:
+        if "__init__" not in vars(owner):
+            continue
+        parameters = list(signature(owner.__init__).parameters.values())[1:]
+        for each in parameters:
+            if each.kind in (each.POSITIONAL_OR_KEYWORD, each.KEYWORD_ONLY):
+                defaults.setdefault(each.name, ... if each.default is each.empty else each.default)
+        if not any(each.kind is each.VAR_KEYWORD for each in parameters):
+            break
+    return defaults
+
+
+def _default_options(definition: Any) -> dict[str, Any]:
+    counts = _player_counts(definition)
+    return {"players": 2 if 2 in counts else counts[0], **_constructor_defaults(definition)}
+
+
+def _checked_options(game_id: str, definition: Any, given: dict[str, Any]) -> dict[str, Any]:
+    options = _default_options(definition)
+    for name in given:
+        if name not in options:
+            raise ValueError(
+                f"{game_id} has no option {quoted(name)}; the nearest is "
+                f"{nearest(name, options)[0]} (its options: {listed(options)})"
+            )
+    options.update(given)
+    if missing := [name for name, value in options.items() if value is ...]:
+        raise ValueError(f"{game_id} needs the option {listed(missing)}")
+    counts = _player_counts(definition)
+    players = whole_number(f"players in {game_id}", options["players"], counts[0], counts[-1])
+    if players not in counts:
+        raise ValueError(f"players in {game_id} must be one of {listed(counts)}, not {players}")
+    options["players"] = players
+    if options.get("first") is not None:
+        options["first"] = whole_number("first, a seat,", options["first"], 0, max(players - 1, 0))
+    return options
+
+
+def _constructed(definition: Any, options: dict[str, Any]) -> Game:
+    from copy import deepcopy
+
+    from gamechest.core.rules_game import RulesGame
+
+    takes = _constructor_defaults(definition)
+    if not issubclass(definition, Rules):
+        game: Game = definition(**{name: options[name] for name in takes})
+        return game
+    options = deepcopy(definition.resolve_options(options))
+    rules = definition.__new__(definition)
+    # Before the constructor too, so that one without a `players` argument can read it.
+    object.__setattr__(rules, "players", options["players"])
+    rules.__init__(**{name: options[name] for name in takes})
+    object.__setattr__(rules, "players", options["players"])
+    return RulesGame(_info(definition), options, rules)
+
+
+def games() -> list[GameInfo]:
+    """Every built-in game, then every registered one."""
+    return [_info(_definition(game_id)) for game_id in (*BUILT_IN, *_registered)]
+
+
+def load(id: str, **options: Any) -> Game:
+    """The game with this id. Case, spaces, hyphens and underscores in the id don't matter."""
+    if not options and isinstance(id, str) and id in _loaded_plain:
+        return _loaded_plain[id]
+    game_id = _known_id(id)
+    definition = _definition(game_id)
+    game = _constructed(definition, _checked_options(game_id, definition, options))
+    # Equal games are one object, so they share what they have worked out.
+    if len(_loaded) >= _MOST_GAMES_KEPT:
+        _loaded.clear()
+    game = _loaded.setdefault(game, game)
+    if not options:
+        _loaded_plain[game_id] = game
+    return game
+
+
+def as_game(game: Game | str) -> Game:
+    """A `Game` as it is, or the one that an id names."""
+    return game if isinstance(game, Game) else load(game)
+
+
+def register(rules: RulesClass) -> RulesClass:
+    """Add a game, or replace one registered before. Works as a class decorator."""
+    if not (isinstance(rules, type) and issubclass(rules, Rules)):
+        raise TypeError(f"register takes a subclass of gamechest.Rules, not {quoted(rules)}")
+    for name in ("id", "title"):
+        if not isinstance(getattr(rules, name, None), str) or not _squeezed(getattr(rules, name)):
+            raise ValueError(f"{rules.__name__} needs a class attribute {name}, which is text")
+    if rules.__abstractmethods__:
+        raise ValueError(
+            f"{rules.__name__} must define {listed(sorted(rules.__abstractmethods__))}"
+        )
+    counts = rules.player_counts
+    if not hasattr(counts, "__len__") or not counts:
+        raise ValueError(f"{rules.__name__}.player_counts must be a range, such as range(2, 5)")
+    for count in counts:
+        whole_number(f"each of {rules.__name__}.player_counts", count, 1)
+    for taken in (*BUILT_IN, *(each for each in _registered if each != rules.id)):
+        if _squeezed(taken) == _squeezed(rules.id):
+            raise ValueError(f"the id {rules.id!r} is taken by the game {taken}")
+    _registered[rules.id] = rules
+    _loaded_plain.pop(rules.id, None)
+    for game in [game for game in _loaded if game.id == rules.id]:
+        del _loaded[game]
+    return rules
+
+
+def registered_rules(game_id: str) -> type[Rules] | None:
+    """The class of a user's game, or `None` for a built-in one."""
+    return _registered.get(game_id)
+
+
+def changed_options(game: Game) -> dict[str, Any]:
+    """The options that differ from the game's defaults."""
+    definition = _definition(game.id)
+    defaults = _default_options(definition)
+    return {name: value for name, value in game.options.items() if value != defaults.get(name, ...)}
+
+
+def restore_game(game_id: str, options: dict[str, Any], rules: type[Rules] | None) -> Game:
+    """Unpickle a game. Stored pickles name this function, so it can't move."""
+    if rules is not None and game_id not in _registered:
+        register(rules)
+    return load(game_id, **options)

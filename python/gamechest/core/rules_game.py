@@ -1,0 +1,209 @@
+"""The `Game` and `Position` of a game that is written as `Rules`."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NoReturn
+
+from gamechest.core.checks import listed, quoted
+from gamechest.core.errors import IllegalMoveError, InvalidMoveError, InvalidPositionError
+from gamechest.core.game import Game, GameInfo
+from gamechest.core.position import CHANCE, Move, Piece, Position
+from gamechest.core.rules import Rules
+
+if TYPE_CHECKING:
+    from fractions import Fraction
+
+    from numpy.typing import NDArray
+
+LONGEST_TEXT = 10_000
+_MOST_STATES_LISTED = 200_000
+
+
+def _squeezed(text: str) -> str:
+    return "".join(text.split()).casefold()
+
+
+class RulesGame(Game):
+    """A game whose rules are an instance of `Rules`."""
+
+    def __init__(self, info: GameInfo, options: Mapping[str, Any], rules: Rules) -> None:
+        super().__init__(info, rules.players, options)
+        self.rules = rules
+        self.family = rules.family
+        self.has_chance = type(rules).chances is not Rules.chances
+        self.keeps_score = type(rules).scores is not Rules.scores
+
+    def start(self) -> RulesPosition:
+        return RulesPosition(self, self.rules.start())
+
+    def position(self, text: str) -> RulesPosition:
+        if not isinstance(text, str):
+            raise InvalidPositionError(f"a position is read from text, not from {quoted(text)}")
+        if len(text) > LONGEST_TEXT:
+            raise InvalidPositionError(f"a position's text has at most {LONGEST_TEXT} characters")
+        try:
+            state = self.rules.parse(text)
+            turn = self.rules.turn(state)
+        except InvalidPositionError:
+            raise
+        except (ValueError, TypeError, LookupError) as error:
+            message = f"{quoted(text)} is no position of {self.id}: {error}"
+            raise InvalidPositionError(message) from error
+        if turn not in (None, CHANCE, *range(self.players)):
+            raise InvalidPositionError(f"{quoted(text)} gives the turn to {turn}, who has no seat")
+        return RulesPosition(self, state)
+
+    @property
+    def seat_names(self) -> tuple[str, ...]:
+        return tuple(self.rules.seat_names())
+
+    @property
+    def num_actions(self) -> int:
+        return len(self.action_numbers)
+
+    @cached_property
+    def action_numbers(self) -> Mapping[str, int]:
+        """The number of each move, by its notation."""
+        moves = self.rules.all_moves()
+        texts = self._notations_found() if moves is None else dict.fromkeys(map(str, moves))
+        return {text: number for number, text in enumerate(texts)}
+
+    def _notations_found(self) -> list[str]:
+        waiting = [self.rules.start()]
+        seen = set(waiting)
+        notations = set()
+        while waiting:
+            state = waiting.pop()
+            for move in RulesPosition(self, state).moves():
+                notations.add(str(move))
+                if (following := self.rules.after(state, move)) not in seen:
+                    seen.add(following)
+                    waiting.append(following)
+            if len(seen) > _MOST_STATES_LISTED:
+                raise ValueError(
+                    f"{self.id} has too many states to find its moves by listing them: "
+                    "define all_moves() in its Rules"
+                )
+        return sorted(notations, key=lambda text: (len(text), text))
+
+
+class RulesPosition(Position):
+    """A state of a `RulesGame`."""
+
+    __slots__ = ("_game", "state")
+    _game: RulesGame
+    state: Any
+
+    def __init__(self, game: RulesGame, state: Any) -> None:
+        object.__setattr__(self, "_game", game)
+        object.__setattr__(self, "state", state)
+
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError("a position can't be changed")
+
+    def __delattr__(self, name: str) -> NoReturn:
+        raise AttributeError("a position can't be changed")
+
+    @property
+    def game(self) -> RulesGame:
+        return self._game
+
+    @property
+    def turn(self) -> int | None:
+        return self._game.rules.turn(self.state)
+
+    @property
+    def side_to_move(self) -> int | None:
+        return self._game.rules.side_to_move(self.state)
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        return tuple(self._game.rules.winners(self.state)) if self.turn is None else ()
+
+    @property
+    def scores(self) -> tuple[float, ...]:
+        return tuple(self._game.rules.scores(self.state))
+
+    @property
+    def pieces(self) -> Mapping[Any, Piece]:
+        return self._game.rules.pieces(self.state)
+
+    def moves(self) -> tuple[Move, ...]:
+        turn = self.turn
+        if turn == CHANCE:
+            return tuple([move for move, _ in self._game.rules.chances(self.state)])
+        return () if turn is None else tuple(self._game.rules.moves(self.state))
+
+    def chances(self) -> tuple[tuple[Move, Fraction | float], ...]:
+        return tuple(self._game.rules.chances(self.state)) if self.turn == CHANCE else ()
+
+    def parse_move(self, move: Move | str) -> Move:
+        moves = self.moves()
+        if move in moves:
+            return moves[moves.index(move)]
+        if not moves:
+            raise IllegalMoveError(f"{quoted(move)} can't be played: the game is over")
+        text = str(move)
+        if len(text) > LONGEST_TEXT:
+            raise InvalidMoveError(f"a move's text has at most {LONGEST_TEXT} characters")
+        for same in (str, _squeezed):
+            for legal in moves:
+                if same(str(legal)) == same(text):
+                    return legal
+        meant = self._game.rules.read_move(self.state, text)
+        if meant is not None and meant in moves:
+            return moves[moves.index(meant)]
+        allowed = "possible outcomes" if self.turn == CHANCE else "legal moves"
+        advice = f"the {allowed} are {listed(moves)}"
+        if meant is not None or self._is_notation(text):
+            raise IllegalMoveError(f"{quoted(text)} can't be played here: {advice}")
+        raise InvalidMoveError(f"{quoted(text)} is not a move of {self._game.id}: {advice}")
+
+    def _is_notation(self, text: str) -> bool:
+        """Whether the text is written like a move of the game, though maybe with other numbers."""
+
+        def form(notation: object) -> str:
+            return "".join(c for c in f"{_squeezed(str(notation))}" if not c.isdigit())
+
+        known = (*self.moves(), *(self._game.rules.all_moves() or ()))
+        return bool(text.strip()) and form(text) in map(form, known)
+
+    def play(self, move: Move | str) -> RulesPosition:
+        return RulesPosition(self._game, self._game.rules.after(self.state, self.parse_move(move)))
+
+    def action(self, move: Move | str) -> int:
+        return self._game.action_numbers[str(self.parse_move(move))]
+
+    def observation(self) -> NDArray[Any]:
+        import numpy as np
+
+        return np.asarray(self._game.rules.observation(self.state), dtype=np.float32)
+
+    def diagram(self) -> str:
+        return self._game.rules.diagram(self.state)
+
+    def svg(self, **options: Any) -> str:
+        return self._game.rules.svg(self.state, **options)
+
+    def __str__(self) -> str:
+        return self._game.rules.format(self.state)
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, RulesPosition)
+            and self.state == other.state
+            and self._game == other._game
+        )
+
+    def __hash__(self) -> int:
+        return hash((self._game, self.state))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        from gamechest.core.registry import registered_rules
+
+        if registered_rules(self._game.id) is None:
+            return super().__reduce__()
+        # A user's state is sure to pickle, but not to have text.
+        return RulesPosition, (self._game, self.state)

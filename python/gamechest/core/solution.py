@@ -1,0 +1,158 @@
+"""What a solver knows about a position."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from enum import Enum
+from typing import Any
+
+from gamechest.core.position import Move, Position
+
+
+class _Word(str, Enum):
+    def __str__(self) -> str:
+        return str(self.value)
+
+    def __repr__(self) -> str:
+        return repr(self.value)
+
+
+class Status(_Word):
+    """How far an answer can be trusted."""
+
+    PROVEN = "proven"
+    CONVERGED = "converged"
+    ESTIMATED = "estimated"
+    UNKNOWN = "unknown"
+
+
+class Outcome(_Word):
+    """The result with best play, for the side to move."""
+
+    WIN = "win"
+    LOSS = "loss"
+    DRAW = "draw"
+
+    @property
+    def opposite(self) -> Outcome:
+        """The same result from the other side of the board."""
+        return {Outcome.WIN: Outcome.LOSS, Outcome.LOSS: Outcome.WIN}.get(self, self)
+
+
+class Solution:
+    """The value of a position and its best play. A field that `status` can't support is `None`.
+
+    `evaluation` is a search's opinion for the side to move, where nothing was proven.
+    """
+
+    __slots__ = (
+        "_line",
+        "_win_chances",
+        "best_moves",
+        "distance",
+        "error",
+        "evaluation",
+        "expected_scores",
+        "method",
+        "nodes",
+        "outcome",
+        "position",
+        "status",
+    )
+
+    def __init__(
+        self,
+        position: Position,
+        status: Status,
+        method: str,
+        outcome: Outcome | None = None,
+        distance: int | None = None,
+        best_moves: Sequence[Move] = (),
+        line: Callable[[], Iterable[Move]] | Iterable[Move] | None = None,
+        *,
+        win_chances: Iterable[float] | None = None,
+        expected_scores: Iterable[float] | None = None,
+        error: float | None = None,
+        evaluation: float | None = None,
+        nodes: int | None = None,
+    ) -> None:
+        self.position = position
+        self.status = status
+        self.method = method
+        self.outcome = outcome
+        self.distance = distance
+        self.best_moves: tuple[Move, ...] = tuple(best_moves)
+        self._line = line
+        self._win_chances = None if win_chances is None else tuple(map(float, win_chances))
+        self.expected_scores = (
+            None if expected_scores is None else tuple(map(float, expected_scores))
+        )
+        self.error = 0.0 if error is None and status is Status.PROVEN else error
+        self.evaluation = evaluation
+        self.nodes = nodes
+
+    @property
+    def best_move(self) -> Move | None:
+        """One best move; where nothing is proven, the best that was found."""
+        return self.best_moves[0] if self.best_moves else None
+
+    @property
+    def line(self) -> tuple[Move, ...]:
+        """Best play from here, worked out when first read."""
+        line = self._line
+        if not isinstance(line, tuple):
+            if callable(line):
+                line = line()
+            self._line = line = self.best_moves[:1] if line is None else tuple(line)
+        return line
+
+    @property
+    def win_chances(self) -> tuple[float, ...] | None:
+        """Each seat's expected share of the win."""
+        if self._win_chances is not None or self.outcome is None:
+            return self._win_chances
+        share = {Outcome.WIN: 1.0, Outcome.DRAW: 0.5, Outcome.LOSS: 0.0}[self.outcome]
+        return (share, 1 - share) if self.position.side_to_move == 0 else (1 - share, share)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The fields as JSON values, with moves and the position as text."""
+        chances, scores = self.win_chances, self.expected_scores
+        return {
+            "game": self.position.game.id,
+            "position": str(self.position),
+            "status": self.status.value,
+            "method": self.method,
+            "outcome": self.outcome and self.outcome.value,
+            "distance": self.distance,
+            "best_move": str(self.best_move) if self.best_moves else None,
+            "best_moves": [str(move) for move in self.best_moves],
+            "line": [str(move) for move in self.line],
+            "win_chances": None if chances is None else list(chances),
+            "expected_scores": None if scores is None else list(scores),
+            "error": self.error,
+            "evaluation": self.evaluation,
+            "nodes": self.nodes,
+        }
+
+    def __getstate__(self) -> tuple[None, dict[str, Any]]:
+        # The solver that would work out the line stays behind.
+        return None, {name: getattr(self, name) for name in self.__slots__} | {"_line": self.line}
+
+    def __repr__(self) -> str:
+        fields = {
+            "status": self.status,
+            "outcome": self.outcome,
+            "distance": self.distance,
+            "best_move": str(self.best_move) if self.best_moves else None,
+            "win_chances": self._win_chances,
+            "error": self.error or None,
+            "evaluation": self.evaluation,
+            "method": self.method,
+        }
+        shown = (f"{name}={value!r}" for name, value in fields.items() if value is not None)
+        return f"Solution({', '.join(shown)})"
+
+    def _repr_html_(self) -> str:
+        from gamechest.render.notebook import solution_html
+
+        return solution_html(self)

@@ -1,0 +1,195 @@
+"""`Solver`, and the functions that use a shared one."""
+
+from __future__ import annotations
+
+import os
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from gamechest.core.checks import imported, quoted, whole_number
+from gamechest.core.game import Game
+from gamechest.core.position import Move, Position
+from gamechest.core.registry import as_game, load
+from gamechest.core.solution import Outcome, Solution, Status
+from gamechest.solvers.engine import ENGINES, Engine, Limits, ProgressCallback, Resources
+from gamechest.solvers.resources import cache_folder, limits_from_now, memory_bytes, thread_count
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+MOST_TABLE_PIECES = 8
+_MOST_ENGINES_KEPT = 64
+_BUSY = "the time ran out while another thread used this solver"
+
+
+def as_position(position: Position | str) -> Position:
+    """A `Position` as it is, or the checkers position that a FEN describes."""
+    if isinstance(position, str):
+        return load("checkers").position(position)
+    if not isinstance(position, Position):
+        hint = "; call its start()" if isinstance(position, Game) else ""
+        raise TypeError(f"expected a Position or a checkers FEN, not {quoted(position)}{hint}")
+    return position
+
+
+class Solver:
+    """Solves positions of any game, and keeps what it learns. Safe to share between threads.
+
+    Args:
+        cache: The folder for endgame tables. By default `GAMECHEST_CACHE` or the user's cache.
+        threads: By default, one for each core.
+        memory: Bytes, or text such as `"4 GB"`. By default 1 GB.
+        table_pieces: The most pieces for which tables are built or read, up to 8.
+        progress: `None` shows a bar on a terminal or in a notebook, `True` anywhere and `False`
+            nowhere. A function is called with `(label, done, total)` instead.
+    """
+
+    def __init__(
+        self,
+        cache: str | os.PathLike[str] | None = None,
+        threads: int | None = None,
+        memory: float | str | None = None,
+        table_pieces: int = 6,
+        progress: bool | ProgressCallback | None = None,
+    ) -> None:
+        if not (progress is None or isinstance(progress, bool) or callable(progress)):
+            raise ValueError(f"progress must be True, False or a function, not {quoted(progress)}")
+        self.resources = Resources(
+            cache_folder(cache),
+            thread_count(threads),
+            memory_bytes(memory),
+            whole_number("table_pieces", table_pieces, 0, MOST_TABLE_PIECES),
+            progress,
+        )
+        self._engines: dict[Game, Engine] = {}
+        self._last_worker: Engine | None = None
+        # Long work takes turns, since each piece of it may use all the threads and memory.
+        self._working = threading.RLock()
+
+    def solve(
+        self,
+        position: Position | str,
+        *,
+        time_limit: float | None = None,
+        node_limit: int | None = None,
+    ) -> Solution:
+        """The value of a position, with its best move and line."""
+        limits = limits_from_now(time_limit, node_limit)
+        position = as_position(position)
+        engine = self._engine(position.game)
+        if (known := engine.recall(position)) is not None:
+            return known
+        with self._turn_to_work(engine, limits) as granted:
+            if not granted:
+                return Solution(position, Status.UNKNOWN, _BUSY)
+            return engine.solve(position, limits)
+
+    def analyse(
+        self,
+        position: Position | str,
+        *,
+        time_limit: float | None = None,
+        node_limit: int | None = None,
+    ) -> list[tuple[Move, Solution]]:
+        """Every legal move, best first, valued for the side that makes it.
+
+        Each solution's `distance` and `line` include the move. The limits cover all the moves.
+        """
+        limits = limits_from_now(time_limit, node_limit)
+        position = as_position(position)
+        engine = self._engine(position.game)
+        with self._turn_to_work(engine, limits) as granted:
+            if not granted:
+                unknown = Solution(position, Status.UNKNOWN, _BUSY)
+                return [(move, unknown) for move in position.moves()]
+            return engine.analyse(position, limits)
+
+    def probe(self, position: Position | str) -> tuple[Outcome, int | None] | None:
+        """`(outcome, distance)` from tables already built, else `None`. Never builds."""
+        position = as_position(position)
+        return self._engine(position.game).probe(position)
+
+    def solve_many(
+        self,
+        positions: Iterable[Position | str] | NDArray[Any],
+        game: Game | str = "checkers",
+        build: bool = True,
+    ) -> tuple[NDArray[np.int8], NDArray[np.int16]]:
+        """Outcomes (1, 0, -1, or -128 if not proven) and plies (or -1), from tables alone.
+
+        With `build=False` it uses only the tables that are already built.
+        """
+        from gamechest.solvers.many import look_up_many
+
+        return look_up_many(self, positions, as_game(game), build)
+
+    def _engine(self, game: Game) -> Engine:
+        engine = self._engines.get(game)
+        # A game that is registered again keeps its id, but not its rules.
+        if engine is None or (engine.game is not game and _rules(engine.game) != _rules(game)):
+            if len(self._engines) >= _MOST_ENGINES_KEPT:
+                self._engines = {}
+            engine = self._engines[game] = imported(ENGINES[game.family])(game, self.resources)
+        return engine
+
+    @contextmanager
+    def _turn_to_work(self, engine: Engine, limits: Limits) -> Iterator[bool]:
+        patience = limits.seconds_left()
+        if not self._working.acquire(timeout=-1 if patience is None else min(patience, 1e6)):
+            yield False
+            return
+        try:
+            if self._last_worker is not engine and self._last_worker is not None:
+                self._last_worker.release_memory()
+            self._last_worker = engine
+            yield True
+        finally:
+            self._working.release()
+
+
+def _rules(game: Game) -> type:
+    return type(getattr(game, "rules", game))
+
+
+_shared: dict[str | None, Solver] = {}
+
+
+def shared_solver() -> Solver:
+    """The solver behind `solve`. It follows `GAMECHEST_CACHE` when that changes."""
+    cache = os.environ.get("GAMECHEST_CACHE")
+    solver = _shared.get(cache)
+    if solver is None:
+        _shared.clear()
+        solver = _shared.setdefault(cache, Solver())
+    return solver
+
+
+if hasattr(os, "register_at_fork"):
+    # Another thread may have held the solver's locks at the moment of the fork.
+    os.register_at_fork(after_in_child=_shared.clear)
+
+
+def solve(
+    position: Position | str, *, time_limit: float | None = None, node_limit: int | None = None
+) -> Solution:
+    """Solve a position of any game, or a checkers FEN. See `Solver.solve`."""
+    return shared_solver().solve(position, time_limit=time_limit, node_limit=node_limit)
+
+
+def analyse(
+    position: Position | str, *, time_limit: float | None = None, node_limit: int | None = None
+) -> list[tuple[Move, Solution]]:
+    """Value every legal move, best first. See `Solver.analyse`."""
+    return shared_solver().analyse(position, time_limit=time_limit, node_limit=node_limit)
+
+
+def solve_many(
+    positions: Iterable[Position | str] | NDArray[Any],
+    game: Game | str = "checkers",
+    build: bool = True,
+) -> tuple[NDArray[np.int8], NDArray[np.int16]]:
+    """Look up many positions in the endgame tables. See `Solver.solve_many`."""
+    return shared_solver().solve_many(positions, game, build)

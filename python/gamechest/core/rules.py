@@ -109,7 +109,8 @@ class Rules(ABC):
     def all_moves(self) -> Iterable[Move] | None:
         """Every move and chance outcome of the game, in the order that numbers them.
 
-        With `None` they are found by listing the game's states, which suits only small games.
+        With `None` they are found by visiting states: all of a small game's, and a fixed sample of
+        a large one's, which can miss a rare move.
         """
         return None
 

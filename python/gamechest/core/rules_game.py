@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
+from itertools import islice
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from gamechest.core.checks import listed, quoted
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 LONGEST_TEXT = 10_000
-_MOST_STATES_LISTED = 200_000
+_MOST_STATES_LISTED = 20_000
 
 
 def _squeezed(text: str) -> str:
@@ -71,22 +72,35 @@ class RulesGame(Game):
         return {text: number for number, text in enumerate(texts)}
 
     def _notations_found(self) -> list[str]:
-        waiting = [self.rules.start()]
-        seen = set(waiting)
-        notations = set()
-        while waiting:
-            state = waiting.pop()
+        """The moves of every state or, in a large game, of a fixed sample of its states."""
+        states = set(islice(self._states_outward(), _MOST_STATES_LISTED))
+        if len(states) == _MOST_STATES_LISTED:
+            states.update(islice(self._states_in_random_play(), _MOST_STATES_LISTED))
+        notations = {str(move) for state in states for move in RulesPosition(self, state).moves()}
+        return sorted(notations, key=lambda text: (len(text), text))
+
+    def _states_outward(self) -> Iterator[Any]:
+        found = [self.rules.start()]
+        seen = set(found)
+        yield found[0]
+        for state in found:
             for move in RulesPosition(self, state).moves():
-                notations.add(str(move))
                 if (following := self.rules.after(state, move)) not in seen:
                     seen.add(following)
-                    waiting.append(following)
-            if len(seen) > _MOST_STATES_LISTED:
-                raise ValueError(
-                    f"{self.id} has too many states to find its moves by listing them: "
-                    "define all_moves() in its Rules"
-                )
-        return sorted(notations, key=lambda text: (len(text), text))
+                    found.append(following)
+                    yield following
+
+    def _states_in_random_play(self) -> Iterator[Any]:
+        from random import Random
+
+        # Only random() is promised to give the same numbers in every version of Python.
+        draw, state = Random(0).random, self.rules.start()
+        while True:
+            yield state
+            if moves := RulesPosition(self, state).moves():
+                state = self.rules.after(state, moves[int(draw() * len(moves))])
+            else:
+                state = self.rules.start()
 
 
 class RulesPosition(Position):
@@ -174,7 +188,13 @@ class RulesPosition(Position):
         return RulesPosition(self._game, self._game.rules.after(self.state, self.parse_move(move)))
 
     def action(self, move: Move | str) -> int:
-        return self._game.action_numbers[str(self.parse_move(move))]
+        text = str(self.parse_move(move))
+        if (number := self._game.action_numbers.get(text)) is None:
+            raise ValueError(
+                f"the move {quoted(text)} has no number: "
+                f"list every move of {self._game.id} in all_moves() of its Rules"
+            )
+        return number
 
     def observation(self) -> NDArray[Any]:
         import numpy as np

@@ -1,0 +1,121 @@
+"""The `gamechest` command.
+
+Each command is a module `<name>_command` with `HELP`, `configure(parser)` and `run(args)`, and is
+imported only when it is used.
+"""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+from importlib import import_module
+from types import ModuleType
+from typing import NoReturn
+
+import gamechest
+from gamechest.cli.terminal import complain, survive_any_encoding
+from gamechest.core.checks import listed, nearest, quoted
+
+COMMANDS = (
+    "games",
+    "rules",
+    "show",
+    "solve",
+    "analyse",
+    "perft",
+    "odds",
+    "simulate",
+    "play",
+    "annotate",
+    "tables",
+)
+_OTHER_SPELLINGS = {"analyze": "analyse"}
+
+BAD_INPUT = 2
+# As a shell reports a process that the signal killed.
+INTERRUPTED = 130
+PIPE_CLOSED = 141
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise ValueError(f"{message} (see {self.prog} --help)")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command and return its exit status."""
+    survive_any_encoding()
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: complain(f"warning: {message}")
+            status = _dispatch(list(sys.argv[1:] if argv is None else argv))
+        if sys.stdout is not None:
+            sys.stdout.flush()
+    except KeyboardInterrupt:
+        complain("interrupted")
+        return INTERRUPTED
+    except BrokenPipeError:
+        _abandon_output()
+        return PIPE_CLOSED
+    except (ValueError, OSError, ImportError, MemoryError) as error:
+        complain(_cause(error))
+        try:
+            sys.stdout.flush()
+        except OSError:
+            _abandon_output()
+        return BAD_INPUT
+    return status
+
+
+def _dispatch(words: list[str]) -> int:
+    if words[:1] == ["help"]:
+        words = [*words[1:2], "--help"]
+    if not words or words[0] in ("-h", "--help"):
+        print(_overview())
+        return 0
+    if words[0] == "--version":
+        print(f"gamechest {gamechest.__version__}")
+        return 0
+    name = _OTHER_SPELLINGS.get(words[0], words[0])
+    if name not in COMMANDS:
+        raise ValueError(
+            f"there is no command {quoted(name)}; the nearest is {nearest(name, COMMANDS)[0]} "
+            f"(the commands: {listed(COMMANDS)})"
+        )
+    command = _command(name)
+    parser = _Parser(prog=f"gamechest {name}", description=command.HELP, allow_abbrev=False)
+    command.configure(parser)
+    # Options may stand between positional arguments, which argparse can't do with subcommands.
+    has_subcommands = any(action.nargs == argparse.PARSER for action in parser._actions)
+    try:
+        args = (parser.parse_args if has_subcommands else parser.parse_intermixed_args)(words[1:])
+    except SystemExit:  # After --help.
+        return 0
+    return int(command.run(args))
+
+
+def _command(name: str) -> ModuleType:
+    return import_module(f"gamechest.cli.{name}_command")
+
+
+def _overview() -> str:
+    commands = "\n".join(f"  {name:<10}{_command(name).HELP}" for name in COMMANDS)
+    return (
+        f"usage: gamechest COMMAND ...\n\n{gamechest.__doc__}\n\ncommands:\n{commands}\n\n"
+        'Try: gamechest solve "W:WK19,K23:B12,K28"\n'
+        "`gamechest COMMAND --help` lists a command's options."
+    )
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return "there is not enough memory" if isinstance(error, MemoryError) else str(error)
+
+
+def _abandon_output() -> None:
+    """Python flushes again as it exits, and would report the same failure with a traceback."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,155 @@
+"""Options that several commands share."""
+
+from __future__ import annotations
+
+import argparse
+import os
+from typing import TYPE_CHECKING, Any
+
+from gamechest.core.checks import quoted
+from gamechest.core.errors import InvalidPositionError
+from gamechest.core.game import Game
+from gamechest.core.position import Position
+from gamechest.core.registry import load
+
+if TYPE_CHECKING:
+    from gamechest.solvers.solver import Solver
+
+_WORDS = {"true": True, "yes": True, "false": False, "no": False, "none": None}
+
+
+def add_game_options(parser: argparse.ArgumentParser) -> None:
+    """`--players`, `--first` and `--option`, for `load_game`."""
+    parser.add_argument("--players", type=int, metavar="N", help="how many play")
+    parser.add_argument("--first", type=int, metavar="SEAT", help="the seat that starts, from 0")
+    parser.add_argument(
+        "-o",
+        "--option",
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="an option of the game, such as rows=4 or board=mine.toml; may be repeated",
+    )
+
+
+def game_options(args: argparse.Namespace) -> dict[str, Any]:
+    """The keyword arguments for `load` that the command line gives."""
+    options = {}
+    for setting in args.option:
+        name, equals, value = setting.partition("=")
+        name = name.strip().replace("-", "_")
+        if not (name and equals) or name == "id":
+            raise ValueError(f"an option is NAME=VALUE, such as rows=4, not {quoted(setting)}")
+        options[name] = _option_value(value.strip())
+    given = {"players": args.players, "first": args.first}
+    return options | {name: value for name, value in given.items() if value is not None}
+
+
+def _option_value(text: str) -> Any:
+    """A number, a truth value, JSON, a list with commas, or else the text."""
+    import json
+
+    if text.lower() in _WORDS:
+        return _WORDS[text.lower()]
+    for read in (int, float, json.loads):
+        try:
+            return read(text)
+        except (ValueError, RecursionError):
+            continue
+    if "," in text and not os.path.exists(text):
+        return [_option_value(part.strip()) for part in text.strip("[]()").split(",")]
+    return text
+
+
+def load_game(game_id: str, args: argparse.Namespace) -> Game:
+    """The game, with the options of `add_game_options`."""
+    return load(game_id, **game_options(args))
+
+
+def add_position_arguments(parser: argparse.ArgumentParser) -> None:
+    """`[POSITION]`, `--game`, `--moves` and the game's options, for `load_position`."""
+    parser.add_argument(
+        "position",
+        nargs="?",
+        metavar="POSITION",
+        help="a position's text, or a game's id for its start (default: the start)",
+    )
+    parser.add_argument("-g", "--game", metavar="ID", help="the game (default: checkers)")
+    parser.add_argument(
+        "--moves",
+        default="",
+        help='moves to play first, such as "11-15 23-19"; use ; between moves that have spaces',
+    )
+    add_game_options(parser)
+
+
+def load_position(args: argparse.Namespace) -> Position:
+    """The position that the arguments of `add_position_arguments` name."""
+    text = args.position
+    if args.game is None and text and text[0].isalpha() and not {":", "/"} & set(text):
+        position = load_game(text, args).start()
+    elif text is None:
+        position = load_game(args.game or "checkers", args).start()
+    else:
+        try:
+            position = load_game(args.game or "checkers", args).position(text)
+        except InvalidPositionError as error:
+            if args.game is not None or ":" in text:
+                raise
+            raise InvalidPositionError(f"{error} (for another game, add --game ID)") from None
+    for move in _split_moves(args.moves):
+        position = position.play(move)
+    return position
+
+
+def _split_moves(text: str) -> list[str]:
+    if ";" in text:
+        return [move.strip() for move in text.split(";") if move.strip()]
+    words = (word.rpartition(".")[2].strip(",") for word in text.split())
+    return [word for word in words if word]
+
+
+def add_solver_options(parser: argparse.ArgumentParser, time_help: str | None = None) -> None:
+    """The limits, for `limits`, and what a solver may use, for `make_solver`."""
+    group = parser.add_argument_group("solver")
+    group.add_argument(
+        "--time-limit",
+        type=float,
+        metavar="S",
+        help=time_help or "seconds for everything, building tables too",
+    )
+    group.add_argument("--node-limit", type=int, metavar="N", help="positions to search")
+    group.add_argument("--threads", type=int, metavar="N", help="default: one for each core")
+    group.add_argument("--memory", metavar="SIZE", help="such as 4GB (default: 1GB)")
+    group.add_argument("--cache", metavar="FOLDER", help="where endgame tables are kept")
+    group.add_argument(
+        "--table-pieces",
+        type=int,
+        default=6,
+        metavar="N",
+        help="the most pieces to build or read tables for (default: %(default)s)",
+    )
+
+
+def make_solver(args: argparse.Namespace, progress: bool | None = None) -> Solver:
+    """A solver with the resources of `add_solver_options`."""
+    from gamechest.solvers.solver import Solver
+
+    return Solver(args.cache, args.threads, args.memory, args.table_pieces, progress)
+
+
+def limits(args: argparse.Namespace) -> dict[str, Any]:
+    """The keyword arguments for `solve` and `analyse`."""
+    return {"time_limit": args.time_limit, "node_limit": args.node_limit}
+
+
+def add_json_option(parser: argparse.ArgumentParser) -> None:
+    """`--json`."""
+    parser.add_argument("--json", action="store_true", help="print JSON instead of text")
+
+
+def print_json(value: Any) -> None:
+    """Print a value as JSON, in ASCII so that any terminal can show it."""
+    import json
+
+    print(json.dumps(value, indent=2, default=str))

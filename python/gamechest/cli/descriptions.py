@@ -1,0 +1,59 @@
+"""Positions and solutions as the commands print them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from gamechest.cli.terminal import columns, filled
+from gamechest.core.position import CHANCE, Move, Position
+from gamechest.core.solution import Solution
+from gamechest.render.wording import basis, numbered_rounds, seat_table, state_text, verdict
+
+
+def labelled(label: str, pieces: Iterable[str], gap: str = " ") -> str:
+    """One fact, lined up with the others."""
+    return filled(pieces, f"{label:<10}", gap)
+
+
+def describe_board(position: Position) -> str:
+    """The diagram, and whose turn it is unless the diagram says so."""
+    diagram, state = position.diagram().rstrip(), state_text(position)
+    if position.turn == CHANCE or state.casefold() in diagram.casefold():
+        return diagram
+    return f"{diagram}\n{state}"
+
+
+def describe_position(position: Position) -> str:
+    """The diagram and the text."""
+    return f"{describe_board(position)}\n\n{labelled('Position', [str(position)])}"
+
+
+def describe_moves(position: Position) -> str:
+    """The legal moves, or the chance outcomes with their probabilities."""
+    if position.turn != CHANCE:
+        return list_moves("Moves", position.moves())
+    chances = (
+        f"{move} ({chance:.1%})" if isinstance(chance, float) else f"{move} ({chance})"
+        for move, chance in position.chances()
+    )
+    return list_moves("Outcomes", chances)
+
+
+def list_moves(label: str, moves: Iterable[Move]) -> str:
+    """Moves with commas between them, since a move's text may have spaces."""
+    texts = [str(move) for move in moves]
+    return labelled(label, [f"{text}," for text in texts[:-1]] + texts[-1:])
+
+
+def describe_solution(solution: Solution) -> str:
+    """The board, the verdict and the whole line."""
+    position = solution.position
+    lines = [describe_board(position), "", f"{verdict(solution)}.", ""]
+    if table := seat_table(solution):
+        lines += [columns(table, right=(1, 2)), ""]
+    lines += [labelled("Position", [str(position)]), labelled("Status", basis(solution).split())]
+    if solution.best_moves:
+        lines.append(list_moves("Best", solution.best_moves))
+    if len(solution.line) > 1 or (solution.line and solution.distance):
+        lines.append(labelled("Line", numbered_rounds(position, solution.line), gap="  "))
+    return "\n".join(lines)

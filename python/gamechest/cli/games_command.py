@@ -1,0 +1,40 @@
+"""`gamechest games`."""
+
+from __future__ import annotations
+
+import argparse
+from typing import Any
+
+from gamechest.cli.common import add_json_option, print_json
+from gamechest.cli.terminal import columns
+from gamechest.core.game import GameInfo
+from gamechest.core.registry import games
+
+HELP = "List the games."
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    kinds = ("board", "luck", "dexterity", "picture")
+    parser.add_argument("--kind", choices=kinds, help="list only one kind")
+    add_json_option(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    chosen = [info for info in games() if args.kind in (None, info.kind)]
+    if args.json:
+        print_json([info_fields(info) for info in chosen])
+    else:
+        rows = [(info.id, info.title, info.kind, player_counts(info)) for info in chosen]
+        print(columns([("id", "title", "kind", "players"), *rows]))
+    return 0
+
+
+def info_fields(info: GameInfo) -> dict[str, Any]:
+    """An entry of the catalogue as JSON values."""
+    return info._asdict() | {"players": list(info.players)}
+
+
+def player_counts(info: GameInfo) -> str:
+    """`2`, or `2-4`."""
+    counts = info.players or [0]
+    return str(counts[0]) if len(counts) == 1 else f"{counts[0]}-{counts[-1]}"

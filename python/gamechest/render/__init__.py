@@ -1,0 +1,1 @@
+"""Pictures, pages and wording, made through the public API alone."""

@@ -1,0 +1,1 @@
+"""Games of luck on boards where the markers meet."""

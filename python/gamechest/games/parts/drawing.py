@@ -1,0 +1,153 @@
+"""Small pieces of SVG. All text is escaped. A keyword such as `stroke_width=2` is an attribute."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Sequence
+from html import escape
+
+Point = tuple[float, float]
+
+INK = "#2b2620"
+PAPER = "#f6f1e4"
+FAINT = "#b9ae98"
+PAINTS = {
+    "red": "#d23c32",
+    "blue": "#2f6fc4",
+    "yellow": "#f0c020",
+    "green": "#3a9a4a",
+    "orange": "#f08c28",
+    "purple": "#9460c0",
+    "pink": "#f2a0c0",
+    "teal": "#1fa0a0",
+    "brown": "#8c5a32",
+    "grey": "#8a8f96",
+    "lime": "#a6cc3a",
+    "navy": "#25356e",
+    "black": INK,
+    "white": "#ffffff",
+}
+CAPTION_HEIGHT = 34
+_PIPS = {1: "4", 2: "26", 3: "246", 4: "0268", 5: "02468", 6: "023568"}
+
+
+def seat_paints(names: Sequence[str]) -> list[str]:
+    """A colour for each seat: the one it is named after, or else one of twelve."""
+    spare = list(PAINTS.values())
+    return [PAINTS.get(name, spare[seat % 12]) for seat, name in enumerate(names)]
+
+
+def _written(value: object) -> str:
+    if isinstance(value, float):
+        return f"{round(value, 2) + 0.0:g}"
+    return escape("".join(filter(str.isprintable, str(value))))
+
+
+def tag(name: str, inside: str = "", **attributes: object) -> str:
+    """Any element. `inside` is markup."""
+    written = "".join(
+        f' {key.replace("_", "-")}="{_written(value)}"' for key, value in attributes.items()
+    )
+    return f"<{name}{written}>{inside}</{name}>" if inside else f"<{name}{written}/>"
+
+
+def text(x: float, y: float, words: object, size: float = 12, **style: object) -> str:
+    """Text centred on a point, unless `text_anchor` says otherwise."""
+    style = {"text_anchor": "middle", "fill": INK, **style}
+    return tag("text", _written(words), x=x, y=y + size * 0.35, font_size=size, **style)
+
+
+def circle(x: float, y: float, radius: float, fill: str = "white", **style: object) -> str:
+    return tag("circle", "", cx=x, cy=y, r=radius, **_painted(fill, style))
+
+
+def rect(
+    x: float, y: float, width: float, height: float, fill: str = "white", **style: object
+) -> str:
+    return tag("rect", "", x=x, y=y, width=width, height=height, **_painted(fill, style))
+
+
+def polygon(points: Iterable[Point], fill: str = "white", **style: object) -> str:
+    return tag("polygon", "", points=_joined(points), **_painted(fill, style))
+
+
+def line(*points: Point, **style: object) -> str:
+    """A line through two or more points."""
+    style = {"stroke_linecap": "round", "stroke_linejoin": "round", **style}
+    return tag("polyline", "", points=_joined(points), **_painted("none", style))
+
+
+def polar(x: float, y: float, radius: float, turns: float) -> Point:
+    """The point a fraction of a turn clockwise from the top of a circle."""
+    return x + radius * math.sin(turns * math.tau), y - radius * math.cos(turns * math.tau)
+
+
+def star(x: float, y: float, radius: float, fill: str = "yellow", **style: object) -> str:
+    corners = (polar(x, y, radius * (0.4 if at % 2 else 1), at / 10) for at in range(10))
+    return polygon(corners, fill, **style)
+
+
+def arrow(start: Point, end: Point, colour: str = INK, head: float = 7) -> str:
+    back = math.atan2(start[0] - end[0], end[1] - start[1]) / math.tau
+    corners = [end, polar(*end, head, back - 0.07), polar(*end, head, back + 0.07)]
+    shaft = line(start, polar(*end, head / 2, back), stroke=colour, stroke_width=1.6)
+    return shaft + polygon(corners, colour, stroke="none")
+
+
+def marker(x: float, y: float, paint: str, radius: float = 9, label: object = "") -> str:
+    """A player's disc."""
+    disc = circle(x, y, radius + 1, "white", stroke="none") + circle(x, y, radius, paint)
+    ink = INK if PAINTS.get(paint, paint) in (PAINTS["yellow"], PAINTS["white"]) else "#ffffff"
+    return disc + (text(x, y, label, radius * 1.2, fill=ink) if label != "" else "")
+
+
+def markers(x: float, y: float, paints: Sequence[str], radius: float = 9) -> str:
+    """The discs that share one space, fanned out so that all show."""
+    spread = radius * 0.75 if len(paints) > 1 else 0
+    return "".join(
+        marker(*polar(x, y, spread, at / len(paints) - 0.125), paint, radius - spread * 0.2)
+        for at, paint in enumerate(paints)
+    )
+
+
+def die(x: float, y: float, face: int, size: float = 28) -> str:
+    """A die centred on a point."""
+    step = size * 0.27
+    pips = (divmod(int(at), 3) for at in _PIPS[face])
+    return rect(x - size / 2, y - size / 2, size, size, rx=size / 6) + "".join(
+        circle(x + (column - 1) * step, y + (row - 1) * step, size / 13, INK)
+        for row, column in pips
+    )
+
+
+def picture(title: str, caption: str, width: float, height: float, parts: Iterable[str]) -> str:
+    """A whole SVG: the parts on `width` by `height` of paper, under a line of heading."""
+    width = max(width, 40 + 9.5 * len(title) + 7.2 * len(caption))
+    whole = height + CAPTION_HEIGHT
+    inside = (
+        tag("title", _written(f"{title}: {caption}"))
+        + rect(0, 0, width, whole, PAPER, rx=8, stroke="none")
+        + text(14, 20, title, 15, text_anchor="start", font_weight="bold")
+        + text(width - 14, 20, caption, 13, text_anchor="end")
+        + tag("g", "".join(parts), transform=f"translate(0 {CAPTION_HEIGHT})")
+    )
+    return tag(
+        "svg",
+        inside,
+        xmlns="http://www.w3.org/2000/svg",
+        viewBox=f"0 0 {_written(width)} {_written(whole)}",
+        width=width,
+        height=whole,
+        role="img",
+        font_family="sans-serif",
+    )
+
+
+def _joined(points: Iterable[Point]) -> str:
+    return " ".join(f"{_written(x)},{_written(y)}" for x, y in points)
+
+
+def _painted(fill: str, style: dict[str, object]) -> dict[str, object]:
+    """A fill or stroke may be the name of one of `PAINTS`."""
+    stroke = str(style.get("stroke", INK))
+    return {**style, "fill": PAINTS.get(fill, fill), "stroke": PAINTS.get(stroke, stroke)}

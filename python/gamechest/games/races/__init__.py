@@ -1,0 +1,1 @@
+"""Races in which the markers never touch."""

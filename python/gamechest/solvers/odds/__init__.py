@@ -1,0 +1,1 @@
+"""Odds and best play for every game that is written as `Rules`."""

@@ -1,0 +1,58 @@
+// Hoppity-Scoot and Shifting Pyramids, as the proof search sees them.
+#pragma once
+
+#include <algorithm>
+
+#include "games/hopping.hpp"
+#include "solve/board_traits.hpp"
+
+namespace gamechest::search {
+
+template <class V>
+struct HoppingTraits : BoardTraits<Hopping<V>> {
+  using Rules = Hopping<V>;
+
+  explicit HoppingTraits(Rules rules) { this->game = rules; }
+
+  int evaluate(const Board& board) const {
+    return kTempo + way_to_go(!board.turn, board.other) - way_to_go(board.turn, board.own);
+  }
+
+  static int priority(const Board& board, const BoardMove& move) {
+    const auto& costs = kCosts[board.turn];
+    return 32 * (costs[lowest_bit(move.from)] - costs[lowest_bit(move.to)]);
+  }
+
+ private:
+  static constexpr int kTempo = 10;
+
+  // What a man on each square has still to do. It grows faster than the distance, since a man left
+  // behind has nothing to hop over, and it is least at the back of the goal.
+  static constexpr auto kCosts = [] {
+    std::array<std::array<int, 32>, 2> costs{};
+    for (int number = 1; number <= 32; ++number) {
+      int total = 0, nearest = 8;
+      for (Squares goal = Rules::goal(kBlack); goal; goal &= goal - 1) {
+        const int rows = row_of_number(number) - row_of_number(number_of(goal));
+        const int columns = column_of_number(number) - column_of_number(number_of(goal));
+        nearest = std::min(nearest, std::max({rows, -rows, columns, -columns}));
+      }
+      for (Squares home = V::kStart; home; home &= home - 1) {
+        const int rows = row_of_number(number) - row_of_number(number_of(home));
+        const int columns = column_of_number(number) - column_of_number(number_of(home));
+        total += std::max({rows, -rows, columns, -columns});
+      }
+      const int cost = 8 * nearest + nearest * nearest + 7 * (7 * count(V::kStart) - total) / count(V::kStart);
+      costs[kBlack][bit_of_number(number)] = costs[kWhite][31 - bit_of_number(number)] = cost;
+    }
+    return costs;
+  }();
+
+  static int way_to_go(Colour colour, Squares men) {
+    int total = 0;
+    for (; men; men &= men - 1) total += kCosts[colour][lowest_bit(men)];
+    return total;
+  }
+};
+
+}  // namespace gamechest::search

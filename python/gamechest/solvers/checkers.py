@@ -1,0 +1,31 @@
+"""Solving the three kinds of checkers."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from gamechest._core import search
+from gamechest.core.game import Game
+from gamechest.core.position import Position
+from gamechest.solvers.engine import Resources
+from gamechest.solvers.searching import Request, SearchEngine
+
+_SEARCHES = {
+    "checkers": search.CheckersSearch,
+    "help-yourself": search.HelpYourselfSearch,
+    "corner-checkers": search.CornerSearch,
+}
+
+
+class CheckersEngine(SearchEngine):
+    """Answers by search."""
+
+    def __init__(self, game: Game, resources: Resources) -> None:
+        super().__init__(game, resources)
+        self._native = _SEARCHES[game.id](resources.memory)
+
+    def search(self, position: Position, request: Request) -> dict[str, Any]:
+        return self._native.solve(position, request, None, 0)
+
+    def release_memory(self) -> None:
+        self._native.forget()

@@ -78,7 +78,8 @@ def _check_identity(game: Game) -> None:
 
 
 def _playout(game: Game, rng: random.Random) -> tuple[list[Position], list[Move]]:
-    positions, played = [game.start()], []
+    positions = [game.start()]
+    played: list[Move] = []
     while True:
         position = positions[-1]
         with _blaming(game, position):

@@ -85,8 +85,8 @@ def check_choices(position: Position) -> None:
     shares = [chance for _, chance in chances]
     require(all(share > 0 for share in shares), "each chance must be more than 0")
     total = sum(shares)
-    tolerance = 0 if isinstance(total, Rational) else 1e-9
-    require(abs(total - 1) <= tolerance, f"the chances sum to {total}, not 1")
+    is_one = total == 1 if isinstance(total, Rational) else math.isclose(total, 1, abs_tol=1e-9)
+    require(is_one, f"the chances sum to {total}, not 1")
 
 
 def check_result(position: Position) -> None:
@@ -123,7 +123,7 @@ def _check_text(position: Position) -> None:
 def _check_value(position: Position) -> None:
     _check_same(position, copied_by_pickle(position), "pickling")
     require(position.game == position.game.start().game, "it belongs to another game")
-    require(position != str(position), "it is equal to something that is no position")
+    require(position not in (None, str(position)), "it is equal to something that is no position")
     for name in ("game", "turn", "state", "anything_new"):
         with _refused(f"setting position.{name}", AttributeError, TypeError):
             setattr(position, name, getattr(position, name, None))

@@ -86,6 +86,7 @@ def _default_options(definition: Any) -> dict[str, Any]:
 
 def _checked_options(game_id: str, definition: Any, given: dict[str, Any]) -> dict[str, Any]:
     options = _default_options(definition)
+    always_has_first = options.get("first") is not None
     for name in given:
         if name not in options:
             raise ValueError(
@@ -100,7 +101,7 @@ def _checked_options(game_id: str, definition: Any, given: dict[str, Any]) -> di
     if players not in counts:
         raise ValueError(f"players in {game_id} must be one of {listed(counts)}, not {players}")
     options["players"] = players
-    if options.get("first") is not None:
+    if always_has_first or options.get("first") is not None:
         options["first"] = whole_number("first, a seat,", options["first"], 0, max(players - 1, 0))
     return options
 

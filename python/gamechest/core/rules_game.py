@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NoReturn
 
-from gamechest.core.checks import listed, quoted
+from gamechest.core.checks import listed, quoted, whole_number
 from gamechest.core.errors import IllegalMoveError, InvalidMoveError, InvalidPositionError
 from gamechest.core.game import Game, GameInfo
 from gamechest.core.position import CHANCE, Move, Piece, Position
@@ -62,14 +62,18 @@ class RulesGame(Game):
 
     @property
     def num_actions(self) -> int:
-        return len(self.action_numbers)
+        return len(self.notations)
+
+    @cached_property
+    def notations(self) -> tuple[str, ...]:
+        """The notation of each move, by its number."""
+        moves = self.rules.all_moves()
+        return tuple(self._notations_found() if moves is None else dict.fromkeys(map(str, moves)))
 
     @cached_property
     def action_numbers(self) -> Mapping[str, int]:
         """The number of each move, by its notation."""
-        moves = self.rules.all_moves()
-        texts = self._notations_found() if moves is None else dict.fromkeys(map(str, moves))
-        return {text: number for number, text in enumerate(texts)}
+        return {text: number for number, text in enumerate(self.notations)}
 
     def _notations_found(self) -> list[str]:
         """The moves of every state or, in a large game, of a fixed sample of its states."""
@@ -106,12 +110,14 @@ class RulesGame(Game):
 class RulesPosition(Position):
     """A state of a `RulesGame`."""
 
-    __slots__ = ("_game", "state")
+    __slots__ = ("_game", "_moves", "state")
     _game: RulesGame
+    _moves: tuple[Move, ...] | None
     state: Any
 
     def __init__(self, game: RulesGame, state: Any) -> None:
         object.__setattr__(self, "_game", game)
+        object.__setattr__(self, "_moves", None)
         object.__setattr__(self, "state", state)
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
@@ -145,6 +151,12 @@ class RulesPosition(Position):
         return self._game.rules.pieces(self.state)
 
     def moves(self) -> tuple[Move, ...]:
+        if (moves := self._moves) is None:
+            moves = self._listed_moves()
+            object.__setattr__(self, "_moves", moves)
+        return moves
+
+    def _listed_moves(self) -> tuple[Move, ...]:
         turn = self.turn
         if turn == CHANCE:
             return tuple([move for move, _ in self._game.rules.chances(self.state)])
@@ -195,6 +207,14 @@ class RulesPosition(Position):
                 f"list every move of {self._game.id} in all_moves() of its Rules"
             )
         return number
+
+    def move(self, action: int) -> Move:
+        number = whole_number("an action", action, 0, self._game.num_actions - 1)
+        notation = self._game.notations[number]
+        for move in self.moves():
+            if str(move) == notation:
+                return move
+        raise IllegalMoveError(f"action {number} ({notation}) is not legal in {self}")
 
     def observation(self) -> NDArray[Any]:
         import numpy as np

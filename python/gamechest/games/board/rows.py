@@ -32,7 +32,7 @@ class RowsRules(Rules):
     ) -> None:
         self.rows, self.columns, self.in_a_row = rows, columns, in_a_row
         self.markers, self.after_placing = markers, after_placing
-        self.first = first or 0
+        self.first = first
         self.native = core.Rows(rows, columns, in_a_row, self.players, markers, after_placing)
 
     @cached_property

@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import quote, unquote
 
 import numpy as np
-import pyspiel
+import pyspiel  # type: ignore[import-not-found]
 
 from gamechest.adapters.episodes import payoffs, playable, ply_limit
 from gamechest.core.checks import quoted

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
-from pettingzoo import AECEnv
+from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
 from gamechest.adapters.episodes import payoffs, playable, ply_limit
 from gamechest.core.checks import quoted, whole_number

@@ -105,13 +105,10 @@ def seat_table(solution: Solution) -> list[list[str]]:
     return [list(row) for row in zip(*columns, strict=True)]
 
 
-def move_numbers(position: Position, plies: int, first_ply: int | None = None) -> list[str]:
+def move_numbers(game: Game, plies: int, first_ply: int = 0) -> list[str]:
     """What stands before each move of a line: `1.` to open a round, `1...` to join one."""
-    game = position.game
-    if game.has_chance or position.turn is None:
+    if game.has_chance:
         return [""] * plies
-    if first_ply is None:
-        first_ply = (position.turn - (game.start().turn or 0)) % game.players
     numbers = []
     for ply in range(first_ply, first_ply + plies):
         round_number, place = divmod(ply, game.players)
@@ -124,7 +121,7 @@ def numbered_rounds(position: Position, moves: Iterable[Move]) -> list[str]:
     """A line in pieces that are best kept together, such as `2. 8-11 22-17`."""
     texts = [str(move) for move in moves]
     rounds: list[str] = []
-    for number, text in zip(move_numbers(position, len(texts)), texts, strict=True):
+    for number, text in zip(move_numbers(position.game, len(texts)), texts, strict=True):
         if number or position.game.has_chance or not rounds:
             rounds.append(f"{number} {text}".lstrip())
         else:

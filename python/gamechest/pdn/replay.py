@@ -1,0 +1,108 @@
+"""Turning a line's written moves into legal ones."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from gamechest.core.checks import listed
+from gamechest.core.errors import AmbiguousMoveError
+from gamechest.core.position import Move, Position
+from gamechest.pdn.notation import respelled, spelled, squares_in
+
+_MOST_HOPS = 12
+
+
+class Replay(NamedTuple):
+    """`positions` has the start and one for each move. `cause` says why the texts ran on."""
+
+    moves: list[Move]
+    positions: list[Position]
+    hops: list[int]
+    """The indexes of texts that only carry on the jump before them."""
+    cause: str | None
+
+
+def replay(start: Position, texts: Sequence[str]) -> Replay:
+    """Play moves until one is illegal, or is ambiguous even in the light of those after it."""
+    position, moves, positions = start, [], [start]
+    hops: list[int] = []
+    spellings = enumerate(map(respelled, texts))
+    for at, spelling in spellings:
+        try:
+            move = position.parse_move(spelling)
+        except ValueError:
+            try:
+                move, following = _puzzled_out(position, texts, at)
+            except ValueError as error:
+                return Replay(moves, positions, hops, str(error))
+            hops += (index for index, _ in islice(spellings, following - at - 1))
+        position = position.play(move)
+        moves.append(move)
+        positions.append(position)
+    return Replay(moves, positions, hops, None)
+
+
+def is_playable(position: Position, texts: Sequence[str]) -> bool:
+    """Whether the first of these moves can be meant here."""
+    try:
+        return bool(texts and _readings(position, texts, 0))
+    except ValueError:
+        return False
+
+
+def _puzzled_out(position: Position, texts: Sequence[str], at: int) -> tuple[Move, int]:
+    readings, following = _readings(position, texts, at)
+    if len(readings) > 1:
+        reach = [_reach(position.play(move), texts, following) for move in readings]
+        readings = [move for move, far in zip(readings, reach, strict=True) if far == max(reach)]
+    if len(readings) > 1:
+        raise AmbiguousMoveError(f"{texts[at]} is ambiguous: it fits {listed(readings)}")
+    return readings[0], following
+
+
+def _readings(position: Position, texts: Sequence[str], at: int) -> tuple[list[Move], int]:
+    """The legal moves that the text at `at` can mean, and the index of the next move's text."""
+    squares, following = squares_in(texts[at]), at + 1
+    try:
+        return [position.parse_move(spelled(squares))], following
+    except ValueError as error:
+        refusal = error
+    # The opponent can't move from where this piece stands, so such a text is the jump's next hop.
+    for text in texts[following : at + _MOST_HOPS]:
+        try:
+            hop = squares_in(text)
+        except ValueError:
+            break
+        if hop[0] != squares[-1]:
+            break
+        squares, following = squares + hop[1:], following + 1
+    try:
+        return [position.parse_move(spelled(squares))], following
+    except ValueError:
+        if readings := [move for move in position.moves() if _passes_through(move, squares)]:
+            return readings, following
+    raise refusal
+
+
+def _passes_through(move: Move, squares: tuple[int, ...]) -> bool:
+    between = iter(move.path[1:-1])
+    ends_fit = (move.start, move.end) == (squares[0], squares[-1])
+    return ends_fit and all(square in between for square in squares[1:-1])
+
+
+def _reach(position: Position, texts: Sequence[str], at: int) -> int:
+    """How far into the texts some reading of them gets."""
+    reached, furthest = {(position, at)}, at
+    while reached:
+        furthest = max(furthest, *(index for _, index in reached))
+        following = set()
+        for each, index in reached:
+            try:
+                readings, after = _readings(each, texts, index) if index < len(texts) else ([], 0)
+            except ValueError:
+                continue
+            following |= {(each.play(move), after) for move in readings}
+        reached = following
+    return furthest

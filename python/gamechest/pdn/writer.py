@@ -1,0 +1,184 @@
+"""`write`."""
+
+from __future__ import annotations
+
+import io
+import os
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import IO, Any
+
+from gamechest.core.checks import quoted, whole_number
+from gamechest.core.position import Position
+from gamechest.files import FilePath, replacing
+from gamechest.pdn import limits
+from gamechest.pdn.movetext import detached, is_strength
+from gamechest.pdn.notation import GLYPH, STRENGTH, comment_text, move_text, tag_text
+from gamechest.pdn.reader import OUTSIDE_TEXT
+from gamechest.pdn.record import Annotation, Line, Note, Record
+from gamechest.pdn.tags import GAME_TYPE, other_game, standard_fen, start_of
+
+_WIDTH = 79
+_TAG_NAME = re.compile(r"[A-Z][A-Za-z0-9_]{0,254}")
+_SYMBOL = re.compile(f"{STRENGTH}|{GLYPH}")
+
+
+def write(records: Iterable[Record] | Record, path_or_file: FilePath | IO[Any]) -> None:
+    """Write records as PDN 3.0, in UTF-8, checking every move.
+
+    A path is replaced only when all are written, so it may be the one that they are read from.
+    """
+    if isinstance(records, (str, os.PathLike)):
+        raise TypeError("write takes the records first, and then a path or an open file")
+    texts = _texts([records] if isinstance(records, Record) else records)
+    if isinstance(path_or_file, (str, os.PathLike)):
+        with replacing(path_or_file) as file:
+            file.writelines(texts)
+    elif hasattr(path_or_file, "write"):
+        mode = getattr(path_or_file, "mode", "")
+        takes_bytes = isinstance(path_or_file, (io.RawIOBase, io.BufferedIOBase)) or "b" in str(
+            mode
+        )
+        for text in texts:
+            path_or_file.write(text.encode() if takes_bytes else text)
+    else:
+        raise TypeError(f"write takes a path or an open file, not {quoted(path_or_file)}")
+
+
+def _texts(records: Iterable[Record]) -> Iterator[str]:
+    for number, record in enumerate(records, 1):
+        if not isinstance(record, Record):
+            raise TypeError(f"record {number} is not a gamechest.pdn.Record: {quoted(record)}")
+        try:
+            yield _record_text(record)
+        except UnicodeError as error:
+            raise ValueError(f"record {number}: {error}") from None
+        except ValueError as error:
+            raise type(error)(f"record {number}: {error}") from None
+
+
+def _record_text(record: Record) -> str:
+    words = [
+        _comment(f"{command}{getattr(record, name)}]")
+        for name, command in OUTSIDE_TEXT.items()
+        if getattr(record, name)
+    ]
+    first_ply = 2 * (whole_number("first_number", record.first_number, 1, 999_999) - 1)
+    words += _line_words(record, record.start, first_ply, 0)
+    tags = _tags(record) or ({} if record.moves or record.unread else {"GameType": GAME_TYPE})
+    header = "".join(f"{_tag(name, value)}\n" for name, value in tags.items())
+    text = f"{header}\n{_wrapped([*words, '*'])}\n\n".lstrip()
+    if len(text) > limits.LONGEST_RECORD:
+        raise ValueError(limits.TOO_LARGE)
+    text.encode()  # A lone surrogate fails here, where the record is known.
+    return text
+
+
+def _tags(record: Record) -> dict[str, str]:
+    """The record's own tags, and those without which it would be read as something else."""
+    tags = {name: str(value) for name, value in record.tags.items()}
+    start = record.start
+    if start is None:
+        return tags
+    if other := other_game(tags):
+        raise ValueError(other[1])
+    if record.line is None:
+        tags.setdefault("GameType", GAME_TYPE)
+    with suppress(ValueError):
+        if start_of(tags) == start:
+            if tags.get("FEN", "").strip() not in ("", "?"):
+                tags["FEN"] = standard_fen(tags["FEN"], start)
+            return tags
+    return tags | {"FEN": str(start)}
+
+
+def _tag(name: str, value: str) -> str:
+    if not (isinstance(name, str) and _TAG_NAME.fullmatch(name)):
+        raise ValueError(
+            f"a tag's name is a capital and then letters, digits or _, not {quoted(name)}"
+        )
+    text = tag_text(name, value)
+    if len(text) > limits.LONGEST_TOKEN:
+        raise ValueError(f"the tag {name} {limits.TOO_LONG}")
+    return text
+
+
+def _comment(comment: str) -> str:
+    text = comment_text(comment)
+    if len(text) > limits.LONGEST_TOKEN + 2:
+        raise ValueError(f"a comment {limits.TOO_LONG}")
+    return text
+
+
+def _line_words(line: Line, expected: Position | None, first_ply: int, depth: int) -> list[str]:
+    """A line in pieces that are never split. It needs a set-up unless it starts as `expected`."""
+    if depth > limits.DEEPEST_NESTING:
+        raise ValueError(limits.TOO_DEEP)
+    position = line.start or expected
+    if position is None and not (line.moves or line.notes):
+        return [line.unread] if line.unread else []
+    if not isinstance(position, Position) or position.game.id != "checkers":
+        raise ValueError(f"PDN holds American checkers, and can't start at {quoted(position)}")
+    for ply in line.notes:
+        whole_number("the ply of a note", ply, 0, len(line.moves))
+    is_bare = depth > 0 and not (line.moves or line.unread or line.sequels)
+    words = [f'/FEN "{position}"/'] if position != expected or is_bare else []
+    words += _notes_words(line.notes.get(0, []), position, first_ply, depth)
+    for ply, given in enumerate(line.moves, first_ply):
+        move = position.parse_move(given)
+        word = move_text(position, move)
+        # The second player's number is left out after a comment: pydraughts can't read it there.
+        if ply % 2 == 0 or ply == first_ply:
+            word = f"{ply // 2 + 1}{'...' if ply % 2 else '.'} {word}"
+        words.append(word)
+        if notes := line.notes.get(ply - first_ply + 1):
+            notes = list(notes)
+            if strength := next(filter(is_strength, notes), None):
+                notes.remove(strength)
+                words[-1] += _symbol(strength)
+            words += _notes_words(notes, position, ply, depth)
+        position = position.play(move)
+    if line.unread:
+        words.append(line.unread)
+    for sequel in line.sequels:
+        first_ply += len(line.moves) + len(line.moves) % 2
+        words += _line_words(line := sequel, None, first_ply, depth)
+    return words
+
+
+def _notes_words(notes: list[Note], before: Position, ply: int, depth: int) -> list[str]:
+    if isinstance(notes, str):
+        raise ValueError(f"the notes of a ply are a list, not {quoted(notes)}")
+    words = []
+    for note in notes:
+        if isinstance(note, Annotation) and is_strength(note):
+            _symbol(note)
+            note = detached(note)
+        if isinstance(note, Line):
+            inner = _line_words(note, before, ply, depth + 1)
+            inner[0] = f"({inner[0]}"
+            inner[-1] += ")"
+            words += inner
+        else:
+            words.append(_comment(note) if isinstance(note, str) else _symbol(note))
+    return words
+
+
+def _symbol(note: Note) -> str:
+    if not (isinstance(note, Annotation) and _SYMBOL.fullmatch(str(note.symbol))):
+        raise ValueError(
+            f"a note is a comment, a Line or an Annotation such as !? or $7, not {quoted(note)}"
+        )
+    return note.symbol
+
+
+def _wrapped(words: list[str]) -> str:
+    lines = [words[0]]
+    for word in words[1:]:
+        # At the start of a line, `1.` would look like a new game.
+        if len(lines[-1]) + len(word) < _WIDTH or word.startswith("1."):
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    return "\n".join(lines)

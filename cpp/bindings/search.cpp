@@ -38,10 +38,11 @@ template <class V>
 void bind_hopping(py::module_& module, const char* name) {
   using Traits = search::HoppingTraits<V>;
   bind_search<Traits>(module, name)
-      .def("solve", [](search::ProofSearch<Traits>& searcher, py::handle position,
-                       py::handle request) {
-        return search_board(searcher, Traits(expect_rules<Hopping<V>>(position)), position, request);
-      });
+      .def("solve",
+           [](search::ProofSearch<Traits>& searcher, py::handle position, py::handle request) {
+             return search_board(searcher, Traits(expect_rules<Hopping<V>>(position)), position,
+                                 request);
+           });
 }
 
 void bind(py::module_& module) {

@@ -12,7 +12,9 @@ struct BoardTraits : SearchDefaults<G> {
   static constexpr int kMoveSlots = 2 * 32 * 32;
 
   // Some square is always empty, so the kings' word can tell whose turn it is by being inverted.
-  static Key key(const Board& board) { return {board.own, board.other, board.kings ^ (0u - board.turn)}; }
+  static Key key(const Board& board) {
+    return {board.own, board.other, board.kings ^ (0u - board.turn)};
+  }
 
   static int slot(const Board& board, const BoardMove& move) {
     return int(board.turn) * 1024 + lowest_bit(move.from) * 32 + lowest_bit(move.to);

@@ -20,13 +20,16 @@ struct SquareWeights {
 
   constexpr explicit SquareWeights(auto weight) {
     for (int bit = 0; bit < 4; ++bit) {
-      planes[bit] = squares_where([&](int row, int column) { return weight(row, column) >> bit & 1; });
+      planes[bit] =
+          squares_where([&](int row, int column) { return weight(row, column) >> bit & 1; });
     }
   }
 
   template <Colour C>
   [[gnu::always_inline]] constexpr int sum(Squares set) const {
-    const auto in = [&](int bit) { return count(set & (C == kBlack ? planes[bit] : turned(planes[bit]))); };
+    const auto in = [&](int bit) {
+      return count(set & (C == kBlack ? planes[bit] : turned(planes[bit])));
+    };
     return in(0) + 2 * in(1) + 4 * in(2) + 8 * in(3);
   }
 };
@@ -73,7 +76,8 @@ class CheckersEvaluation {
     });
     int steps = 0;
     for_each_direction([&]<Direction D> {
-      steps += count(going.template operator()<C, D>(own) & empty & ~exposed & ~attacked[opposite(D)]);
+      steps +=
+          count(going.template operator()<C, D>(own) & empty & ~exposed & ~attacked[opposite(D)]);
     });
     return steps;
   }

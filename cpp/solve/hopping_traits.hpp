@@ -42,7 +42,8 @@ struct HoppingTraits : BoardTraits<Hopping<V>> {
         const int columns = column_of_number(number) - column_of_number(number_of(home));
         total += std::max({rows, -rows, columns, -columns});
       }
-      const int cost = 8 * nearest + nearest * nearest + 7 * (7 * count(V::kStart) - total) / count(V::kStart);
+      const int cost =
+          8 * nearest + nearest * nearest + 7 * (7 * count(V::kStart) - total) / count(V::kStart);
       costs[kBlack][bit_of_number(number)] = costs[kWhite][31 - bit_of_number(number)] = cost;
     }
     return costs;

@@ -51,7 +51,8 @@ class ProofSearch {
     root.recall(first);
     while (!root.is_settled() && spent < request.nodes && !control.should_stop()) {
       const std::int64_t round = allow(std::max(kFirstRound, spent / 2));
-      while (spent >= kNodesPerThread * std::ssize(workers) && std::ssize(workers) < request.threads) {
+      while (spent >= kNodesPerThread * std::ssize(workers) &&
+             std::ssize(workers) < request.threads) {
         workers.emplace_back(traits, *table_, allowance);
       }
       make_room(round, control);
@@ -116,7 +117,8 @@ class ProofSearch {
                          std::int64_t round) {
     if (root.opinion().depth == 0) return {};
     const bool holds[] = {sides[0].may_hold(worker.traits), sides[1].may_hold(worker.traits)};
-    const int effort = root.opinion().depth == kMostDepth ? 90 : worker.traits.draw_effort(root.state);
+    const int effort =
+        root.opinion().depth == kMostDepth ? 90 : worker.traits.draw_effort(root.state);
     const std::int64_t each = round / 100 * effort / std::max(holds[0] + holds[1], 1);
     return {round / 32, {holds[0] * each, holds[1] * each}};
   }

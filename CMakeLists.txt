@@ -3,6 +3,7 @@ project(gamechest LANGUAGES CXX)
 
 option(GAMECHEST_WERROR "Treat compiler warnings as errors" OFF)
 option(GAMECHEST_PYTHON "Build the Python module" ON)
+option(GAMECHEST_EMULATE_AVX512 "For tests: run the AVX-512 code on AVX2, through SIMDe" OFF)
 set(GAMECHEST_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
 
 set(CMAKE_CXX_STANDARD 20)
@@ -38,6 +39,12 @@ if(GAMECHEST_X86)
   list(APPEND instruction_sets AVX2 AVX512)
 endif()
 
+if(GAMECHEST_EMULATE_AVX512)
+  # Version 0.8 or later. Name its prefix in CMAKE_PREFIX_PATH if the system has none.
+  find_path(SIMDE_INCLUDE_DIR simde/x86/avx512.h REQUIRED)
+  target_compile_definitions(settings INTERFACE GAMECHEST_EMULATE_AVX512)
+endif()
+
 file(GLOB core_sources CONFIGURE_DEPENDS
   cpp/games/*.cpp cpp/solve/*.cpp cpp/support/*.cpp cpp/tables/*.cpp)
 set(kernel_sources ${core_sources})
@@ -55,6 +62,10 @@ if(kernel_sources)
     target_compile_definitions(kernels_${instruction_set} PRIVATE GAMECHEST_${instruction_set})
     target_sources(core PRIVATE $<TARGET_OBJECTS:kernels_${instruction_set}>)
   endforeach()
+  if(GAMECHEST_EMULATE_AVX512)
+    target_include_directories(kernels_AVX512 SYSTEM PRIVATE ${SIMDE_INCLUDE_DIR})
+    target_compile_options(kernels_AVX512 PRIVATE -mavx2 -mbmi -mbmi2 -Wno-psabi)
+  endif()
 endif()
 
 if(GAMECHEST_PYTHON)

@@ -2,13 +2,12 @@
 
 #include <structmember.h>
 
-#include <algorithm>
-
 #include "bindings/c_api.hpp"
 #include "bindings/dark_move.hpp"
 #include "games/fen.hpp"
 #include "games/notation.hpp"
 #include "games/validity.hpp"
+#include "solve/dark_perft.hpp"
 
 namespace gamechest::bindings {
 namespace {
@@ -44,21 +43,14 @@ py::object sibling(const PositionObject& position, const Board& board) {
   return new_position(position.ob_base.ob_type, position.game, position.rules, board);
 }
 
-bool is_legal(const PositionObject& position, const BoardMove& move) {
-  BoardMoves legal;
-  generate(position.rules, position.board, legal);
-  return std::ranges::find(legal, move) != legal.end();
-}
-
 bool is_over(const PositionObject& position) {
-  BoardMoves legal;
-  generate(position.rules, position.board, legal);
-  return legal.empty();
+  return std::visit([&](const auto& game) { return !has_moves(game, position.board); }, position.rules);
 }
 
 BoardMove legal_move(const PositionObject& position, PyObject* given) {
   if (const BoardMove* move = move_in(given)) {
-    if (!is_legal(position, *move)) refuse_move(position.rules, position.board, *move);
+    const auto allows = [&](const auto& game) { return is_legal(game, position.board, *move); };
+    if (!std::visit(allows, position.rules)) refuse_move(position.rules, position.board, *move);
     return *move;
   }
   if (PyUnicode_Check(given)) return read_move(position.rules, position.board, Utf8(given));
@@ -258,6 +250,16 @@ py::object start(const py::type& type, py::handle game, const std::string& id, b
   return new_position(subclass, game.ptr(), *rules, board);
 }
 
+std::uint64_t perft(py::handle position, int depth, int threads) {
+  const PositionObject& root = checked(position);
+  Control control;
+  std::uint64_t leaves = 0;
+  const auto count = [&] { leaves = dark_perft(root.rules, root.board, depth, threads, control); };
+  // A shallow count is over sooner than a thread can start.
+  depth <= 3 ? count() : void(run_watched(control, std::nullopt, py::none(), count));
+  return leaves;
+}
+
 void translate_input_error(std::exception_ptr thrown) {
   try {
     std::rethrow_exception(thrown);
@@ -274,6 +276,7 @@ void bind(py::module_& module) {
   position_type = reinterpret_cast<PyTypeObject*>(type.release().ptr());
   module.def("start", &start, py::arg("position_class"), py::arg("game"), py::arg("id"),
              py::arg("white_first"), py::arg("full_goal"));
+  module.def("perft", &perft, py::arg("position"), py::arg("depth"), py::arg("threads"));
 }
 
 const Submodule submodule("dark", bind);

@@ -70,6 +70,19 @@ struct Checkers {
     return board.turn == kBlack ? jumpers<kBlack>(board) : jumpers<kWhite>(board);
   }
 
+  // The mover's pieces that can step in each direction, whether or not a jump is due.
+  template <Colour C>
+  static constexpr std::array<Squares, 4> steppers(const Board& board) {
+    std::array<Squares, 4> found{};
+    for_each_direction(
+        [&]<Direction D> { found[D] = facing<C, D>(board) & step_origins<D>(board.empty()); });
+    return found;
+  }
+
+  static constexpr std::array<Squares, 4> steppers(const Board& board) {
+    return board.turn == kBlack ? steppers<kBlack>(board) : steppers<kWhite>(board);
+  }
+
   // Calls `visit(move)` for each move that captures nothing, whether or not a jump is due.
   template <Colour C, class Visit>
   [[gnu::always_inline]] static void for_each_step(const Board& board, Visit&& visit) {

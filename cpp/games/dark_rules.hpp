@@ -1,6 +1,7 @@
 // Any of the six games on the dark squares, chosen at run time.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string_view>
 #include <variant>
@@ -23,6 +24,32 @@ template <class G>
 inline constexpr bool kIsHopping = false;
 template <class V>
 inline constexpr bool kIsHopping<Hopping<V>> = true;
+
+template <Game G>
+bool has_moves(const G& game, const Board& board) {
+  if constexpr (kIsCheckers<G>) {
+    const auto [a, b, c, d] = G::steppers(board);
+    return board.other && (a | b | c | d || G::jumpers(board));
+  }
+  BoardMoves moves;
+  game.generate(board, moves);
+  return !moves.empty();
+}
+
+template <Game G>
+bool is_legal(const G& game, const Board& board, const BoardMove& move) {
+  if constexpr (kIsCheckers<G>) {
+    if (!move.captured) {
+      const std::array<Squares, 4> steppers = G::steppers(board);
+      Squares targets = 0;
+      for_each_direction([&]<Direction D> { targets |= shifted<D>(steppers[D] & move.from); });
+      return (targets & move.to) && board.other && !G::jumpers(board);
+    }
+  }
+  BoardMoves moves;
+  game.generate(board, moves);
+  return std::ranges::find(moves, move) != moves.end();
+}
 
 inline std::optional<DarkRules> rules_named(std::string_view id, bool full_goal = false) {
   if (id == AmericanVariant::kId) return AmericanCheckers{};

@@ -23,12 +23,16 @@ std::vector<Isa> supported_isas() {
     return isas;
   }
   isas.push_back(Isa::kAvx2);
+#ifdef GAMECHEST_EMULATE_AVX512
+  isas.push_back(Isa::kAvx512);
+#else
   if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
       __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl") &&
       __builtin_cpu_supports("avx512vbmi") && __builtin_cpu_supports("avx512vbmi2") &&
       __builtin_cpu_supports("avx512vpopcntdq")) {
     isas.push_back(Isa::kAvx512);
   }
+#endif
 #endif
   return isas;
 }

@@ -5,6 +5,9 @@
 // support/isa_begin.hpp, then puts its code in namespace gamechest::GAMECHEST_ISA, and ends with
 // support/isa_end.hpp. Only the code in between may use the wider instructions, so the linker can
 // never pick a copy of a shared inline function that this processor can't run.
+//
+// With the CMake option GAMECHEST_EMULATE_AVX512, SIMDe stands in for the AVX-512 intrinsics, so
+// that a processor with only AVX2 can test that path. Such a build is slow, and is only for tests.
 #pragma once
 
 #include <string_view>

@@ -1,7 +1,11 @@
 // Opens the part of a *.isa.cpp file that may use its instruction set: see support/isa.hpp.
 
 // clang-format off
-#if defined(GAMECHEST_AVX512)
+#if defined(GAMECHEST_AVX512) && defined(GAMECHEST_EMULATE_AVX512)
+#define SIMDE_ENABLE_NATIVE_ALIASES
+#include <simde/x86/avx512.h>
+#define GAMECHEST_ISA avx512
+#elif defined(GAMECHEST_AVX512)
 #include <immintrin.h>
 #define GAMECHEST_ISA avx512
 #ifdef __clang__

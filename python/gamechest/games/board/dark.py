@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from gamechest._core import dark
+from gamechest._core import arrays, dark
 from gamechest.core.checks import quoted, whole_number
 from gamechest.core.game import Game, GameInfo
 from gamechest.core.position import Piece, Position
@@ -35,7 +35,8 @@ class DarkPosition(dark.NativePosition, Position):
         return self._move_numbered(whole_number("an action", action, 0, self._num_actions - 1))
 
     def observation(self) -> NDArray[np.float32]:
-        raise NotImplementedError
+        seen: NDArray[np.float32] = arrays.observations(self, arrays.pack(self, (self,)))[0]
+        return seen
 
     def diagram(self) -> str:
         from gamechest.games.board.dark_diagram import dark_diagram
@@ -74,6 +75,13 @@ class DarkGame(Game):
     def stall_winners(self, position: Position) -> tuple[int, ...]:
         assert isinstance(position, DarkPosition)
         return position._stall_winners
+
+    def _random_games(
+        self, position: Position, games: int, seed: int
+    ) -> tuple[NDArray[np.int8], NDArray[np.int32]]:
+        """Each game's winning seat, or -1, and its plies, when a `Match` is played at random."""
+        games, seed = whole_number("games", games, 0, 2**40), whole_number("seed", seed, 0)
+        return arrays.random_games(position, games, seed % 2**64)
 
 
 class CheckersGame(DarkGame):

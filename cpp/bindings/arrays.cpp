@@ -1,0 +1,150 @@
+// Whatever takes or gives NumPy arrays of many positions or games. In each function `example` is
+// any position of the game.
+#include <pybind11/numpy.h>
+
+#include "bindings/dark_position.hpp"
+#include "bindings/rows_position.hpp"
+#include "games/batch.hpp"
+#include "games/validity.hpp"
+#include "solve/random_games.hpp"
+
+namespace gamechest::bindings {
+namespace {
+
+constexpr std::size_t kSliceSize = 8192;
+
+template <class Element>
+using Array = py::array_t<Element, py::array::c_style>;
+
+void check_signals() {
+  if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+}
+
+bool is_aligned(const py::array& array) {
+  return reinterpret_cast<std::uintptr_t>(array.data()) % array.itemsize() == 0;
+}
+
+// A game's rules with its array of rows, whose layout has been checked.
+struct Games {
+  Games(py::handle example, const py::array& array)
+      : rules(is_dark_position(example) ? BatchRules::of(rules_of(example))
+                                        : BatchRules::of(rows_of(example.attr("game")))),
+        layout(rules->layout()),
+        rows(array.data()) {
+    if (array.ndim() != 2 || array.shape(1) != layout.width || array.dtype().kind() != 'u' ||
+        array.itemsize() != layout.word_size || !(array.flags() & py::array::c_style) ||
+        !is_aligned(array)) {
+      throw py::value_error("the array does not hold packed positions of this game");
+    }
+    size = array.shape(0);
+  }
+
+  // Calls `work(slice)` without the GIL, until it returns false. Ctrl-C is heard between slices.
+  template <class Work>
+  void in_slices(Work&& work) const {
+    for (std::size_t begin = 0; begin < std::size_t(size); begin += kSliceSize) {
+      check_signals();
+      const py::gil_scoped_release release;
+      if (!work(Slice{begin, std::min<std::size_t>(begin + kSliceSize, size)})) return;
+    }
+  }
+
+  std::unique_ptr<BatchRules> rules;
+  BatchRules::Layout layout;
+  const void* rows;
+  py::ssize_t size;
+};
+
+Array<bool> legal_mask(py::handle example, const py::array& rows) {
+  const Games games(example, rows);
+  Array<bool> masks({games.size, py::ssize_t{games.layout.num_actions}});
+  games.in_slices([&, out = masks.mutable_data()](Slice slice) {
+    games.rules->legal_mask(games.rows, slice, out);
+    return true;
+  });
+  return masks;
+}
+
+Array<float> observations(py::handle example, const py::array& rows) {
+  const Games games(example, rows);
+  const auto [planes, height, width] = games.layout.observation;
+  Array<float> seen(std::vector<py::ssize_t>{games.size, planes, height, width});
+  games.in_slices([&, out = seen.mutable_data()](Slice slice) {
+    games.rules->observe(games.rows, slice, out);
+    return true;
+  });
+  return seen;
+}
+
+// The next rows, the rewards and which games are over; or the index of the first illegal action.
+py::object step(py::handle example, const py::array& rows, const Array<std::int64_t>& actions) {
+  const Games games(example, rows);
+  if (actions.size() != games.size || !is_aligned(actions)) {
+    throw py::value_error("there must be one action for each game");
+  }
+  py::array next(rows.dtype(), {games.size, py::ssize_t{games.layout.width}});
+  Array<float> rewards({games.size, py::ssize_t{games.layout.players}});
+  Array<bool> done(games.size);
+  const StepArrays arrays{actions.data(), next.mutable_data(), rewards.mutable_data(),
+                          done.mutable_data()};
+  std::size_t reached = 0;
+  games.in_slices([&](Slice slice) {
+    reached = games.rules->step(games.rows, slice, arrays);
+    return reached == slice.end;
+  });
+  if (reached < std::size_t(games.size)) return py::int_(reached);
+  return py::make_tuple(next, rewards, done);
+}
+
+// Gives the index of the first item that is not a position of the same rules, in place of the rows.
+py::object pack(py::handle example, const py::tuple& positions) {
+  const std::size_t rules = rules_of(example).index();
+  Array<std::uint32_t> rows({py::ssize_t(positions.size()), py::ssize_t{4}});
+  std::uint32_t* out = rows.mutable_data();
+  for (std::size_t index = 0; index < positions.size(); ++index) {
+    if (index % kSliceSize == 0) check_signals();
+    const py::handle position = PyTuple_GET_ITEM(positions.ptr(), index);
+    if (!is_dark_position(position) || rules_of(position).index() != rules) return py::int_(index);
+    out = std::ranges::copy(packed(board_of(position)), out).out;
+  }
+  return std::move(rows);
+}
+
+py::list unpack(py::handle example, const py::array& rows) {
+  const DarkRules rules = rules_of(example);
+  const Games games(example, rows);
+  py::list positions;
+  for (std::size_t index = 0; index < std::size_t(games.size); ++index) {
+    if (index % kSliceSize == 0) check_signals();
+    const std::uint32_t* row = static_cast<const std::uint32_t*>(games.rows) + 4 * index;
+    positions.append(position_like(example, unpacked_or_throw(rules, row, index)));
+  }
+  return positions;
+}
+
+py::tuple random_games(py::handle position, py::ssize_t games, std::uint64_t seed) {
+  const DarkRules rules = rules_of(position);
+  const Board start = board_of(position);
+  Array<std::int8_t> winners(games);
+  Array<std::int32_t> plies(games);
+  const std::span winner_span(winners.mutable_data(), std::size_t(games));
+  const std::span ply_span(plies.mutable_data(), std::size_t(games));
+  Control control;
+  run_watched(control, std::nullopt, py::none(),
+              [&] { play_random_games(rules, start, seed, winner_span, ply_span, control); });
+  return py::make_tuple(winners, plies);
+}
+
+void bind(py::module_& module) {
+  module.def("legal_mask", &legal_mask);
+  module.def("observations", &observations);
+  module.def("step", &step);
+  module.def("pack", &pack);
+  module.def("unpack", &unpack);
+  module.def("random_games", &random_games);
+}
+
+const Submodule submodule("arrays", bind);
+
+}  // namespace
+}  // namespace gamechest::bindings

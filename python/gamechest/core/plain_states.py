@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import ast
 import dataclasses
+from enum import Enum
 from html import escape
+from math import isfinite
 from typing import Any
 
 from gamechest.core.checks import quoted
@@ -17,6 +19,8 @@ def _fields(state: Any) -> dict[str, Any]:
 
 
 def _plain(value: Any) -> Any:
+    if isinstance(value, Enum):
+        value = value.value
     if dataclasses.is_dataclass(value):
         value = tuple(_fields(value).values())
     if isinstance(value, frozenset):
@@ -25,25 +29,27 @@ def _plain(value: Any) -> Any:
 
 
 def _shaped(value: Any, like: Any) -> Any:
-    """Give a plain value the types of `like`."""
-    if isinstance(value, list):
-        return frozenset(_shaped(each, None) for each in value)
+    """Give a plain value the types of `like`. Anything may be `None`, or stand in for it."""
     if fields := _fields(like):
         if not isinstance(value, tuple) or len(value) != len(fields):
             raise ValueError(f"expected {len(fields)} values ({', '.join(fields)})")
         return type(like)(*map(_shaped, value, fields.values()))
+    if value is None:
+        return None
+    if isinstance(like, Enum):
+        return type(like)(value)
+    if isinstance(like, (int, float)) and not isinstance(value, (int, float)):
+        raise ValueError(f"expected a number, not {quoted(value)}")
+    if isinstance(like, tuple) and not isinstance(value, tuple):
+        raise ValueError(f"expected a tuple, not {quoted(value)}")
+    if isinstance(value, list):
+        return frozenset(_shaped(each, None) for each in value)
     if isinstance(value, tuple):
         models = like if isinstance(like, tuple) and like else (None,)
-        if isinstance(like, (int, float)):
-            raise ValueError(f"expected a number, not {quoted(value)}")
         last = len(models) - 1
         return tuple(_shaped(each, models[min(at, last)]) for at, each in enumerate(value))
-    if isinstance(like, tuple) and value is not None:
-        raise ValueError(f"expected a tuple, not {quoted(value)}")
-    if isinstance(value, (dict, set, bytes, complex)) or (
-        isinstance(like, (int, float)) and isinstance(value, str)
-    ):
-        raise ValueError(f"expected a number, not {quoted(value)}")
+    if not isinstance(value, (int, str)) and not (isinstance(value, float) and isfinite(value)):
+        raise ValueError(f"expected a finite number or a text, not {quoted(value)}")
     return value
 
 

@@ -107,7 +107,7 @@ py::object pack(py::handle example, const py::tuple& positions) {
     if (!is_dark_position(position) || rules_of(position).index() != rules) return py::int_(index);
     out = std::ranges::copy(packed(board_of(position)), out).out;
   }
-  return std::move(rows);
+  return py::object(std::move(rows));
 }
 
 py::list unpack(py::handle example, const py::array& rows) {

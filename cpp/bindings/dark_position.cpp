@@ -44,7 +44,8 @@ py::object sibling(const PositionObject& position, const Board& board) {
 }
 
 bool is_over(const PositionObject& position) {
-  return std::visit([&](const auto& game) { return !has_moves(game, position.board); }, position.rules);
+  return std::visit([&](const auto& game) { return !has_moves(game, position.board); },
+                    position.rules);
 }
 
 BoardMove legal_move(const PositionObject& position, PyObject* given) {

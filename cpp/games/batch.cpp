@@ -14,7 +14,8 @@ class BatchOf final : public BatchRules {
   explicit BatchOf(const Packed& game) : game_(game) {}
 
   Layout layout() const override {
-    return {game_.players(), game_.num_actions(), sizeof(Word), game_.width(), game_.observation_shape()};
+    return {game_.players(), game_.num_actions(), sizeof(Word), game_.width(),
+            game_.observation_shape()};
   }
 
   void legal_mask(const void* rows, Slice slice, bool* masks) const override {
@@ -45,7 +46,8 @@ class BatchOf final : public BatchRules {
       const auto after = exists ? game_.after(before, int(action)) : std::nullopt;
       if (!after && game_.result(before) == kUnfinished) return index;
       const int result = after ? game_.result(*after) : kDrawn;
-      game_.write(after ? *after : before, static_cast<Word*>(arrays.next_rows) + index * game_.width());
+      game_.write(after ? *after : before,
+                  static_cast<Word*>(arrays.next_rows) + index * game_.width());
       arrays.done[index] = result != kUnfinished;
       for (int seat = 0; seat < game_.players(); ++seat) {
         arrays.rewards[index * game_.players() + seat] = result < 0 ? 0 : seat == result ? 1 : -1;

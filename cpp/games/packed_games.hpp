@@ -41,7 +41,8 @@ class DarkPacked {
   }
 
   int result(const Board& board) const {
-    return has_moves(game_, board) ? kUnfinished : winning_seat(game_.final_outcome(board), board.turn);
+    return has_moves(game_, board) ? kUnfinished
+                                   : winning_seat(game_.final_outcome(board), board.turn);
   }
 
   // Black's men and kings, White's men and kings, and a plane filled with the seat to move.
@@ -63,7 +64,8 @@ class DarkPacked {
     std::array<std::array<std::array<float, 8>, 16>, 2> images{};
     for (int number = 1; number <= 8; ++number) {
       for (int filled = 0; filled < 16; ++filled) {
-        images[row_of_number(number)][filled][column_of_number(number)] = filled >> (number - 1) % 4 & 1;
+        images[row_of_number(number)][filled][column_of_number(number)] =
+            filled >> (number - 1) % 4 & 1;
       }
     }
     return images;

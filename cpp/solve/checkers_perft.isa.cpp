@@ -44,7 +44,9 @@ struct Tray {
   alignas(64) Squares kings[kRoom];
   int size = 0;
 
-  Board board(int index, Colour turn) const { return {own[index], other[index], kings[index], turn}; }
+  Board board(int index, Colour turn) const {
+    return {own[index], other[index], kings[index], turn};
+  }
 
   Boards boards(int index) const {
     return {load_lanes(own + index), load_lanes(other + index), load_lanes(kings + index)};
@@ -56,7 +58,10 @@ struct Tray {
   }
 
   // Fills the last vector with boards that have no moves.
-  void pad() { store_lanes(own + size, Lanes{}), store_lanes(other + size, Lanes{}), store_lanes(kings + size, Lanes{}); }
+  void pad() {
+    store_lanes(own + size, Lanes{}), store_lanes(other + size, Lanes{}),
+        store_lanes(kings + size, Lanes{});
+  }
 };
 
 // The moves of a vector of boards. `Kings` is false if no side to move has a king.
@@ -175,10 +180,13 @@ template <class G, Colour C, bool Kings>
   return nonzero_lanes(left_out);
 }
 
-inline bool movers_have_kings(const Boards& boards) { return nonzero_lanes(boards.own & boards.kings); }
+inline bool movers_have_kings(const Boards& boards) {
+  return nonzero_lanes(boards.own & boards.kings);
+}
 
-// Calls `vector(boards)` for all of a tray, and `scalar(board)` for the lanes that it returns. Those
-// are gathered from 64 boards at a time, because a branch for each vector would be a poor guess.
+// Calls `vector(boards)` for all of a tray, and `scalar(board)` for the lanes that it returns.
+// Those are gathered from 64 boards at a time, because a branch for each vector would be a poor
+// guess.
 template <Colour C, class Vector, class Scalar>
 [[gnu::always_inline]] inline void work_off(Tray& tray, Vector&& vector, Scalar&& scalar) {
   tray.pad();
@@ -187,7 +195,8 @@ template <Colour C, class Vector, class Scalar>
     for (int offset = 0; offset < std::min(64, tray.size - first); offset += kLanes) {
       left_out |= std::uint64_t{vector(tray.boards(first + offset))} << offset;
     }
-    for (; left_out; left_out &= left_out - 1) scalar(tray.board(first + std::countr_zero(left_out), C));
+    for (; left_out; left_out &= left_out - 1)
+      scalar(tray.board(first + std::countr_zero(left_out), C));
   }
   tray.size = 0;
 }

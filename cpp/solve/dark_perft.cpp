@@ -67,12 +67,15 @@ std::uint64_t dark_perft(const DarkRules& rules, const Board& board, int depth, 
   if (depth == 0) return 1;
   threads = std::clamp(threads, 1, 1024);
   std::vector<Board> tasks = {board};
-  for (; threads > 1 && tasks.size() < kTasksPerThread * threads && depth > kShallowestTask; --depth) {
+  for (; threads > 1 && tasks.size() < kTasksPerThread * threads && depth > kShallowestTask;
+       --depth) {
     tasks = successors(rules, tasks);
   }
   std::atomic<std::uint64_t> leaves = 0;
   parallel_for(tasks.size(), threads, [&](std::size_t task, int) {
-    const auto count = [&](const auto& game) { return count_leaves(game, tasks[task], depth, control); };
+    const auto count = [&](const auto& game) {
+      return count_leaves(game, tasks[task], depth, control);
+    };
     leaves += std::visit(count, rules);
   });
   return leaves;

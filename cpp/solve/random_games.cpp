@@ -114,7 +114,8 @@ struct Result {
 };
 
 template <class G>
-[[gnu::flatten]] Result play_one(const G& game, Board board, Random& random, const Control& control) {
+[[gnu::flatten]] Result play_one(const G& game, Board board, Random& random,
+                                 const Control& control) {
   History<G> history(board);
   bool stalled = false;
   int plies = 0;

@@ -119,7 +119,8 @@ class Packer {
 
 inline WideLanes bit_counts(Lanes lanes) {
   const WideLanes halves = WideLanes(lanes);
-  return WideLanes{std::uint64_t(std::popcount(halves[0])), std::uint64_t(std::popcount(halves[1]))};
+  return WideLanes{std::uint64_t(std::popcount(halves[0])),
+                   std::uint64_t(std::popcount(halves[1]))};
 }
 
 #endif

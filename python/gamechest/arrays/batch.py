@@ -40,9 +40,9 @@ class Batch:
     def step(self, actions: ArrayLike) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
         """Play one action in each game, and return `(rewards, done)`.
 
-        `rewards` has a column for each seat: 1 for the winner and -1 for the others in the step that
-        decides a game, and otherwise 0. A finished game ignores its action until it is reset. If
-        any other action is illegal, this raises `IllegalMoveError` and no game moves.
+        `rewards` has a column for each seat: 1 for the winner and -1 for the others in the step
+        that decides a game, and otherwise 0. A finished game ignores its action until it is reset.
+        If any other action is illegal, this raises `IllegalMoveError` and no game moves.
         """
         given = self._one_for_each_game("actions", actions, "iu", "whole numbers")
         rows = self._rows

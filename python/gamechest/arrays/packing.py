@@ -29,7 +29,7 @@ def pack(positions: Iterable[Position | str]) -> NDArray[Any]:
     """One row for each position, all of one game. A bare FEN means checkers.
 
     On the dark squares the rows are `uint32`: Black, White, kings and the seat to move, with square
-    s as bit s - 1. In the games of rows they are `uint64`: each seat's cells, then the seat to move.
+    s as bit s - 1. In the games of rows they are `uint64`: each seat's cells, then the turn.
     """
     if isinstance(positions, (str, Position)) or not isinstance(positions, Iterable):
         raise ValueError(f"pack takes a list of positions, not {quoted(positions)}")

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <algorithm>
+#include <memory>
 
 #include "games/hopping.hpp"
+#include "solve/blockade.hpp"
 #include "solve/board_traits.hpp"
 
 namespace gamechest::search {
@@ -14,8 +16,29 @@ struct HoppingTraits : BoardTraits<Hopping<V>> {
 
   explicit HoppingTraits(Rules rules) { this->game = rules; }
 
+  bool study(const Board& root, std::int64_t nodes_so_far) {
+    if (this->game.full_goal) return false;
+    bool changed = false;
+    for (const Colour colour : {kBlack, kWhite}) {
+      const Squares men = colour == root.turn ? root.own : root.other;
+      changed |= (*blockades_)[colour].widen(men, Rules::goal(!colour),
+                                             count(root.occupied() ^ men), nodes_so_far);
+    }
+    return changed;
+  }
+
+  Bounds bounds(const Board& board) const {
+    return {(*blockades_)[board.turn].holds(board.own) ? Outcome::kDraw : Outcome::kLoss,
+            (*blockades_)[!board.turn].holds(board.other) ? Outcome::kDraw : Outcome::kWin};
+  }
+
   int evaluate(const Board& board) const {
-    return kTempo + way_to_go(!board.turn, board.other) - way_to_go(board.turn, board.own);
+    const int lead =
+        kTempo + way_to_go(!board.turn, board.other) - way_to_go(board.turn, board.own);
+    // A lead means little while a man who may never leave stands in the leader's goal.
+    const Squares squatters =
+        lead > 0 ? board.other & Rules::goal(board.turn) : board.own & Rules::goal(!board.turn);
+    return squatters && !this->game.full_goal ? lead / 4 : lead;
   }
 
   static int priority(const Board& board, const BoardMove& move) {
@@ -24,6 +47,8 @@ struct HoppingTraits : BoardTraits<Hopping<V>> {
   }
 
  private:
+  using Blockades = std::array<Blockade, 2>;
+
   static constexpr int kTempo = 10;
 
   // What a man on each square has still to do. It grows faster than the distance, since a man left
@@ -54,6 +79,8 @@ struct HoppingTraits : BoardTraits<Hopping<V>> {
     for (; men; men &= men - 1) total += kCosts[colour][lowest_bit(men)];
     return total;
   }
+
+  std::shared_ptr<Blockades> blockades_ = std::make_shared<Blockades>();
 };
 
 }  // namespace gamechest::search

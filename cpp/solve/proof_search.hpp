@@ -61,8 +61,11 @@ class ProofSearch {
         work(workers[index], int(index), int(workers.size()), root, sides, plan);
         if (root.is_settled()) allowance.withdraw();
       });
-      root.recall(first);
       const std::int64_t before = std::exchange(spent, nodes_of(workers));
+      if (!root.is_settled() && !control.should_stop() && traits.study(state, spent)) {
+        for (SideProof<T>& side : sides) side.start_afresh();
+      }
+      root.recall(first);
       visited_ += spent - before;
       control.done = spent;
       if (spent == before) break;
@@ -104,7 +107,7 @@ class ProofSearch {
   std::size_t table_bytes() const { return std::bit_floor(bytes_ / 5 * 3); }
 
   void make_room(std::int64_t nodes, const Control& control) {
-    table_->make_room((visited_ + nodes) / 2, control);
+    table_->make_room((visited_ + nodes) / 4, control);
   }
 
   static std::int64_t nodes_of(const std::deque<Worker<T>>& workers) {

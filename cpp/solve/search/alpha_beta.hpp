@@ -36,26 +36,32 @@ class AlphaBeta {
  private:
   static constexpr int kEndlessScore = 1000;
 
+  // A shallower search costs less than the cache miss of looking it up.
+  static constexpr int kTableDepth = 2;
+
   // `reversible` counts the plies since the last move that can't be undone.
   [[gnu::always_inline]] Value visit(const State& state, int depth, int alpha, int beta, int ply,
                                      int reversible) {
     worker_.count_node();
     const Value known = Value::within(traits_.bounds(state));
     if (known.is_settled()) return weighed(known, ply);
-    if (depth > 0) return search(state, known, depth, alpha, beta, ply, reversible);
-    if (traits_.is_quiet(state) || ply >= kMostPlies) return opinion(evaluate(state), known, ply);
-    return play_out(state, known, alpha, beta, ply);
+    if (depth >= kTableDepth) return search(state, known, depth, alpha, beta, ply, reversible);
+    if ((depth <= 0 && traits_.is_quiet(state)) || ply >= kMostPlies) {
+      return opinion(evaluate(state), known, ply);
+    }
+    return play_out(state, known, depth, alpha, beta, ply);
   }
 
-  // Past the depth, until the position is quiet.
-  Value play_out(const State& state, Value known, int alpha, int beta, int ply) {
+  // The last plies, and those past the depth until the position is quiet.
+  Value play_out(const State& state, Value known, int depth, int alpha, int beta, int ply) {
     auto& moves = worker_.frame(ply).moves;
     traits_.candidates(state, moves);
     if (moves.empty()) return weighed(Value::finished(traits_.game.final_outcome(state)), ply);
     Value best = Value::no_moves();
     for (int index = 0; index < moves.size(); ++index) {
       const State next = traits_.game.after(state, moves[index]);
-      best.include(visit(next, 0, -beta, -std::max(alpha, best.score), ply + 1, 0).backed_up());
+      const int floor = std::max(alpha, best.score);
+      best.include(visit(next, depth - 1, -beta, -floor, ply + 1, 0).backed_up());
       if (best.score >= beta) {
         best.cannot_win &= index + 1 == moves.size();
         break;
@@ -68,6 +74,12 @@ class AlphaBeta {
   Value search(const State& state, Value known, int depth, int alpha, int beta, int ply,
                int reversible) {
     const Key key = path_[ply] = traits_.key(state);
+    auto& frame = worker_.frame(ply);
+    traits_.candidates(state, frame.moves);
+    const int size = frame.moves.size();
+    if (size == 0) return weighed(Value::finished(traits_.game.final_outcome(state)), ply);
+    if (depth > kTableDepth || size == 1) prefetch_all(state, frame.moves);
+
     const Entry entry = table_.find(key);
     const Value stored = entry.proven();
     known.cannot_lose |= stored.cannot_lose;
@@ -88,11 +100,6 @@ class AlphaBeta {
     }
     if (ply >= kMostPlies) return opinion(evaluate(state), known, ply);
 
-    auto& frame = worker_.frame(ply);
-    traits_.candidates(state, frame.moves);
-    const int size = frame.moves.size();
-    if (size == 0) return weighed(Value::finished(traits_.game.final_outcome(state)), ply);
-
     // A forced move costs no depth, unless such moves could go on for ever.
     const bool forced = size == 1 && !traits_.is_reversible(state, frame.moves[0]);
     int next_depth = depth - !forced;
@@ -104,7 +111,6 @@ class AlphaBeta {
     for (int turn = 0; turn < size; ++turn) {
       const int index = worker_.pick(state, frame, turn, entry.move());
       const State next = traits_.game.after(state, frame.moves[index]);
-      if (next_depth > 0) table_.prefetch(traits_.key(next));
       const int run = traits_.is_reversible(state, frame.moves[index]) ? reversible + 1 : 0;
       const int floor = std::max(alpha, best.score);
       // Later moves must first show, in a narrow and shallower search, that they are better.
@@ -137,6 +143,11 @@ class AlphaBeta {
                                              : Entry::kExact;
     table_.store(key, Entry::of(best, bound, depth, best_index));
     return best;
+  }
+
+  // Asked for early, the moves' entries arrive from memory together with the position's own.
+  void prefetch_all(const State& state, const typename T::Moves& moves) {
+    for (const auto& move : moves) table_.prefetch(traits_.key(traits_.game.after(state, move)));
   }
 
   static int reduction(int depth, int turn) {

@@ -24,6 +24,11 @@ class SideProof {
     }
   }
 
+  void start_afresh() {
+    closure_.reset();
+    attempt_ = 0;
+  }
+
   // Whether `hold` has anything to try, given the search's opinion.
   bool may_hold(T& traits) const {
     const Outcome aim = aim_of(traits);

@@ -37,6 +37,11 @@ struct SearchDefaults {
 
   G game;
 
+  // Called on one copy while no thread is searching, ever less often. It may do about as much work
+  // as the search has, for the sake of `bounds`, and share the result with the other copies. True
+  // if `bounds` has changed.
+  bool study(const State& /*root*/, std::int64_t /*nodes_so_far*/) { return false; }
+
   // PROOF. The moves worth trying, and none only if the game is over. A move may be left out if one
   // that is kept is at least as good, in outcome and in distance.
   void candidates(const State& state, Moves& moves) const { game.generate(state, moves); }

@@ -42,7 +42,8 @@ endif()
 if(GAMECHEST_EMULATE_AVX512)
   # Version 0.8 or later. Name its prefix in CMAKE_PREFIX_PATH if the system has none.
   find_path(SIMDE_INCLUDE_DIR simde/x86/avx512.h REQUIRED)
-  target_compile_definitions(settings INTERFACE GAMECHEST_EMULATE_AVX512)
+  set_source_files_properties(cpp/support/isa.cpp PROPERTIES
+    COMPILE_DEFINITIONS GAMECHEST_EMULATE_AVX512)
 endif()
 
 file(GLOB core_sources CONFIGURE_DEPENDS
@@ -63,6 +64,7 @@ if(kernel_sources)
     target_sources(core PRIVATE $<TARGET_OBJECTS:kernels_${instruction_set}>)
   endforeach()
   if(GAMECHEST_EMULATE_AVX512)
+    target_compile_definitions(kernels_AVX512 PRIVATE GAMECHEST_EMULATE_AVX512)
     target_include_directories(kernels_AVX512 SYSTEM PRIVATE ${SIMDE_INCLUDE_DIR})
     target_compile_options(kernels_AVX512 PRIVATE -mavx2 -mbmi -mbmi2 -Wno-psabi)
   endif()

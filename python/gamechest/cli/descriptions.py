@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 
 from gamechest.cli.terminal import columns, filled
 from gamechest.core.position import CHANCE, Move, Position
 from gamechest.core.solution import Solution
 from gamechest.render.wording import basis, numbered_rounds, seat_table, state_text, verdict
+
+_SAYS_WHOSE_TURN = re.compile(r"\w\)? to [a-z]{3}")
 
 
 def labelled(label: str, pieces: Iterable[str], gap: str = " ") -> str:
@@ -17,10 +20,10 @@ def labelled(label: str, pieces: Iterable[str], gap: str = " ") -> str:
 
 def describe_board(position: Position) -> str:
     """The diagram, and whose turn it is unless the diagram says so."""
-    diagram, state = position.diagram().rstrip(), state_text(position)
-    if position.turn == CHANCE or state.casefold() in diagram.casefold():
+    diagram = position.diagram().rstrip()
+    if position.turn in (CHANCE, None) or _SAYS_WHOSE_TURN.search(diagram):
         return diagram
-    return f"{diagram}\n{state}"
+    return f"{diagram}\n{state_text(position)}"
 
 
 def describe_position(position: Position) -> str:

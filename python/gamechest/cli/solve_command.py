@@ -3,22 +3,35 @@
 from __future__ import annotations
 
 import argparse
+from contextlib import nullcontext
 
 from gamechest.cli import common
 from gamechest.cli.descriptions import describe_solution
+from gamechest.files import replacing
 
 HELP = "Say who wins a position, how fast and by what line, or each seat's chances."
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     common.add_position_arguments(parser)
+    parser.add_argument("--html", metavar="FILE", help="also write a page that replays the line")
     common.add_json_option(parser)
     common.add_solver_options(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     position = common.load_position(args)
-    solution = common.make_solver(args).solve(position, **common.limits(args))
+    # The file is opened first, so that a bad name costs no work.
+    with nullcontext() if args.html is None else replacing(args.html) as page_file:
+        solution = common.make_solver(args).solve(position, **common.limits(args))
+        if page_file:
+            from gamechest.render.chapters import solution_chapter
+            from gamechest.render.page import Page
+
+            chapter = solution_chapter(solution)
+            page = Page(chapter.title)
+            page.add(chapter)
+            page_file.write(page.html())
     if args.json:
         common.print_json(solution.to_dict())
     else:

@@ -79,11 +79,12 @@ class Line:
         return positions
 
     def _notes_of(self, kind: type[Kind]) -> dict[int, list[Kind]]:
-        return {
-            ply: chosen
-            for ply, notes in sorted(self.notes.items())
-            if (chosen := [note for note in notes if isinstance(note, kind)])
-        }
+        found: dict[int, list[Kind]] = {}
+        for ply, notes in sorted(self.notes.items()):
+            for note in notes:
+                if isinstance(note, kind):
+                    found.setdefault(ply, []).append(note)
+        return found
 
 
 @dataclass(kw_only=True, slots=True)

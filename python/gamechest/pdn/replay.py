@@ -26,7 +26,8 @@ class Replay(NamedTuple):
 
 def replay(start: Position, texts: Sequence[str]) -> Replay:
     """Play moves until one is illegal, or is ambiguous even in the light of those after it."""
-    position, moves, positions = start, [], [start]
+    position, positions = start, [start]
+    moves: list[Move] = []
     hops: list[int] = []
     spellings = enumerate(map(respelled, texts))
     for at, spelling in spellings:

@@ -47,7 +47,8 @@ _TOKEN = re.compile(
             "comment": r"\{",
             "remark": rf"%[^\n]{{0,{LONGEST_TOKEN + 1}}}",
             "punctuation": r"[.,;…}]{1,80}",
-            "word": rf"[^\s(){{}}][^\s(){{}}\[]{{0,{LONGEST_TOKEN}}}",
+            "word": r"[A-Za-z]{1,40}(?:[,.]? [A-Za-z]{1,40}){1,80}(?![^\s(){}.,])"
+            rf"|[^\s(){{}}][^\s(){{}}\[]{{0,{LONGEST_TOKEN}}}",
         }.items()
     )
 )
@@ -127,8 +128,8 @@ class Scanner:
     def token(self) -> Token:
         """Take the token that `advance` moved to."""
         match = _TOKEN.match(self._text, self._at)
-        assert match is not None and match.lastgroup is not None
-        kind, line, gap = match.lastgroup, self.line, self.gap
+        assert match is not None
+        kind, line, gap = str(match.lastgroup), self.line, self.gap
         if kind == "moves":
             end, more = self._plain_moves(match.end())
             return Token(kind, self._take(end), line, gap, moves=[match["move"], *more])

@@ -1,0 +1,216 @@
+"""The dialogue of `gamechest play`."""
+
+from __future__ import annotations
+
+import os
+import random
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from gamechest.cli.analyse_command import ranking_table
+from gamechest.cli.descriptions import describe_board, describe_moves, describe_position
+from gamechest.cli.saved_games import HUMAN, RANDOM, Sitting, check_replaceable, save
+from gamechest.cli.terminal import columns, filled, one_line
+from gamechest.core.match import Match
+from gamechest.core.position import CHANCE, Move, Position
+from gamechest.core.solution import Outcome
+from gamechest.render.wording import result_text, seat_name, verdict
+from gamechest.solvers.solver import Solver
+
+_HELP = (
+    ("hint", "the best move, and who is winning"),
+    ("analyse", "the value of every move"),
+    ("undo", "take back your last move, and all since"),
+    ("moves", "list the legal moves"),
+    ("board", "draw the position again"),
+    ("save [FILE]", "save the game, to continue with --resume FILE"),
+    ("quit", "leave; so do Ctrl-D and Ctrl-C"),
+)
+_SHORT = {"h": "hint", "u": "undo", "m": "moves", "b": "board", "s": "save", "q": "quit"}
+_OTHER_NAMES = _SHORT | {"?": "help", "analyze": "analyse", "exit": "quit"}
+_LONGEST_ANSWER = 10_000
+
+
+class Dialogue:
+    """Plays a sitting to its end. Leaving early raises `EOFError` or `KeyboardInterrupt`."""
+
+    def __init__(
+        self, sitting: Sitting, solver: Solver, limits: dict[str, Any], waits_to_roll: bool
+    ) -> None:
+        self.sitting = sitting
+        self.match = sitting.match
+        self.file: str | None = None
+        self.saves_every_move = False
+        self._solver = solver
+        self._limits = limits
+        self._waits_to_roll = waits_to_roll
+        self._commands: dict[str, Callable[[], object]] = {
+            "hint": self._hint,
+            "analyse": self._analyse,
+            "undo": self._undo,
+            "moves": lambda: print(describe_moves(self.match.position)),
+            "board": lambda: print(describe_position(self.match.position)),
+            "help": lambda: print(f"Type a move, or:\n{columns(_HELP)}"),
+        }
+
+    def play(self) -> None:
+        """Take turns until the match is over, and say how it ended."""
+        match = self.match
+        while not match.is_over:
+            position = match.position
+            if self._is_typed(position) or self._is_rolled_by_hand(position):
+                print(f"\n{describe_board(position)}")
+                while not self._obey(self._answer(position), position):
+                    pass
+            else:
+                self._make(self._roll() if position.turn == CHANCE else self._choice(position))
+            if self.saves_every_move:
+                self.saves_every_move = self._save("", quietly=True)
+        print(f"\n{match.position.diagram().rstrip()}\n")
+        stall = f": {match.stall}" if match.stall else ""
+        print(f"{result_text(match.game, match.winners)}{stall}.")
+        if match.game.keeps_score:
+            scores = zip(match.game.seat_names, match.position.scores, strict=True)
+            print(filled((f"{name} {score:g}" for name, score in scores), "Scores: ", gap="  "))
+
+    def _is_typed(self, position: Position) -> bool:
+        if position.turn == CHANCE:
+            return self.sitting.real_dice
+        return position.turn is not None and self.sitting.seats[position.turn] == HUMAN
+
+    def _is_rolled_by_hand(self, position: Position) -> bool:
+        """Whether to wait for Enter, so that a person sees the game go by."""
+        if position.turn != CHANCE or not self._waits_to_roll:
+            return False
+        seats, seat = self.sitting.seats, _acting_seat(position)
+        return HUMAN in seats if seat is None else seats[seat] == HUMAN
+
+    def _seed(self) -> int:
+        """A seed for each ply, so that undo and resume meet the same rolls again."""
+        return self.sitting.seed << 32 | len(self.match.history)
+
+    def _roll(self) -> Move:
+        return Match(self.match.position, seed=self._seed()).roll()
+
+    def _choice(self, position: Position) -> Move:
+        moves = position.moves()
+        if len(moves) > 1 and self.sitting.seats[position.turn or 0] != RANDOM:
+            sys.stdout.flush()
+            solution = self._solver.solve(position, **self._limits)
+            # Only the solver's own first choice is sure to finish a won game.
+            moves = solution.best_moves[: 1 if solution.outcome is Outcome.WIN else None] or moves
+        return random.Random(self._seed()).choice(moves)
+
+    def _make(self, move: Move) -> None:
+        position = self.match.position
+        self.match.play(move)
+        seat = _acting_seat(position)
+        name = "Chance" if seat is None else seat_name(position.game, seat)
+        verb = "plays" if position.turn != CHANCE else "gives" if seat is None else "gets"
+        print(f"{name} {verb} {move}")
+
+    def _answer(self, position: Position) -> str:
+        seat = _acting_seat(position)
+        prompt = "" if seat is None else seat_name(position.game, seat)
+        if position.turn == CHANCE:
+            wanted = "Enter to roll"
+            if self.sitting.real_dice:
+                wanted = f"the result, such as {position.moves()[-1]}"
+            prompt = f"{prompt} ({wanted})".lstrip()
+        elif position.game.has_chance:
+            print(describe_moves(position))
+        if sys.stdin is None:
+            raise EOFError
+        if sys.stdin.isatty():
+            return input(f"{prompt}> ").strip()
+        print(f"{prompt}> ", end="", flush=True)
+        if not (line := sys.stdin.readline(_LONGEST_ANSWER)):
+            raise EOFError
+        print(one_line(line))
+        return line.strip()
+
+    def _obey(self, answer: str, position: Position) -> bool:
+        """Act on what was typed. True if the position has changed."""
+        word, _, rest = answer.partition(" ")
+        word = _OTHER_NAMES.get(word.lower(), word.lower())
+        is_typed = self._is_typed(position)
+        try:
+            move = position.parse_move(answer) if is_typed and answer else None
+            refusal = ""
+        except ValueError as error:
+            move, refusal = None, str(error)
+        if position.turn == CHANCE and (word in ("roll", "r") or not (answer or is_typed)):
+            move = self._roll() if move is None else move
+        elif not answer and len(position.moves()) == 1:
+            move = position.moves()[0]
+        if move is not None:
+            self._make(move)
+        elif word == "quit":
+            raise EOFError
+        elif word == "save":
+            self._save(os.path.expanduser(rest.strip().strip("\"'")))
+        elif word in self._commands:
+            return bool(self._commands[word]())
+        elif is_typed:
+            # The list that follows is whole, so the error's own shorter one is left out.
+            reason = refusal.partition(": the legal moves")[0].partition(": the possible out")[0]
+            print(f"{one_line(reason)}. Type help for the commands." if reason else "Type a move.")
+            print(describe_moves(position))
+        else:
+            print(
+                "Press Enter to roll, or type help. To type in real rolls, start with --real-dice."
+            )
+        return move is not None
+
+    def _hint(self) -> None:
+        solution = self._solver.solve(self.match.position, **self._limits)
+        advice = "" if solution.best_move is None else f"play {solution.best_move}. "
+        print(f"Hint: {advice}{verdict(solution)}.")
+
+    def _analyse(self) -> None:
+        position = self.match.position
+        print(ranking_table(position, self._solver.analyse(position, **self._limits)))
+
+    def _undo(self) -> bool:
+        positions = [self.match.start]
+        for move in self.match.history[:-1]:
+            positions.append(positions[-1].play(move))
+        for is_a_stop in (self._is_typed, self._is_rolled_by_hand):
+            stops = [ply for ply, each in enumerate(positions) if is_a_stop(each)]
+            if stops and (plies := len(self.match.history) - stops[-1]):
+                undone = [str(self.match.undo()) for _ in range(plies)]
+                print(f"Took back {', '.join(reversed(undone))}")
+                return True
+        print("There is nothing to undo.")
+        return False
+
+    def _save(self, path: str, quietly: bool = False) -> bool:
+        """A failure is reported and play goes on, since the game would be lost otherwise."""
+        path = path or self.file or _unused_name(self.match.game.id)
+        try:
+            check_replaceable(path)
+            save(self.sitting, path)
+        except (OSError, ValueError) as error:
+            print(f"The game is not saved: {one_line(str(error))}")
+            return False
+        if not self.saves_every_move:
+            self.file = path
+        if not quietly:
+            print(f"Saved in {one_line(path)}")
+        return True
+
+
+def _acting_seat(position: Position) -> int | None:
+    """Who moves or rolls. Most games of chance keep the roller in their state as `seat`."""
+    if position.turn != CHANCE:
+        return position.turn
+    seat = getattr(getattr(position, "state", None), "seat", None)
+    return seat if isinstance(seat, int) and 0 <= seat < position.game.players else None
+
+
+def _unused_name(game_id: str) -> str:
+    name, number = f"{game_id}.json", 1
+    while os.path.lexists(name):
+        name = f"{game_id}-{(number := number + 1)}.json"
+    return name

@@ -1,0 +1,195 @@
+"""Exact values of one game's states: from its own structure, or else by listing them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from gamechest.core.position import Move
+from gamechest.core.rules_game import RulesGame
+from gamechest.solvers.odds.allowance import Allowance, Exhausted, TooLarge
+from gamechest.solvers.odds.listing import Graph, Listing
+from gamechest.solvers.odds.proof import DRAWN, prove
+from gamechest.solvers.odds.racing import RaceOdds
+from gamechest.solvers.odds.shares import shares_of
+from gamechest.solvers.odds.structure import Counted, Racing, Tallied, Valuation, Valued, Valuer
+from gamechest.solvers.odds.totals import TotalOdds
+
+LARGEST_ERROR = 1e-3
+"""A listing that converges no further than this is given up for an estimate."""
+
+_TIE = 1e-12
+_LOOK_AHEAD_STATES = 300
+_STATES_AFTER_OVERFLOW = 100_000
+_LEAST_STATE_BYTES = 400
+_MOST_PIECES = 32
+
+
+class Value(NamedTuple):
+    """A state's valuation. `choice` is the place of a best move that is sure to make progress."""
+
+    valuation: Valuation
+    proven: bool = False
+    distance: int | None = None
+    choice: int | None = None
+
+
+class _Piece(NamedTuple):
+    """A solved listing."""
+
+    nodes: dict[Any, int]
+    value: Callable[[int], Value]
+    size: float
+
+
+def is_duel(game: RulesGame) -> bool:
+    """Whether the game has a proven outcome and distance: two players and no chance."""
+    return game.players == 2 and not game.has_chance
+
+
+class ExactValues:
+    """Keeps the tables that it builds. `remembered` may be called while another thread works."""
+
+    def __init__(self, game: RulesGame) -> None:
+        self._game, self._rules = game, game.rules
+        rules: object = game.rules
+        own = rules.valuer() if isinstance(rules, Valued) else None
+        self._valuers: list[Valuer] = [] if own is None else [own]
+        if isinstance(rules, Racing):
+            self._valuers.append(RaceOdds(rules))
+        if isinstance(rules, Tallied):
+            self._valuers.append(TotalOdds(rules))
+        self._counted = rules if isinstance(rules, Counted) else None
+        self._pieces: list[_Piece] = []
+        self._unfinished: Listing | None = None
+        self._overflowed = False
+        self._valuers_size = 0.0
+
+    @property
+    def size(self) -> float:
+        """About how many bytes are held."""
+        unfinished = self._unfinished.size if self._unfinished else 0
+        return self._valuers_size + unfinished + sum(piece.size for piece in self._pieces)
+
+    def remembered(self, state: Any) -> Value | None:
+        """The value of a state that is finished or has been listed."""
+        rules = self._rules
+        if rules.turn(state) is None:
+            shares = shares_of(rules.winners(state), rules.players)
+            valuation = Valuation(shares, tuple(rules.scores(state)), 0.0, "the game is over")
+            return Value(valuation, True, 0 if is_duel(self._game) and 1 in shares else None)
+        for piece in self._pieces:
+            if (node := piece.nodes.get(state)) is not None:
+                return piece.value(node)
+        return None
+
+    def value(self, state: Any, allowance: Allowance) -> Value:
+        """The value of any state. Raises `Exhausted` if the allowance is too small."""
+        return self._without_listing(state, allowance) or self._by_listing(state, allowance)
+
+    def ranked(self, state: Any, allowance: Allowance) -> list[tuple[Move, Value, bool]]:
+        """A seat's moves, best first, each with the value after it and whether it is a best."""
+        rules = self._rules
+        seat, known = rules.turn(state), self.remembered(state)
+        assert seat is not None
+        moves = list(rules.moves(state))
+        values = [self.value(rules.after(state, move), allowance) for move in moves]
+        worths = [self._worth(value, seat) for value in values]
+        if known is not None and known.choice is not None:
+            first = known.choice
+        else:
+            top = max(worths)[0]
+            tied = [at for at, worth in enumerate(worths) if worth[0] >= top - _TIE]
+            top_score = max(worths[at][1] for at in tied)
+            first = next(at for at in tied if worths[at][1] >= top_score - _TIE)
+        is_best = [
+            worth == worths[first] if values[first].proven and is_duel(self._game)
+            else worth[0] >= worths[first][0] - _TIE
+            for worth in worths
+        ]
+        order = sorted(range(len(moves)), key=lambda at: (at == first, worths[at]), reverse=True)
+        return [(moves[at], values[at], is_best[at]) for at in order]
+
+    def _worth(self, value: Value, seat: int) -> tuple[float, float]:
+        share, scores = value.valuation.win_chances[seat], value.valuation.expected_scores
+        if value.proven and is_duel(self._game):
+            return share, (1 - 2 * share) * (value.distance or 0)
+        score = 0.0 if scores is None else scores[seat]
+        return (score, 0.0) if self._game.players == 1 else (share, score)
+
+    def _without_listing(self, state: Any, allowance: Allowance) -> Value | None:
+        if (known := self.remembered(state)) is not None:
+            return known
+        for valuer in tuple(self._valuers):
+            part = allowance.part(1)
+            try:
+                valuation = valuer(state, part)
+            except TooLarge:
+                self._valuers.remove(valuer)
+                continue
+            self._valuers_size = max(self._valuers_size, part.reserved)
+            if valuation is not None:
+                return Value(valuation)
+        return None
+
+    def _by_listing(self, state: Any, allowance: Allowance) -> Value:
+        most_states = _STATES_AFTER_OVERFLOW if self._overflowed else math.inf
+        count = self._counted.state_count(state) if self._counted else 0
+        if count * _LEAST_STATE_BYTES > allowance.memory:
+            if not self._valuers:
+                raise TooLarge
+            most_states = _LOOK_AHEAD_STATES
+        listing, self._unfinished = self._unfinished, None
+        if listing is None or listing.root != state:
+            listing = Listing(self._game, state)
+        if self.size > allowance.memory / 2:
+            self._pieces = []
+        part = allowance.part(1, most_states)
+        part.memory -= self.size
+
+        def known(each: Any) -> Valuation | None:
+            value = self._without_listing(each, allowance)
+            return value.valuation if value else None
+
+        use_known = (self._pieces or self._valuers) and not is_duel(self._game)
+        if most_states == math.inf:
+            self._unfinished = listing
+        try:
+            graph = listing.finish(part, known if use_known else None)
+            value = self._proven(graph, part) if is_duel(self._game) else self._solved(graph, part)
+        except TooLarge:
+            self._unfinished, self._overflowed = None, True
+            raise
+        self._unfinished = None
+        if not value(0).valuation.error <= LARGEST_ERROR:
+            raise Exhausted
+        kept = sorted(self._pieces, key=lambda piece: -piece.size)[: _MOST_PIECES - 1]
+        self._pieces = [*kept, _Piece(listing.index, value, listing.size)]
+        return value(0)
+
+    def _proven(self, graph: Graph, allowance: Allowance) -> Callable[[int], Value]:
+        winners, distances = prove(graph, allowance)
+        method = f"retrograde analysis of {len(winners):,} states"
+
+        def value(node: int) -> Value:
+            seats = () if winners[node] == DRAWN else (int(winners[node]),)
+            distance = int(distances[node]) if seats else None
+            return Value(Valuation(shares_of(seats, 2), None, 0.0, method), True, distance)
+
+        return value
+
+    def _solved(self, graph: Graph, allowance: Allowance) -> Callable[[int], Value]:
+        from gamechest.solvers.odds.graph_values import GraphValues
+
+        solved, players = GraphValues(graph, allowance), graph.players
+        method = f"equations over {len(graph.turns):,} listed states"
+        is_listed = graph.turns >= 0
+
+        def value(node: int) -> Value:
+            *row, unscored = solved.values[node].tolist()
+            scores = row[players:] if len(row) > players and unscored < _TIE else None
+            valuation = Valuation(row[:players], scores, float(solved.errors[node]), method)
+            return Value(valuation, choice=int(solved.choices[node]) if is_listed[node] else None)
+
+        return value

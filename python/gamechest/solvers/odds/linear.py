@@ -1,0 +1,80 @@
+"""Solving x = P x + b for a chain that is sure to end, with a bound on the error."""
+
+from __future__ import annotations
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.sparse import eye_array
+from scipy.sparse.linalg import bicgstab, splu
+
+from gamechest.solvers.odds.shares import Floats
+from gamechest.solvers.odds.structure import Budget
+
+ROUNDING = 1e-15
+"""What one step's sums and probabilities may lose, with values between 0 and 1."""
+
+_LARGEST_FACTORED = 1500
+_LARGEST_FACTORED_AT_NEED = 30_000
+_ROUNDS, _ITERATIONS = 6, 3000
+_SETTLED = 2e-15
+
+
+class Solved(NamedTuple):
+    """A column is within its `residuals` entry times `steps` of the truth."""
+
+    values: Floats
+    residuals: Floats
+    steps: float
+    """No node expects more steps than this before it leaves the chain."""
+
+
+def solve_chain(step: Any, gains: Floats, largest_cycle: int, budget: Budget) -> Solved:
+    """`step` is the sparse matrix P, and `gains` has a column for each b."""
+    system = eye_array(len(gains), format="csr") - step
+    wanted = np.column_stack([gains, np.ones(len(gains))])
+    values = None
+    if largest_cycle > _LARGEST_FACTORED:
+        values = _iterated(system, wanted, budget)
+        if len(gains) <= _LARGEST_FACTORED_AT_NEED and abs(wanted - system @ values).max() > 1e-9:
+            values = None
+    if values is None:
+        try:
+            values = splu(system.tocsc()).solve(wanted)
+        except RuntimeError:  # The way out is less likely than rounding can tell from never.
+            values = np.zeros_like(wanted)
+    residuals = abs(wanted - system @ values).max(axis=0) + ROUNDING
+    # (I - P) t >= c everywhere shows that t / c bounds the expected steps.
+    steps = values[:, -1].max() / (1 - residuals[-1]) if residuals[-1] < 1 else math.inf
+    return Solved(values[:, :-1], residuals[:-1], float(steps))
+
+
+def _iterated(system: Any, wanted: Floats, budget: Budget) -> Floats:
+    """BiCGSTAB, started again on what it has left over until only rounding is."""
+    values = np.zeros_like(wanted)
+    for column, goal in enumerate(wanted.T):
+        found = np.zeros(len(goal))
+        only_steps = column == wanted.shape[1] - 1
+        for _ in range(_ROUNDS):
+            left = goal - system @ found
+            size = abs(left).max()
+            if size <= (0.01 if only_steps else _SETTLED * max(1, abs(found).max())):
+                break
+            # Plain sweeps first spread the residual out, where BiCGSTAB would break down on it.
+            for _ in range(8):
+                found += left
+                left = goal - system @ found
+            budget.tick()
+            size = abs(left).max() or 1
+            correction, _ = bicgstab(
+                system,
+                left / size,
+                rtol=1e-4 if only_steps else 1e-8,
+                maxiter=_ITERATIONS,
+                callback=lambda _: budget.tick(),
+            )
+            if abs(left - system @ correction * size).max() < size:
+                found += correction * size
+        values[:, column] = found
+    return values

@@ -1,0 +1,77 @@
+"""Exact odds and fast sampling for `Tallied` games: the highest of independent sums."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from gamechest.solvers.odds.shares import Floats
+from gamechest.solvers.odds.structure import Budget, Draw, Playouts, Tallied, Tally, Valuation
+from gamechest.solvers.odds.walking import Sampler
+
+_METHOD = "each player's distribution of points, combined"
+_ROUNDING = 1e-12
+
+
+@lru_cache(maxsize=512)
+def _sum_of(draw: Draw) -> tuple[int, Floats]:
+    """The least total of a repeated draw, and the chance of that and of each one above it."""
+    least = min(points for points, _ in draw.points)
+    once = np.zeros(max(points for points, _ in draw.points) - least + 1)
+    for points, chance in draw.points:
+        once[points - least] += float(chance)
+    chances = np.ones(1)
+    for _ in range(draw.times):
+        chances = np.convolve(chances, once)
+    return least * draw.times, chances / chances.sum()
+
+
+def _final(tally: Tally) -> tuple[int, Floats]:
+    least, chances = tally.score, np.ones(1)
+    for draw in tally.draws:
+        more, spread = _sum_of(draw)
+        least, chances = least + more, np.convolve(chances, spread)
+    return least, chances
+
+
+class TotalOdds:
+    """A `Valuer`."""
+
+    def __init__(self, rules: Tallied) -> None:
+        self._rules = rules
+
+    def __call__(self, state: Any, budget: Budget) -> Valuation:
+        finals = [_final(tally) for tally in self._rules.tallies(state)]
+        totals = np.unique(np.concatenate([least + np.arange(len(p)) for least, p in finals]))
+        level = np.zeros((len(finals), len(totals)))
+        for row, (least, chances) in zip(level, finals, strict=True):
+            at = np.searchsorted(totals, least)
+            row[at : at + len(chances)] = chances
+        below = np.cumsum(level, axis=1) - level
+        # A win shared with k others is worth 1/(k+1), which is the integral of x^k from 0 to 1.
+        points, weights = np.polynomial.legendre.leggauss(len(finals) // 2 + 1)
+        beaten = below[..., None] + level[..., None] * (points + 1) / 2
+        shares = [
+            float(row @ np.delete(beaten, seat, axis=0).prod(axis=0) @ weights / 2)
+            for seat, row in enumerate(level)
+        ]
+        return Valuation(shares, (level @ totals).tolist(), _ROUNDING, _METHOD)
+
+    def sampler(self, state: Any, budget: Budget) -> Sampler:
+        """Plays many games from a state, by counting how often each result is drawn."""
+        tallies = self._rules.tallies(state)
+        plies = sum(draw.times * draw.plies for tally in tallies for draw in tally.draws)
+
+        def sample(games: int, rng: np.random.Generator) -> Playouts:
+            scores = np.tile([tally.score for tally in tallies], (games, 1))
+            for seat, tally in enumerate(tallies):
+                for draw in tally.draws:
+                    points, chances = np.array(draw.points, float).T
+                    counts = rng.multinomial(draw.times, chances / chances.sum(), games)
+                    scores[:, seat] += counts @ points.astype(int)
+            winners = scores == scores.max(axis=1, keepdims=True)
+            return Playouts(winners, np.full(games, plies), scores)
+
+        return sample

@@ -87,6 +87,9 @@ class ProofSearch {
     return report;
   }
 
+  // Between searches.
+  std::size_t memory_used() const { return promises_.bytes() + (table_ ? table_->bytes() : 0); }
+
   // Frees the table.
   void forget() {
     table_.reset();

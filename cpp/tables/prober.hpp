@@ -26,7 +26,7 @@ class Prober {
   virtual std::optional<TableValue> value(const Board& board) = 0;
 };
 
-// The tables of one game. The Python class `_core.tables.Tablebase` derives from this.
+// The tables of one game. The Python class `_core.tables.GameTables` derives from this.
 class ProberSource {
  public:
   virtual ~ProberSource() = default;

@@ -10,11 +10,12 @@ from numbers import Real
 from pathlib import Path
 
 from gamechest.core.checks import quoted, whole_number
-from gamechest.solvers.engine import Limits
+from gamechest.solvers.engine import Limits, ProgressCallback, Resources
 
 DEFAULT_MEMORY = 10**9
 LEAST_MEMORY = 10**6
 MOST_THREADS = 1024
+MOST_TABLE_PIECES = 8
 _NO_LIMITS = Limits()
 _SIZE = re.compile(r"\s*(\d{1,15}(?:\.\d+)?)\s*(?:([kmgt])(i?))?b?\s*", re.IGNORECASE)
 
@@ -56,6 +57,25 @@ def memory_bytes(memory: float | str | None, default: int = DEFAULT_MEMORY) -> i
             f"memory must be 1 MB or more, in bytes or as text such as '2 GB', not {quoted(memory)}"
         )
     return int(min(size, 2**62))
+
+
+def checked_resources(
+    cache: str | os.PathLike[str] | None,
+    threads: int | None,
+    memory: float | str | None,
+    table_pieces: int,
+    progress: bool | ProgressCallback | None,
+) -> Resources:
+    """The arguments of `Solver`, checked and with their defaults."""
+    if not (progress is None or isinstance(progress, bool) or callable(progress)):
+        raise ValueError(f"progress must be True, False or a function, not {quoted(progress)}")
+    return Resources(
+        cache_folder(cache),
+        thread_count(threads),
+        memory_bytes(memory),
+        whole_number("table_pieces", table_pieces, 0, MOST_TABLE_PIECES),
+        progress,
+    )
 
 
 def limits_from_now(time_limit: float | None, node_limit: int | None) -> Limits:

@@ -8,19 +8,18 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from gamechest.core.checks import imported, quoted, whole_number
+from gamechest.core.checks import imported, quoted
 from gamechest.core.game import Game
 from gamechest.core.position import Move, Position
 from gamechest.core.registry import as_game, load
 from gamechest.core.solution import Outcome, Solution, Status
-from gamechest.solvers.engine import ENGINES, Engine, Limits, ProgressCallback, Resources
-from gamechest.solvers.resources import cache_folder, limits_from_now, memory_bytes, thread_count
+from gamechest.solvers.engine import ENGINES, Engine, Limits, ProgressCallback
+from gamechest.solvers.resources import checked_resources, limits_from_now
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-MOST_TABLE_PIECES = 8
 _MOST_ENGINES_KEPT = 64
 _BUSY = "the time ran out while another thread used this solver"
 
@@ -55,15 +54,7 @@ class Solver:
         table_pieces: int = 6,
         progress: bool | ProgressCallback | None = None,
     ) -> None:
-        if not (progress is None or isinstance(progress, bool) or callable(progress)):
-            raise ValueError(f"progress must be True, False or a function, not {quoted(progress)}")
-        self.resources = Resources(
-            cache_folder(cache),
-            thread_count(threads),
-            memory_bytes(memory),
-            whole_number("table_pieces", table_pieces, 0, MOST_TABLE_PIECES),
-            progress,
-        )
+        self.resources = checked_resources(cache, threads, memory, table_pieces, progress)
         self._engines: dict[Game, Engine] = {}
         self._last_worker: Engine | None = None
         # Long work takes turns, since each piece of it may use all the threads and memory.
@@ -122,9 +113,12 @@ class Solver:
 
         With `build=False` it uses only the tables that are already built.
         """
-        from gamechest.solvers.many import look_up_many
+        from gamechest.solvers.many import look_up_many, read_queries
 
-        return look_up_many(self, positions, as_game(game), build)
+        queries, game = read_queries(positions, as_game(game))
+        engine = self._engine(game)
+        with self._turn_to_work(engine, Limits()):
+            return look_up_many(engine, queries, bool(build))
 
     def _engine(self, game: Game) -> Engine:
         engine = self._engines.get(game)

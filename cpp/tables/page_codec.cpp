@@ -1,0 +1,134 @@
+#include "tables/page_codec.hpp"
+
+#include <utility>
+
+namespace gamechest {
+namespace {
+
+// Outcomes are 0 (loss), 1 (draw) and 2 (win) here. Each is foretold from its neighbours: the lanes
+// to its left, where one mover's piece stands elsewhere, and the rows above, where a waiter's does.
+class OutcomeModel {
+ public:
+  template <class Coder>
+  void code_row(Coder& coder, StoredRow row, std::uint8_t (&outcomes)[kLanes]) {
+    bool differs = false;
+    for (Lanes rest = row.stored; rest; rest &= rest - 1) {
+      differs |= outcomes[std::countr_zero(rest)] != usual_;
+    }
+    differs =
+        coder.code(row_differs_[rows_differed_ & 7][(row.stored & row.threatened) != 0], differs);
+    rows_differed_ = rows_differed_ << 1 | differs;
+    unsigned left = usual_ * 5, above_left = usual_;
+    int tally[3] = {};
+    for (Lanes rest = row.stored; rest; rest &= rest - 1) {
+      const int lane = std::countr_zero(rest);
+      unsigned outcome = usual_;
+      if (differs) {
+        const unsigned threatened = row.threatened >> lane & 1;
+        const unsigned above = above_[lane] & 15;
+        const unsigned context = ((above * 16 + (left & 15)) * 4 + above_left) * 2 + threatened;
+        const unsigned guess = left & 3;
+        outcome = guess;
+        if (coder.code(is_new_[context], outcomes[lane] != guess)) {
+          const unsigned first = guess == 1 ? 0 : 1;
+          outcome =
+              coder.code(is_first_[context], outcomes[lane] == first) ? first : 3 - first - guess;
+        }
+        left = left << 2 | outcome;
+        above_left = above & 3;
+      }
+      ++tally[outcome];
+      above_[lane] = std::uint8_t(above_[lane] << 2 | outcome);
+      outcomes[lane] = std::uint8_t(outcome);
+    }
+    usual_ = unsigned(std::ranges::max_element(tally) - tally);
+  }
+
+ private:
+  unsigned usual_ = 1;
+  unsigned rows_differed_ = 0;
+  std::uint8_t above_[kLanes] = {};
+  BitModel row_differs_[8][2];
+  BitModel is_new_[2048];
+  BitModel is_first_[2048];
+};
+
+// A distance is coded as its difference from the last ones of the same outcome, left and above.
+class DistanceModel {
+ public:
+  template <class Coder>
+  int code(Coder& coder, bool win, int lane, int moves) {
+    History& history = histories_[win];
+    const int guess = (history.left + history.above[lane] + 1) / 2;
+    const int error = moves - guess;
+    const int shift = std::bit_width(history.spread >> 5);
+    const unsigned folded = coder.code(shift, unsigned(error * 2 ^ error >> 31));
+    history.spread += folded - (history.spread >> 4);
+    moves = std::clamp(guess + (int(folded >> 1) ^ -int(folded & 1)), 0, kMostMoves);
+    return history.left = history.above[lane] = moves;
+  }
+
+ private:
+  struct History {
+    int left = 0;
+    int above[kLanes] = {};
+    unsigned spread = 0;  // 16 times the recent mean of the coded numbers.
+  };
+
+  History histories_[2];
+};
+
+// Reads `scores` if they are const, and writes them otherwise.
+template <class T>
+void code_page(const StoredLanes& lanes, std::size_t page, const Scoring& scoring,
+               auto& outcome_coder, auto& distance_coder, T* scores) {
+  using Value = std::remove_const_t<T>;
+  constexpr bool kEncoding = std::is_const_v<T>;
+  OutcomeModel outcome_model;
+  DistanceModel distance_model;
+  const bool has_distance[3] = {!scoring.flat_losses, false, !scoring.flat_wins};
+  const std::size_t first = page * kRowsInPage;
+  for (const StoredRow row :
+       lanes.rows(first, std::min(first + kRowsInPage, lanes.shape().rows()))) {
+    T* const row_scores = std::exchange(scores, scores + kLanes);
+    if (!row.stored) continue;
+    std::uint8_t outcomes[kLanes] = {};
+    if constexpr (kEncoding) {
+      for (std::size_t lane = 0; lane < kLanes; ++lane) {
+        outcomes[lane] = std::uint8_t(int(outcome_of(row_scores[lane])) + 1);
+      }
+    }
+    outcome_model.code_row(outcome_coder, row, outcomes);
+    for (Lanes rest = row.stored; rest; rest &= rest - 1) {
+      const int lane = std::countr_zero(rest), outcome = outcomes[lane];
+      int moves = kEncoding ? moves_of<Value>(row_scores[lane]) : 0;
+      if (has_distance[outcome])
+        moves = distance_model.code(distance_coder, outcome == 2, lane, moves);
+      if constexpr (!kEncoding) {
+        row_scores[lane] = score_of<Value>(Outcome(outcome - 1), std::min(moves, kTop<Value> - 2));
+      }
+    }
+  }
+}
+
+}  // namespace
+
+PageStreams<Bytes> encode_page(const StoredLanes& lanes, std::size_t page, const Scoring& scoring,
+                               const Scores& sheet) {
+  ArithmeticWriter outcomes;
+  RiceWriter distances;
+  sheet.visit([&](const auto* scores) {
+    code_page(lanes, page, scoring, outcomes, distances, scores + page * kEntriesInPage);
+  });
+  return {outcomes.finish(), distances.finish()};
+}
+
+void decode_page(const StoredLanes& lanes, std::size_t page, const Scoring& scoring,
+                 PageStreams<ByteView> streams, Scores& scores, std::size_t first_entry) {
+  ArithmeticReader outcomes(streams.outcomes);
+  RiceReader distances(streams.distances);
+  scores.visit(
+      [&](auto* all) { code_page(lanes, page, scoring, outcomes, distances, all + first_entry); });
+}
+
+}  // namespace gamechest

@@ -1,0 +1,32 @@
+// A stored sheet is compressed in pages of consecutive rows, each of which is read on its own.
+#pragma once
+
+#include "tables/bit_coders.hpp"
+#include "tables/stored_lanes.hpp"
+
+namespace gamechest {
+
+inline constexpr std::size_t kRowsInPage = 8192;
+inline constexpr std::size_t kEntriesInPage = kRowsInPage * kLanes;
+
+inline std::size_t pages_in(const SheetShape& shape) {
+  return (shape.rows() + kRowsInPage - 1) / kRowsInPage;
+}
+inline std::size_t entries_in_page(const SheetShape& shape, std::size_t page) {
+  return std::min(kEntriesInPage, shape.entries() - page * kEntriesInPage);
+}
+
+template <class Stream>
+struct PageStreams {
+  Stream outcomes;
+  Stream distances;  // Empty in a table of outcomes alone.
+};
+
+PageStreams<Bytes> encode_page(const StoredLanes& lanes, std::size_t page, const Scoring& scoring,
+                               const Scores& sheet);
+
+// Writes the page's stored positions from `scores[first_entry]` on, and leaves the others.
+void decode_page(const StoredLanes& lanes, std::size_t page, const Scoring& scoring,
+                 PageStreams<ByteView> streams, Scores& scores, std::size_t first_entry);
+
+}  // namespace gamechest

@@ -1,0 +1,81 @@
+#include "tables/reader.hpp"
+
+#include <utility>
+
+namespace gamechest {
+
+Reader::Reader(Tablebase& tablebase) : tablebase_(tablebase), rules_(tablebase.rules()) { reset(); }
+
+std::optional<Score> Reader::score(const Board& board) {
+  if (count(board.occupied()) > kMostTablePieces) return std::nullopt;
+  if (epoch_ != tablebase_.cache().epoch()) reset();
+  const Score score = look_up(board);
+  return score == kNoValue<Score> ? std::nullopt : std::optional(score);
+}
+
+void Reader::reset() {
+  epoch_ = tablebase_.cache().epoch();
+  slots_.assign(64, {});
+  sheets_.clear();
+  missing_.clear();
+}
+
+void Reader::forget_missing() {
+  for (KnownSheet* known : missing_) known->has_file.reset();
+  missing_.clear();
+}
+
+Reader::KnownSheet& Reader::meet(SheetId id) {
+  if (sheets_.size() > slots_.size() / 8) {
+    for (const Slot slot : std::exchange(slots_, std::vector<Slot>(2 * slots_.size()))) {
+      if (slot.sheet) slot_for(slot.key) = slot;
+    }
+  }
+  sheets_.push_back(
+      {SheetShape(rules_.index, id), tablebase_.cache().find(tablebase_.key(id)), {}, {}});
+  slot_for(id.key()) = {id.key(), &sheets_.back()};
+  return sheets_.back();
+}
+
+Score Reader::look_up(const Board& board) {
+  if (!board.own || !board.other) return score_of<Score>(rules_.final_outcome(board), 0);
+  const Address address = Address::of(rules_.index, board);
+  KnownSheet& known = sheet(address.sheet);
+  const std::size_t entry = known.shape.entry(address.mover, address.waiter);
+  if (known.whole) return (*known.whole)[entry];
+  if (!known.has_file) {
+    known.has_file = tablebase_.folder().has_sound(RingId::of(address.sheet), Control());
+    if (!*known.has_file) missing_.push_back(&known);
+  }
+  if (!*known.has_file) return kNoValue<Score>;
+  if (!address.sheet.is_stored() || rules_.jumpers(board)) return look_ahead(board);
+  return from_page(known, address.sheet, entry);
+}
+
+Score Reader::look_ahead(const Board& board) {
+  const Scoring scoring = rules_.scoring(count(board.own), count(board.other));
+  BoardMoves moves;
+  rules_.generate(board, moves);
+  Score lowest = moves.empty() ? scoring.no_successor<Score>() : kNoValue<Score>;
+  for (const BoardMove& move : moves) {
+    const Score next = look_up(rules_.after(board, move));
+    if (next == kNoValue<Score>) return next;
+    lowest = std::min(lowest, next);
+  }
+  return scoring.backed_up(lowest);
+}
+
+Score Reader::from_page(KnownSheet& known, SheetId id, std::size_t entry) {
+  if (known.pages.empty()) known.pages.resize(pages_in(known.shape));
+  SharedScores& page = known.pages[entry / kEntriesInPage];
+  try {
+    if (!page) page = tablebase_.page(id, entry / kEntriesInPage);
+  } catch (const MissingTable&) {
+    known.has_file = false;
+    missing_.push_back(&known);
+    return kNoValue<Score>;
+  }
+  return (*page)[entry % kEntriesInPage];
+}
+
+}  // namespace gamechest

@@ -1,0 +1,77 @@
+// Looks up single positions, decoding no more than the pages that they need.
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <vector>
+
+#include "tables/tablebase.hpp"
+
+namespace gamechest {
+
+// Where a position's score is kept. Both sides must have pieces.
+struct Address {
+  SheetId sheet;
+  std::uint32_t mover;
+  std::uint32_t waiter;
+
+  static Address of(const ArmyIndex& index, const Board& board) {
+    const Location mover = index.locate(movers_of(board)), waiter = index.locate(waiters_of(board));
+    return {{mover.half, waiter.half}, mover.index, waiter.index};
+  }
+};
+
+// For one thread at a time. It holds on to the sheets that it has seen, and so takes no locks.
+class Reader {
+ public:
+  struct KnownSheet {
+    SheetShape shape;
+    SharedScores whole;
+    std::optional<bool> has_file;
+    std::vector<SharedScores> pages;
+  };
+
+  explicit Reader(Tablebase& tablebase);
+
+  // Nothing if a table that the answer needs is missing.
+  std::optional<Score> score(const Board& board);
+
+  // Valid until the next `score` or `reset`.
+  KnownSheet& sheet(SheetId id) {
+    const Slot& slot = slot_for(id.key());
+    return slot.sheet ? *slot.sheet : meet(id);
+  }
+
+  // Has the files that were missing looked for again.
+  void forget_missing();
+
+  // Lets go of all tables.
+  void reset();
+
+ private:
+  struct Slot {
+    std::uint64_t key = 0;
+    KnownSheet* sheet = nullptr;
+  };
+
+  Slot& slot_for(std::uint64_t key) {
+    for (std::size_t at = key * 0x9E3779B97F4A7C15 >> 40;; ++at) {
+      Slot& slot = slots_[at & (slots_.size() - 1)];
+      if (slot.key == key || !slot.sheet) return slot;
+    }
+  }
+
+  KnownSheet& meet(SheetId id);
+  Score look_up(const Board& board);
+  Score look_ahead(const Board& board);
+  Score from_page(KnownSheet& known, SheetId id, std::size_t entry);
+
+  Tablebase& tablebase_;
+  const TableRules& rules_;
+  std::uint64_t epoch_ = 0;
+  std::vector<Slot> slots_;  // A hash table, kept sparse.
+  std::deque<KnownSheet> sheets_;
+  std::vector<KnownSheet*> missing_;
+};
+
+}  // namespace gamechest

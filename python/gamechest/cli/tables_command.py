@@ -1,0 +1,101 @@
+"""`gamechest tables`."""
+
+from __future__ import annotations
+
+import argparse
+from typing import Any
+
+from gamechest.cli.common import add_json_option, print_json
+from gamechest.core.checks import optional_module
+
+HELP = "build, count and check endgame tables"
+
+_ACTIONS = {
+    "build": "build the tables that are missing or damaged",
+    "estimate": "say what a build would take",
+    "summary": "count the wins, draws and losses of each mix of material",
+    "verify": "check every checksum, and every value against its successors",
+}
+_SCHEDULER_SECONDS = 10
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    actions = parser.add_subparsers(dest="action", required=True, metavar="ACTION")
+    for name, summary in _ACTIONS.items():
+        action = actions.add_parser(name, help=summary, description=summary)
+        action.add_argument(
+            "what", nargs="*", metavar="[GAME] PIECES", help="such as 5, or help-yourself 4"
+        )
+        action.add_argument("-g", "--game", metavar="ID", help="the game (default: checkers)")
+        action.add_argument("--pieces", type=int, metavar="N", help="the most pieces, 2 to 8")
+        action.add_argument("--outcomes-only", action="store_true", help="without distances")
+        action.add_argument("--threads", type=int, metavar="N", help="default: one for each core")
+        action.add_argument("--memory", metavar="SIZE", help="such as 4GB (default: 1GB)")
+        action.add_argument("--cache", metavar="FOLDER", help="where the tables are kept")
+        add_json_option(action)
+        if name == "build":
+            action.add_argument(
+                "--scheduler",
+                metavar="ADDRESS",
+                help="run on this Dask cluster, whose workers share the cache folder",
+            )
+
+
+def _game_and_pieces(args: argparse.Namespace) -> tuple[str, int]:
+    numbers = [int(word) for word in args.what if word.lstrip("-").isdecimal()]
+    games = [word for word in args.what if not word.lstrip("-").isdecimal()]
+    numbers += [] if args.pieces is None else [args.pieces]
+    games += [] if args.game is None else [args.game]
+    if len(numbers) != 1 or len(games) > 1:
+        raise ValueError(
+            f"give one number of pieces, after the game if any: tables {args.action} checkers 5"
+        )
+    return games[0] if games else "checkers", numbers[0]
+
+
+def run(args: argparse.Namespace) -> int:
+    from gamechest import load, tables
+    from gamechest.solvers.resources import cache_folder
+
+    game_id, pieces = _game_and_pieces(args)
+    game = load(game_id)
+    options = {
+        "threads": args.threads,
+        "cache": args.cache,
+        "memory": args.memory,
+        "distances": not args.outcomes_only,
+    }
+    folder = cache_folder(args.cache)
+    subject = f"{game.id} tables of up to {pieces} pieces"
+    facts: Any = {"game": game.id, "pieces": pieces, "cache": str(folder)}
+    if args.action == "summary":
+        facts = [row._asdict() for row in tables.summary(game, pieces, **options)]
+        text = _as_columns(facts)
+    elif args.action == "estimate":
+        cost = tables.estimate(game, pieces, **options)
+        facts |= cost._asdict()
+        text = f"Left to build are {cost}." if cost.files else f"The {subject} are all built."
+    elif args.action == "verify":
+        tables.verify(game, pieces, **options)
+        text = f"The {subject} are sound."
+    else:
+        if args.scheduler is None:
+            tables.build(game, pieces, **options)
+        else:
+            distributed = optional_module("distributed", "dask")
+            with distributed.Client(args.scheduler, timeout=_SCHEDULER_SECONDS) as client:
+                tables.build(game, pieces, executor=client.get_executor(), **options)
+        text = f"The {subject} are in {folder}."
+    if args.json:
+        print_json(facts)
+    else:
+        print(text)
+    return 0
+
+
+def _as_columns(rows: list[dict[str, Any]]) -> str:
+    names = [name for name in rows[0] if name != "game"]
+    cells = [[name.replace("_", " ") for name in names]]
+    cells += [["-" if row[name] is None else f"{row[name]:,}" for name in names] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return "\n".join("  ".join(map(str.rjust, line, widths)) for line in cells)

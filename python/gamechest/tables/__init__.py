@@ -1,0 +1,13 @@
+"""Building, counting and checking endgame tables, for the three kinds of checkers.
+
+Every function here also takes these keywords:
+    cache: The folder. By default `GAMECHEST_CACHE` or the user's cache folder.
+    memory: Bytes, or text such as `"4 GB"`. By default 1 GB, for each worker of an executor.
+    distances: With `False`, the far smaller tables that hold outcomes alone.
+    progress: As for `Solver`.
+"""
+
+from gamechest.tables.api import SummaryRow, build, estimate, summary, verify
+from gamechest.tables.costs import Cost
+
+__all__ = ["Cost", "SummaryRow", "build", "estimate", "summary", "verify"]

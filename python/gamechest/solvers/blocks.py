@@ -134,7 +134,9 @@ def _game_of_states(start: RulesPosition, policies: Sequence[Policy]) -> _Play:
 
     def as_chooser(policy: Policy) -> Chooser:
         if isinstance(policy, str):
-            return chooser(game.rules, "random") if policy == "random" else _once(_best_chooser, start)
+            return (
+                chooser(game.rules, "random") if policy == "random" else _once(_best_chooser, start)
+            )
 
         def choose(state: Any, rng: random.Random) -> Move:
             position = RulesPosition(game, state)

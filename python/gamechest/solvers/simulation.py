@@ -69,7 +69,9 @@ class Simulation:
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Simulation) and all(
-            np.array_equal(value, other.lengths) if name == "lengths" else value == vars(other)[name]
+            np.array_equal(value, other.lengths)
+            if name == "lengths"
+            else value == vars(other)[name]
             for name, value in vars(self).items()
         )
 
@@ -157,7 +159,9 @@ def _played(plan: Plan, executor: Executor | None) -> Iterator[_Totals]:
     futures: list[Future[list[_Totals]]] = []
     try:
         for first in blocks[::stride]:
-            futures.append(executor.submit(_play_blocks, plan, blocks[first : first + stride], size))
+            futures.append(
+                executor.submit(_play_blocks, plan, blocks[first : first + stride], size)
+            )
         futures.reverse()
         while futures:
             yield from futures[-1].result()

@@ -69,6 +69,19 @@ class OneOf(Field):
         return [self.values.index(value)]
 
 
+class Named(Field):
+    """An index, written as the name that it has in a list."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._names = OneOf(names)
+
+    def write(self, value: int) -> str:
+        return self._names.write(self._names.values[value])
+
+    def read(self, name: str, text: str) -> int:
+        return self._names.values.index(self._names.read(name, text))
+
+
 class Flag(OneOf):
     """A bool, written `yes` or `no`."""
 

@@ -47,7 +47,9 @@ class OddsEngine(Engine):
         with self._exactly(limits) as allowance:
             value, best = self._exact.value(state, allowance), []
             if self._decides(state):
-                best = [move for move, _, is_best in self._exact.ranked(state, allowance) if is_best]
+                best = [
+                    move for move, _, is_best in self._exact.ranked(state, allowance) if is_best
+                ]
             return self._solution(position, value, best, allowance.nodes, self._line(state))
         with self._roughly(limits, allowance.nodes) as rest:
             return self._estimate(position, state, rest)
@@ -208,7 +210,9 @@ class OddsEngine(Engine):
             return self._through(position, move, known, allowance.nodes, self._line)
         search = ForcedWins(self._rules, allowance.part(_CHOOSING_SHARE))
         if is_duel(self.game) and (forced := search.find(state)):
-            return self._through(position, move, _proven(forced), allowance.nodes, self._forced_line)
+            return self._through(
+                position, move, _proven(forced), allowance.nodes, self._forced_line
+            )
         return self._sampled(position, Opinion(move), state, allowance)
 
     def _sampled(

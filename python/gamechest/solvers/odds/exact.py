@@ -22,7 +22,7 @@ LARGEST_ERROR = 1e-3
 _TIE = 1e-12
 _LOOK_AHEAD_STATES = 300
 _STATES_AFTER_OVERFLOW = 100_000
-_LEAST_STATE_BYTES = 400
+_LEAST_STATE_BYTES = 600
 _MOST_PIECES = 32
 
 
@@ -104,7 +104,8 @@ class ExactValues:
             top_score = max(worths[at][1] for at in tied)
             first = next(at for at in tied if worths[at][1] >= top_score - _TIE)
         is_best = [
-            worth == worths[first] if values[first].proven and is_duel(self._game)
+            worth == worths[first]
+            if values[first].proven and is_duel(self._game)
             else worth[0] >= worths[first][0] - _TIE
             for worth in worths
         ]

@@ -72,7 +72,9 @@ class Expectimax:
                 return standing(rules, state)
             depth, run = depth - 1, 0
         if turn != CHANCE:
-            options = (self._after(state, each, turn, depth, run + 1) for each in rules.moves(state))
+            options = (
+                self._after(state, each, turn, depth, run + 1) for each in rules.moves(state)
+            )
             return max(options, key=lambda worths: worths[turn])
         total = [0.0] * rules.players
         for outcome, chance in rules.chances(state):

@@ -47,7 +47,9 @@ class BestPolicy:
                 return forced.moves[0]
             moves = search.safe_moves
         nodes = _SEARCH_NODES if self._estimator.is_guided else _ROLLOUT_PLIES
-        return self._estimator.choose(state, moves, Allowance(nodes=nodes), rng.getrandbits(32)).move
+        return self._estimator.choose(
+            state, moves, Allowance(nodes=nodes), rng.getrandbits(32)
+        ).move
 
     def _solved(self) -> ExactValues | None:
         if not self._has_tried:

@@ -18,7 +18,7 @@ class Model:
             for (x, y), (dx, dy) in product(self.squares, [(1, 0), (0, 1), (1, 1), (1, -1)])
         )
         self.lines = [line for line in lines if line <= set(self.squares)]
-        self.value = cache(self.value)
+        self.value, self.lines_held = cache(self.value), cache(self.lines_held)
 
     def state_of(self, position):
         pieces = position.pieces.items()
@@ -26,8 +26,11 @@ class Model:
         return frozenset(board), position.side_to_move
 
     def winners(self, state):
-        owned = [{at for at, owner in state[0] if owner == seat} for seat in range(self.players)]
-        return tuple(s for s, own in enumerate(owned) if any(line <= own for line in self.lines))
+        seats = range(self.players)
+        return tuple(seat for seat in seats if self.lines_held(owned(state, seat)))
+
+    def lines_held(self, own):
+        return [line for line in self.lines if line <= own]
 
     def successors(self, state):
         """The state after each move, by its notation."""
@@ -62,10 +65,40 @@ class Model:
             return ("loss", 0) if self.winners(state) else ("draw", None)
         return max(values, key=merit)
 
+    def can_win_at_once(self, state, seat):
+        board, _ = state
+        own = owned(state, seat)
+        gaps = {at for line in self.lines if len(line - own) == 1 for at in line - own}
+        endings = tuple(map(name, gaps - {at for at, _ in board}))
+        moves = self.successors((board, seat)) if endings else {}
+        return any(self.winners(to) for move, to in moves.items() if move.endswith(endings))
+
+    def wins_within(self, state, plies):
+        """Whether the side to move can force a row in that many plies, an odd number."""
+        if self.can_win_at_once(state, state[1]):
+            return True
+        return plies > 1 and any(
+            self.loses_within(to, plies - 1) for to in self.successors(state).values()
+        )
+
+    def loses_within(self, state, plies):
+        opponent = owned(state, 1 - state[1])
+        if all(len(line - opponent) > plies // 2 for line in self.lines):
+            return False
+        replies = self.successors(state).values()
+        return bool(replies) and all(
+            not self.winners(to) and self.wins_within(to, plies - 1) for to in replies
+        )
+
     def move_values(self, state):
         return {move: backed_up(*self.value(to)) for move, to in self.successors(state).items()}
 
 
+def owned(state, seat):
+    return frozenset(at for at, owner in state[0] if owner == seat)
+
+
+@cache
 def name(square):
     return f"{chr(97 + square[0])}{square[1] + 1}"
 

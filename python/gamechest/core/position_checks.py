@@ -123,7 +123,8 @@ def _check_text(position: Position) -> None:
 def _check_value(position: Position) -> None:
     _check_same(position, copied_by_pickle(position), "pickling")
     require(position.game == position.game.start().game, "it belongs to another game")
-    require(position not in (None, str(position)), "it is equal to something that is no position")
+    strangers: tuple[object, ...] = (None, str(position))
+    require(position not in strangers, "it is equal to something that is no position")
     for name in ("game", "turn", "state", "anything_new"):
         with _refused(f"setting position.{name}", AttributeError, TypeError):
             setattr(position, name, getattr(position, name, None))

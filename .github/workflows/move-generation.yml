@@ -1,0 +1,44 @@
+# Fails a pull request that makes move generation slower than on the branch that it targets. Both
+# are built and timed on one runner, each as a ratio to a fixed workload.
+name: Move generation
+
+on:
+  pull_request:
+    paths:
+      - CMakeLists.txt
+      - cpp/**
+      - python/gamechest/games/board/**
+      - benchmarks/movegen_guard.py
+
+permissions:
+  contents: read
+
+env:
+  SLOWER_BY_PERCENT: 15
+
+jobs:
+  compare:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/checkout@v5
+        with:
+          ref: ${{ github.event.pull_request.base.sha }}
+          path: base
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - name: Build both
+        run: |
+          python -m venv "$RUNNER_TEMP/before"
+          "$RUNNER_TEMP/before/bin/pip" install ./base
+          pip install .
+      - name: Save the baseline
+        run: |
+          source "$RUNNER_TEMP/before/bin/activate"
+          python benchmarks/movegen_guard.py save "$RUNNER_TEMP/baseline.json"
+      - name: Compare
+        run: >-
+          python benchmarks/movegen_guard.py check "$RUNNER_TEMP/baseline.json"
+          --slower-by "$SLOWER_BY_PERCENT"

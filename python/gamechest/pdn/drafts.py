@@ -25,16 +25,15 @@ from gamechest.pdn.scanner import (
 MOST_TEXT_BETWEEN = LONGEST_TOKEN // 2
 
 _NO_WORD_NEXT = rf"(?![,.]? ?(?!{MOVE})[^\W\d_])"
-_MOVES_AHEAD = re.compile(
-    rf"{SETUP}|(?:{NUMBER}\s{{0,9}})?(?![012]-[012]\b){MOVE}{_NO_WORD_NEXT}"
-    rf"|{NUMBER}\s{{0,9}}[0-9]{{1,9}}{SEPARATOR}[0-9]{{1,9}}\s[^\n]{{0,80}}?\b2\."
-)
 _OPENING = re.compile(rf"{FIRST_NUMBER}\s{{0,9}}{MOVE}")
+MOVES_AHEAD = re.compile(
+    rf"{SETUP}|(?:{NUMBER}\s{{0,9}})?(?![012] ?{SEPARATOR}\s?[012]\b){MOVE}{_NO_WORD_NEXT}"
+    rf"|{_OPENING.pattern}|{FIRST_NUMBER} ?[0-9]{{1,9}}{SEPARATOR}"
+)
 _NEXT_RECORD = re.compile(rf"{TAG_LINE.pattern}|\n\n(?={_OPENING.pattern})")
 _NOTHING_MORE = re.compile(rf"\s{{0,80}}(?:\Z|\[|{FIRST_NUMBER})")
-_SENTENCE = re.compile(
-    rf"(?![^\n]{{0,40}}\b{_OPENING.pattern})(?:[^\W\d_]{{2}}|[AI] |[-=*#_]{{2}}|# )"
-)
+_SENTENCE = re.compile(r"[^\W\d_]{2}|[AI] |[-=*#_]{2}|# ")
+_LABELLED_MOVES = re.compile(rf"[^\n]{{0,40}}\b{_OPENING.pattern}")
 _COMMENT_AHEAD = re.compile(r"\{")
 
 
@@ -85,7 +84,7 @@ def _between_records(scanner: Scanner, last: Draft | None) -> list[Token]:
     """Pass over whole lines until one begins with a tag or with moves."""
     found: list[Token] = []
     size = 0
-    while scanner.advance() and not (scanner.sees(TAG_AHEAD) or scanner.sees(_MOVES_AHEAD)):
+    while scanner.advance() and not (scanner.sees(TAG_AHEAD) or scanner.sees(MOVES_AHEAD)):
         token = scanner.token() if scanner.sees(_COMMENT_AHEAD) else scanner.prose()
         size += len(token.text) + 1
         if size > MOST_TEXT_BETWEEN or token.text == "*":
@@ -123,8 +122,6 @@ class _Filler:
             draft.tag_lines = dict(zip(draft.tags, count(draft.line), strict=False))
         while scanner.advance() and not self._sees_new_game():
             token = scanner.prose() if self._sees_prose() else scanner.token()
-            if scanner.offset > limit:
-                return self._give_up(token, TOO_LARGE)
             if token.kind == "tag":
                 if not self._add_tag(token):
                     next_tag = token
@@ -136,6 +133,8 @@ class _Filler:
                 return self._give_up(token, TOO_DEEP)
             else:
                 self._add(token)
+            if scanner.offset > limit:
+                return self._give_up(token, TOO_LARGE)
         if self._open:
             self._report(self._open[0], "a variation opens with ( and is never closed")
         return next_tag
@@ -154,7 +153,9 @@ class _Filler:
         if self._open or "\n" not in gap:
             return False
         begins = gap == "\n\n" or (self._items and self._items[-1].kind == "prose")
-        return bool(begins and self._scanner.sees(_SENTENCE))
+        if not (begins and self._scanner.sees(_SENTENCE)):
+            return False
+        return self._has_moves or not self._scanner.sees(_LABELLED_MOVES)
 
     def _add_tag(self, token: Token) -> bool:
         """False if the tag belongs to the next record."""

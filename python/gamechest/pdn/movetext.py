@@ -19,7 +19,7 @@ from gamechest.pdn.tags import read_fen
 Items = Sequence[Token | Group]
 
 _NUMBERED_MOVE = re.compile(rf"(?:{NUMBER}\s*)?({MOVE})")
-_BROKEN_MOVE = re.compile(rf"\w{{0,3}}[0-9]\w?{SEPARATOR}+\w{{0,3}}(?:{SEPARATOR}\w*)*")
+_BROKEN_MOVE = re.compile(rf"(?![xX])\w{{0,3}}[0-9]\w?{SEPARATOR}+\w{{0,3}}(?:{SEPARATOR}\w*)*")
 _HAS_LETTER = re.compile(r"[^\W\d_]")
 _HAS_DIGIT = re.compile(r"[0-9]")
 
@@ -212,14 +212,14 @@ def unread_text(items: Items) -> str:
                 if _is_variation(item)
                 else comment_text(_prose(item))
             )
-        elif item.kind in ("comment", "remark", "prose", "bad", "result") or (
-            item.kind == "word" and not item.text[0].isalnum() and not _is_broken_move(items, at)
-        ):
+        elif _is_broken_move(items, at):
+            text = f"{item.text} "  # Two spaces keep it from joining what follows.
+        elif item.kind in ("comment", "remark", "prose", "bad", "result", "word"):
             text = comment_text(item.text)
         elif item.kind == "glyph":
             text = item.detail or item.text
         else:
             text = " ".join(item.text.split())
-        is_glued = item.kind in ("strength", "punctuation") and not item.gap
-        pieces.append(text if is_glued else f" {text}")
+        if item.kind != "punctuation":
+            pieces.append(text if item.kind == "strength" and not item.gap else f" {text}")
     return "".join(pieces).strip()

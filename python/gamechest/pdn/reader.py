@@ -105,7 +105,7 @@ def _start(draft: Draft) -> Position | None:
             start = position_before(tags["FEN"], items)
             tags["FEN"] = standard_fen(tags["FEN"], start)
             return start
-        first = next((item for item in items if item.kind != "comment"), None)
+        first = next((item for item in items if item.kind in ("moves", "setup")), None)
         if isinstance(first, Token) and first.kind == "setup":
             line, source = first.line, "a set-up command"
             start = setup_position(first, items)

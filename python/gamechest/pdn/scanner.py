@@ -19,8 +19,8 @@ KNOWN_TAGS = {
     )
 }
 
-_DASH = f" ?[{DASHES}] ?"
-_RESULT = rf"(?:1/2{_DASH}1/2|½{_DASH}½|[012]{_DASH}0|0{_DASH}[12]|1{_DASH}1|1/2)(?![0-9/])"
+_DASH = rf" ?[{DASHES}]\s?"
+_RESULT = rf"(?:1/2{_DASH}1/2|½{_DASH}½|[012]{_DASH}0|0{_DASH}[12]|1{_DASH}1|1/2)(?![0-9])"
 NUMBER = r"[0-9]{1,6}(?:\.(?: ?(?:\.\.\.?|…))?|…)"
 FIRST_NUMBER = r"1\.(?! ?[.…])"
 _PLAY = rf"(?!{_RESULT}){MOVE}"

@@ -39,6 +39,7 @@ _OTHER_VARIANT = re.compile(
     "|".join([*_OTHER_DRAUGHTS.values(), "frysk", "anti", "breakthrough", "give.?away", "dameo"]),
     re.IGNORECASE,
 )
+_ALGEBRAIC_SQUARE = re.compile(r"(?:(?<=[WBK,])|(?<=, ))[a-h][1-8]\b")
 _STANDARD_FEN = re.compile(r"[WB](:[WB](K?\d+(-\d+)?(,K?\d+(-\d+)?)*)?){2}", re.ASCII)
 
 
@@ -74,8 +75,8 @@ def start_of(tags: Mapping[str, str]) -> Position:
 
 def read_fen(fen: str) -> Position:
     """A FEN's position. Its squares may be algebraic, though `B1` is Black's man on 1."""
-    if not re.search(r"[,:]\s*[WBK]*\d", fen, re.IGNORECASE):
-        fen = re.sub(r"(?<=[WBK, ])[a-h][1-8]\b", lambda name: str(square_number(name[0])), fen)
+    if not re.search(r"[,:]\s*[WBK]*\d", fen):
+        fen = _ALGEBRAIC_SQUARE.sub(lambda name: str(square_number(name[0])), fen)
     return load("checkers").position(fen)
 
 

@@ -7,12 +7,14 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import takewhile
 from typing import IO, Any
 
 from gamechest.core.checks import quoted, whole_number
 from gamechest.core.position import Position
 from gamechest.files import FilePath, replacing
 from gamechest.pdn import limits
+from gamechest.pdn.drafts import MOST_TEXT_BETWEEN, MOVES_AHEAD
 from gamechest.pdn.movetext import detached, is_strength
 from gamechest.pdn.notation import GLYPH, STRENGTH, comment_text, move_text, tag_text
 from gamechest.pdn.reader import OUTSIDE_TEXT
@@ -21,6 +23,7 @@ from gamechest.pdn.tags import GAME_TYPE, other_game, standard_fen, start_of
 
 _WIDTH = 79
 _TAG_NAME = re.compile(r"[A-Z][A-Za-z0-9_]{0,254}")
+_LONE_COMMENT = re.compile(r"\{[^}]*\}")
 _SYMBOL = re.compile(f"{STRENGTH}|{GLYPH}")
 
 
@@ -66,13 +69,22 @@ def _record_text(record: Record) -> str:
     ]
     first_ply = 2 * (whole_number("first_number", record.first_number, 1, 999_999) - 1)
     words += _line_words(record, record.start, first_ply, 0)
-    tags = _tags(record) or ({} if record.moves or record.unread else {"GameType": GAME_TYPE})
+    tags = _tags(record)
+    if not tags and not _is_known_without_tags(words):
+        tags["GameType"] = GAME_TYPE
     header = "".join(f"{_tag(name, value)}\n" for name, value in tags.items())
     text = f"{header}\n{_wrapped([*words, '*'])}\n\n".lstrip()
     if len(text) > limits.LONGEST_RECORD:
         raise ValueError(limits.TOO_LARGE)
     text.encode()  # A lone surrogate fails here, where the record is known.
     return text
+
+
+def _is_known_without_tags(words: list[str]) -> bool:
+    """Only comments may precede the moves, or the record would pass for text between records."""
+    comments = list(takewhile(_LONE_COMMENT.fullmatch, words))
+    rest = " ".join(words[len(comments) : len(comments) + 3])
+    return sum(map(len, comments)) < MOST_TEXT_BETWEEN and bool(MOVES_AHEAD.match(rest))
 
 
 def _tags(record: Record) -> dict[str, str]:
@@ -89,7 +101,10 @@ def _tags(record: Record) -> dict[str, str]:
         if start_of(tags) == start:
             if tags.get("FEN", "").strip() not in ("", "?"):
                 tags["FEN"] = standard_fen(tags["FEN"], start)
-            return tags
+                return tags
+            # With no FEN tag, a set-up command before the first move would be the start.
+            if record.moves or record.unread or not record.sequels:
+                return tags
     return tags | {"FEN": str(start)}
 
 

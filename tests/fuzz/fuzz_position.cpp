@@ -1,0 +1,58 @@
+// Fuzzes the FEN and move readers of all six games. The input is a FEN, then a move on each line.
+#include <algorithm>
+#include <cstdlib>
+#include <sstream>
+#include <string>
+
+#include "games/errors.hpp"
+#include "games/fen.hpp"
+#include "games/notation.hpp"
+
+namespace gamechest {
+namespace {
+
+const DarkRules kGames[] = {AmericanCheckers{},  HelpYourself{},     CornerCheckers{},
+                            FoxAndGeese{},       HoppityScoot{false}, HoppityScoot{true},
+                            ShiftingPyramids{false}};
+
+void require(bool holds) {
+  if (!holds) std::abort();
+}
+
+void check_round_trips(const DarkRules& rules, const Board& board, const BoardMoves& legal) {
+  require(read_fen(rules, write_fen(board)) == board);
+  for (const BoardMove& move : legal) require(read_move(rules, board, write_move(move)) == move);
+}
+
+void read_game(const DarkRules& rules, const std::string& text) {
+  std::istringstream lines(text);
+  std::string line;
+  std::getline(lines, line);
+  Board board;
+  try {
+    board = read_fen(rules, line);
+  } catch (const InvalidPositionError&) {
+    return;
+  }
+  while (true) {
+    BoardMoves legal;
+    generate(rules, board, legal);
+    check_round_trips(rules, board, legal);
+    if (!std::getline(lines, line)) return;
+    try {
+      const BoardMove move = read_move(rules, board, line);
+      require(std::find(legal.begin(), legal.end(), move) != legal.end());
+      board = after(rules, board, move);
+    } catch (const InputError& error) {
+      require(*error.what() != '\0');
+    }
+  }
+}
+
+}  // namespace
+}  // namespace gamechest
+
+extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
+  for (const auto& rules : gamechest::kGames) gamechest::read_game(rules, std::string(data, size));
+  return 0;
+}

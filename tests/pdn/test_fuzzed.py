@@ -1,0 +1,40 @@
+import ast
+import random
+from pathlib import Path
+
+import pytest
+
+from pdn_invariants import check_pdn
+
+FUZZ = Path(__file__).parents[1] / "fuzz"
+
+FOUND_BY_FUZZING = [
+    b"[FEN ,\n2x",
+    b'[F"\n?3-1',
+    b'[F"\n/FENW:/',
+    b'[e""]./FENB:/',
+    b'[N""]0-\n1',
+    b'[FEN"B:W7,15:B2"]2x\n\n18',
+    b"1-7}2-0/ 3-2",
+    b"3-1\nx",
+    b"11-15\nx1-",
+    b"7-2/W:W:B5/2-0",
+]
+
+
+@pytest.mark.parametrize("data", FOUND_BY_FUZZING)
+def test_what_fuzzing_found(data):
+    check_pdn(data)
+
+
+def test_seeded_damage():
+    rng = random.Random(1)
+    samples = [path.read_bytes() for path in sorted((FUZZ / "corpus" / "pdn").iterdir())]
+    words = [ast.literal_eval(f"b{word}") for word in (FUZZ / "pdn.dict").read_text().splitlines()]
+    words += [bytes([byte]) for byte in b'(){}[]%*!?$/.-x \n\\"a1\xff']
+    for _ in range(1000):
+        data = rng.choice(samples)
+        for _ in range(rng.randint(1, 5)):
+            at = rng.randrange(len(data) + 1)
+            data = data[:at] + rng.choice(words) + data[at + rng.choice([0, 1, 3, 20]) :]
+        check_pdn(data)

@@ -1,0 +1,38 @@
+"""What must hold of the PDN reader for any bytes at all. The fuzzer and the tests share it."""
+
+import io
+
+import gamechest as gc
+
+
+def read_text(text):
+    return list(gc.pdn.read(io.StringIO(text)))
+
+
+def written(records):
+    file = io.StringIO()
+    gc.pdn.write(records, file)
+    return file.getvalue()
+
+
+def check_pdn(data):
+    try:
+        records = gc.pdn.read(io.BytesIO(data))
+        records = list(records)
+    except ValueError as error:
+        if "not plain text" not in str(error):
+            raise
+        return
+    for record in records:
+        assert record.start is not None or record.errors
+        assert not record.unread or record.errors
+        assert all(1 <= error.line <= len(data) + 1 for error in record.errors)
+        assert len(record.positions()) == len(record.moves) + (record.start is not None)
+    again = read_text(written(records))
+    assert len(again) == len(records)
+    for before, after in zip(records, again, strict=True):
+        assert (after.start, after.moves) == (before.start, before.moves)
+        assert after.tags == before.tags or not before.tags
+        if not before.errors:
+            assert not after.errors
+            assert (after.notes, after.sequels) == (before.notes, before.sequels)

@@ -39,8 +39,8 @@ py::dict run_search(search::ProofSearch<Traits>& searcher, const Traits& traits,
   return findings;
 }
 
-// Adds a class that is made from a number of bytes, and has `memory_used()` and `forget()`. The caller adds a `solve`
-// method that calls `run_search`.
+// Adds a class that is made from a number of bytes, and has `memory_used()` and `forget()`. The
+// caller adds a `solve` method that calls `run_search`.
 template <class Traits>
 auto bind_search(py::module_& module, const char* name) {
   using Searcher = search::ProofSearch<Traits>;

@@ -106,7 +106,7 @@ class SearchEngine(Engine):
 
     @contextmanager
     def _budget(self, limits: Limits) -> Iterator[_Budget]:
-        with Progress("Searching", self.resources.progress) as progress:
+        with Progress("searching", self.resources.progress) as progress:
             yield _Budget(limits, self.resources.threads, progress)
 
     def _find(self, position: Position, budget: _Budget, share: float) -> Findings:

@@ -143,7 +143,7 @@ class ProofSearch {
 
   // The distance of a long win is mostly out of reach, so it gets only so much work.
   std::int64_t distance_nodes(T& traits, const Root<T>& root, std::int64_t spent) {
-    if (!is_decisive(root.proven().score)) return 0;
+    if (!root.proven().is_settled()) return 0;
     return traits.is_finite(root.state) ? kNoLimit : std::max(kDistanceNodes, spent);
   }
 

@@ -75,7 +75,10 @@ class Closure {
     const Value value =
         claim_.outcome == Outcome::kWin ? Value::decisive(-kKnownWin) : Value{0, false, true};
     for (Index at = std::min<Index>(graph_.queued(), 1 << 20); at-- > claim_.holder_moves;) {
-      worker.table.store(worker.traits.key(graph_[graph_.in_queue(at)].state), Entry::of(value));
+      const State& state = graph_[graph_.in_queue(at)].state;
+      // A winner led to these could go round in circles, which there would not be a win.
+      if (value.loses() && worker.traits.game.endless_outcome(state) != Outcome::kLoss) continue;
+      worker.table.store(worker.traits.key(state), Entry::of(value));
     }
   }
 
@@ -106,19 +109,15 @@ class Closure {
     if (at == 0 && claim_.holder_moves) {
       if (!node.answer_count) graph_.make_answers(at, 1);
       Index& answer = graph_.answers(at)[0];
-      if (!stands(answer)) answer = choose_reply(worker, node.state, root_move_);
+      if (!stands(answer)) answer = choose_reply(worker, at, nullptr);
       if (answer == kUnanswered) return false;
     } else if (!node.answer_count || !std::ranges::all_of(graph_.answers(at), stands)) {
       traits.candidates(node.state, attacks_);
       if (attacks_.empty()) return -traits.game.final_outcome(node.state) >= claim_.outcome;
       if (!node.answer_count) graph_.make_answers(at, attacks_.size());
-      const bool may_repeat = -traits.game.endless_outcome(node.state) >= claim_.outcome;
       for (int index = 0; index < attacks_.size(); ++index) {
         Index& answer = graph_.answers(at)[index];
-        if (stands(answer)) continue;
-        Move reply;
-        answer = choose_reply(worker, traits.game.after(node.state, attacks_[index]), reply,
-                              may_repeat || !traits.is_reversible(node.state, attacks_[index]));
+        if (!stands(answer)) answer = choose_reply(worker, at, &attacks_[index]);
         if (answer == kUnanswered) return false;
       }
     }
@@ -128,12 +127,14 @@ class Closure {
     return true;
   }
 
-  // Where endless play would not give the holder its outcome, no move that could be part of a
-  // cycle may lead into the set: `may_join` is false after such a move of the opponent's.
-  Index choose_reply(Worker<T>& worker, const State& state, Move& reply, bool may_join = true) {
+  // The answer to a move from position `from`, or at the root to none.
+  Index choose_reply(Worker<T>& worker, Index from, const Move* attack) {
     worker.count_node();
     T& traits = worker.traits;
-    if (&reply != &root_move_) {
+    const State state = attack ? traits.game.after(graph_[from].state, *attack) : claim_.root;
+    Move unused;
+    Move& reply = attack ? unused : root_move_;
+    if (attack) {
       const Value known = Value::within(traits.bounds(state));
       if (known.at_least(claim_.outcome)) return kSettled;
       if (known.below(claim_.outcome)) return kUnanswered;
@@ -142,9 +143,12 @@ class Closure {
     if (replies_.empty()) {
       return traits.game.final_outcome(state) >= claim_.outcome ? kSettled : kUnanswered;
     }
+    // Where endless play is not good enough there must be no cycle, so a link may lead only to a
+    // later position. A win must also be seen to progress, so its links may not be undone at all.
     const bool may_repeat = traits.game.endless_outcome(state) >= claim_.outcome;
-    const auto can_join = [&](const Move& move) {
-      return may_join && (may_repeat || !traits.is_reversible(state, move));
+    const auto can_link = [&](const Move& move, Index to) {
+      if (may_repeat || !traits.is_reversible(state, move)) return true;
+      return claim_.outcome == Outcome::kDraw && to > from;
     };
 
     options_.clear();
@@ -155,7 +159,7 @@ class Closure {
       const Index found = graph_.find(traits, next);
       if (!found) {
         options_.push_back({move, next, 0});
-      } else if (!graph_[found].dropped && can_join(move)) {
+      } else if (!graph_[found].dropped && can_link(move, found)) {
         reply = move;
         member = found;
         if (graph_.is_queued(found)) break;
@@ -179,7 +183,7 @@ class Closure {
       const int alpha = std::max(care_.floor - 1, best_merit - option.bonus);
       const Value value = search.value_of(state, option.move, care_.depth, alpha, kLeastWin);
       if (value.at_least(claim_.outcome)) return reply = option.move, kSettled;
-      if (value.score > alpha && can_join(option.move)) {
+      if (value.score > alpha && can_link(option.move, graph_.size())) {
         best = &option;
         best_merit = value.score + option.bonus;
       }

@@ -41,6 +41,9 @@ class Reporter {
     if (report.distance) return report;
     root_.recall(worker_);
     choose_moves(report);
+    if (value.draws() && traits_.game.endless_outcome(root_.state) == Outcome::kLoss) {
+      worker_.run(nodes, [&] { keep_quickest_escapes(report.best_moves); });
+    }
     if (!report.best_moves.empty()) report.line = expected_line(report.best_moves[0]);
     return report;
   }
@@ -105,6 +108,36 @@ class Reporter {
         report.best_moves.push_back(root_.moves[index]);
       }
     }
+  }
+
+  // A side that would lose by endless play has its draw only if it gets on with the capture.
+  void keep_quickest_escapes(std::vector<Move>& moves) {
+    for (int plies = 0; moves.size() > 1 && plies < kMostDepth; ++plies) {
+      std::vector<Move> quickest;
+      for (const Move& move : moves) {
+        if (escapes(traits_.game.after(root_.state, move), false, plies)) quickest.push_back(move);
+      }
+      if (quickest.empty()) continue;
+      moves = quickest;
+      return;
+    }
+  }
+
+  bool escapes(const State& state, bool to_move, int plies) {
+    worker_.count_node();
+    const auto for_side = [&](const Value& value) { return to_move ? value : value.backed_up(); };
+    const Value value = for_side(worker_.recall_or_finished(state));
+    if (is_decisive(value.score)) return value.wins();
+    const bool is_behind = for_side(Value::finished(traits_.game.endless_outcome(state))).loses();
+    if (value.cannot_lose && (!is_behind || Value::within(traits_.bounds(state)).draws()))
+      return true;
+    if (plies == 0) return false;
+    auto& moves = worker_.frame(plies).moves;
+    traits_.candidates(state, moves);
+    const auto works = [&](const Move& move) {
+      return escapes(traits_.game.after(state, move), !to_move, plies - 1);
+    };
+    return to_move ? std::ranges::any_of(moves, works) : std::ranges::all_of(moves, works);
   }
 
   // The candidates, by what is proven about them and then by the table's hint.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <utility>
 
 #include "solve/search/closure.hpp"
 #include "solve/search/distance.hpp"
@@ -35,8 +36,7 @@ class SideProof {
     const Value known = is_mover_ ? root_.proven() : root_.proven().backed_up();
     if (known.at_least(aim) || attempt_ >= kAttempts) return false;
     if (traits.is_finite(root_.state)) return true;
-    if (aim == Outcome::kWin) return score() > 0;
-    return std::abs(score()) < kDrawish && endless_outcome(traits) == Outcome::kDraw;
+    return aim == Outcome::kWin || std::abs(score()) < kDrawish;
   }
 
   // Tries to prove that this side can't lose, or that it wins if endless play is a win for it.
@@ -47,6 +47,7 @@ class SideProof {
       return;
     }
     const Outcome aim = aim_of(worker.traits);
+    if (std::exchange(last_aim_, aim) != aim) closure_.reset();
     for (; attempt_ < kAttempts; ++attempt_, closure_.reset()) {
       if (!closure_) {
         const typename Closure<T>::Claim claim{root_.state, is_mover_, aim};
@@ -68,6 +69,7 @@ class SideProof {
  private:
   static constexpr int kMostLimit = DistanceSearch<T>::kMostLimit;
   static constexpr int kAttempts = 8;
+  static constexpr int kLevel = 60;
   static constexpr int kDrawish = 150;
 
   int score() const { return is_mover_ ? root_.opinion().score : -root_.opinion().score; }
@@ -77,7 +79,10 @@ class SideProof {
     return is_mover_ ? for_mover : -for_mover;
   }
 
-  Outcome aim_of(T& traits) const { return std::max(endless_outcome(traits), Outcome::kDraw); }
+  Outcome aim_of(T& traits) const {
+    return endless_outcome(traits) == Outcome::kWin && score() > kLevel ? Outcome::kWin
+                                                                        : Outcome::kDraw;
+  }
 
   // Each attempt looks further ahead, and puts up with worse positions, than the last.
   typename Closure<T>::Care care() const {
@@ -111,6 +116,7 @@ class SideProof {
   const std::size_t bytes_;
   int soonest_ = 1;
   int attempt_ = 0;
+  Outcome last_aim_ = Outcome::kDraw;
   std::unique_ptr<Closure<T>> closure_;
 };
 

@@ -55,7 +55,10 @@ GameTables::GameTables(std::string_view game_id, const std::filesystem::path& fo
       distances_(table_rules(game_id, true), folder, cache_, most_narrow_moves),
       outcomes_(table_rules(game_id, false), folder, cache_, most_narrow_moves),
       distance_reader_(distances_),
-      outcome_reader_(outcomes_) {}
+      outcome_reader_(outcomes_) {
+  // For what isn't counted: the army index, files being written, and the allocator's slack.
+  cache_.reserve(std::ptrdiff_t(std::min<std::size_t>(memory / 8, 200'000'000)));
+}
 
 std::unique_ptr<Prober> GameTables::prober() { return std::make_unique<TableProber>(*this); }
 
@@ -67,6 +70,9 @@ std::optional<Score> GameTables::fresh_score(Reader& reader, const Board& board)
 }
 
 std::optional<TableValue> GameTables::probe(const Board& board) {
+  BoardMoves moves;
+  distances_.rules().generate(board, moves);
+  if (moves.empty()) return TableValue{distances_.rules().final_outcome(board), 0};
   if (count(board.occupied()) > max_pieces_) return std::nullopt;
   if (const auto score = fresh_score(distance_reader_, board))
     return distances_.rules().value(*score);

@@ -91,7 +91,8 @@ def build(
         request.builder.build(request.pieces, request.pieces, Limits(), must_save=True)
     elif callable(getattr(executor, "submit", None)):
         # A Dask client is not itself an executor, but has one.
-        executor = getattr(executor, "get_executor", lambda: executor)()
+        if hasattr(executor, "get_executor"):
+            executor = executor.get_executor()
         request.builder.build_on(executor, request.pieces, threads or 1)
     else:
         raise ValueError(f"executor must be a concurrent.futures.Executor, not {quoted(executor)}")

@@ -43,7 +43,7 @@ class TableStore:
         if found is None:
             pass_on_warnings(self.native)
             return None
-        return _OUTCOMES[found[0]], 0 if position.is_over else found[1]
+        return _OUTCOMES[found[0]], found[1]
 
     def recall(self, position: Position) -> Solution | None:
         """The whole solution, if the game is over or the tables that are built hold it."""

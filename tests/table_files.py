@@ -1,0 +1,41 @@
+"""Looking at table files from outside, as docs/tables.md describes them."""
+
+import hashlib
+import struct
+import subprocess
+import sys
+import zlib
+from pathlib import Path
+
+GAME_ID = slice(12, 36)
+DIRECTORY_START = 56
+
+
+def files_in(cache):
+    return sorted(Path(cache).rglob("*.gct"))
+
+
+def digest(cache):
+    """One hash of every table's name and bytes."""
+    total = hashlib.sha256()
+    for path in files_in(cache):
+        total.update(path.relative_to(cache).as_posix().encode() + path.read_bytes())
+    return total.hexdigest()[:16]
+
+
+def relabelled(data, game_id):
+    """A one-page-a-sheet file that claims another game, with its header's checksum put right."""
+    data = bytearray(data)
+    data[GAME_ID] = game_id.encode().ljust(24, b"\0")
+    header = DIRECTORY_START + 2 * 12
+    data[header : header + 4] = struct.pack("<I", zlib.crc32(data[:header]))
+    return bytes(data)
+
+
+def start_python(code, *arguments):
+    return subprocess.Popen(
+        [sys.executable, "-c", code, *map(str, arguments)],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+    )

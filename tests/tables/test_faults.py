@@ -1,0 +1,195 @@
+"""Damaged files, full disks, and builds that are too large or are cut off."""
+
+import random
+import shutil
+import signal
+import time
+import warnings
+
+import pytest
+
+import gamechest as gc
+from gamechest.tables import costs
+from table_files import digest, files_in, relabelled, start_python
+
+FIRST_POSITION = "W:WK19,K23:B12,K28"
+SIX_MEN = "B:W29,30,31:B1,2,3"
+BUILD = "import sys, gamechest as gc; gc.tables.build('checkers', int(sys.argv[2]), cache=sys.argv[1])"
+
+
+def flipped(data, at):
+    return data[:at] + bytes([data[at] ^ 16]) + data[at:][1:]
+
+
+DAMAGE = {
+    "empty": (lambda data: b"", "cut short"),
+    "half": (lambda data: data[: len(data) // 2], "cut short"),
+    "one byte short": (lambda data: data[:-1], "cut short"),
+    "longer": (lambda data: data + b"\0", "after its end"),
+    "zeros": (lambda data: bytes(len(data)), "not a table file"),
+    "format version": (lambda data: flipped(data, 8), "format version"),
+    "another game": (lambda data: relabelled(data, "help-yourself"), "another game"),
+    "rules version": (lambda data: flipped(data, 36), "version of the rules"),
+    "another ring": (lambda data: flipped(data, 44), "another table"),
+    "directory": (lambda data: flipped(data, 57), "checksum"),
+    "last page": (lambda data: flipped(data, -1), "checksum"),
+}
+
+
+@pytest.fixture(scope="module")
+def sound(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("sound")
+    gc.tables.build("checkers", 4, cache=folder)
+    return folder
+
+
+@pytest.fixture
+def cache(sound, tmp_path):
+    return shutil.copytree(sound, tmp_path / "cache")
+
+
+def assert_solves_first_position(solver):
+    solution = solver.solve(FIRST_POSITION)
+    assert (solution.outcome, solution.distance, len(solution.line)) == ("win", 61, 61)
+
+
+def wait_for_files(process, cache, count):
+    while len(files_in(cache)) < count and process.poll() is None:
+        time.sleep(0.001)
+
+
+@pytest.mark.parametrize(("damage", "cause"), DAMAGE.values(), ids=DAMAGE)
+def test_damaged_files_are_named_and_rebuilt(damage, cause, cache, sound):
+    for path in files_in(cache):
+        path.write_bytes(damage(path.read_bytes()))
+    with pytest.raises(gc.TableError, match=rf"1\.0-1\.0\.gct is damaged.*{cause}"):
+        gc.tables.verify("checkers", 4, cache=cache)
+    with pytest.warns(gc.TableWarning, match=cause):
+        assert gc.Solver(cache=cache).probe(FIRST_POSITION) is None
+    with pytest.warns(gc.TableWarning, match="damaged"):
+        assert_solves_first_position(gc.Solver(cache=cache))
+    with pytest.warns(gc.TableWarning, match="damaged"):
+        gc.tables.build("checkers", 4, cache=cache)
+    assert digest(cache) == digest(sound)
+
+
+def test_any_one_damaged_file_leaves_the_answer_right(cache):
+    rng, repaired = random.Random(3), 0
+    for path in files_in(cache):
+        data = path.read_bytes()
+        path.write_bytes(flipped(data, rng.randrange(len(data))))
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always")
+            assert_solves_first_position(gc.Solver(cache=cache))
+        assert bool(caught) == (path.read_bytes() == data)
+        repaired += bool(caught)
+        path.write_bytes(data)
+    assert repaired >= 4
+
+
+@pytest.mark.filterwarnings("ignore::gamechest.TableWarning")
+@pytest.mark.parametrize("spoil", [lambda path: path.unlink(), lambda path: path.write_bytes(b"x")])
+def test_files_may_change_under_a_solver(spoil, cache):
+    solver = gc.Solver(cache=cache)
+    solution = solver.solve(FIRST_POSITION)
+    for path in files_in(cache):
+        spoil(path)
+    assert len(solution.line) == 61
+    assert solver.solve("B:W30,K31:B3,4").outcome == gc.solve("B:W30,K31:B3,4").outcome
+
+
+def test_verify_finds_wrong_values_behind_right_checksums(cache):
+    gc.tables.build("help-yourself", 2, cache=cache)
+    name = "distances-v1/2-pieces/1.0-1.0.gct"
+    wrong = relabelled((cache / "help-yourself" / name).read_bytes(), "checkers")
+    (cache / "checkers" / name).write_bytes(wrong)
+    with pytest.raises(gc.TableError, match=r"value of B:W.* doesn't follow from its successors"):
+        gc.tables.verify("checkers", 2, cache=cache)
+
+
+def test_verify_builds_nothing(tmp_path):
+    with pytest.raises(gc.TableError, match="has not been built"):
+        gc.tables.verify("checkers", 3, cache=tmp_path)
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_folder_that_cannot_be_written_warns_once(tmp_path):
+    (tmp_path / "file").write_text("in the way")
+    solver = gc.Solver(cache=tmp_path / "file" / "cache", memory="6 MB")
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        assert_solves_first_position(solver)
+        assert solver.solve("B:W30,K31:B3,4").status == "proven"
+    assert ["can't be saved" in str(each.message) for each in caught] == [True]
+    with pytest.raises(gc.TableError, match="can't be saved"):
+        gc.tables.build("checkers", 3, cache=tmp_path / "file" / "cache")
+
+
+def test_a_disk_that_fills_up_warns_once_and_keeps_no_scraps(tmp_path):
+    code = f"""
+import resource, sys, gamechest as gc
+resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
+print(len(gc.Solver(cache=sys.argv[1]).solve({FIRST_POSITION!r}).line))
+"""
+    output, errors = start_python(code, tmp_path).communicate()
+    assert (output, errors.count("TableWarning: tables can't be saved")) == ("61\n", 1)
+    assert list(tmp_path.rglob("*.part")) == []
+
+
+def test_a_build_too_large_for_memory_is_refused_with_its_size(tmp_path):
+    with pytest.raises(gc.TableError, match=r"need \d+ MB of memory.*20 MB is allowed"):
+        gc.tables.build("checkers", 6, cache=tmp_path, memory="20 MB")
+    with pytest.raises(gc.TableError, match=r"need [\d.]+ GB of memory"):
+        gc.Solver(cache=tmp_path, table_pieces=8).solve("B:WK1,K2,K3,K4:BK29,K30,K31,K32")
+    assert files_in(tmp_path) == []
+
+
+def test_a_build_too_large_for_the_disk_is_refused_with_its_size(tmp_path, monkeypatch):
+    monkeypatch.setattr(costs, "free_disk", lambda folder: 0)
+    with pytest.raises(gc.TableError, match=r"about \d+ MB of disk.*has 0 MB free"):
+        gc.tables.build("checkers", 5, cache=tmp_path)
+    assert files_in(tmp_path) == []
+    assert_solves_first_position(gc.Solver(cache=tmp_path))
+
+
+def test_two_processes_build_into_one_cache(tmp_path, sound):
+    processes = [start_python(BUILD, tmp_path, 4) for _ in range(2)]
+    assert [process.communicate() for process in processes] == [("", "")] * 2
+    assert digest(tmp_path) == digest(sound)
+
+
+@pytest.mark.parametrize("kills", [4, pytest.param(50, marks=pytest.mark.slow)])
+def test_a_killed_build_resumes(kills, tmp_path, sound):
+    rng, cut_short = random.Random(4), 0
+    for kill in range(kills):
+        cache = tmp_path / str(kill)
+        process = start_python(BUILD, cache, 5)
+        wait_for_files(process, cache, rng.randrange(1, 40))
+        time.sleep(rng.random() / 200)
+        process.kill()
+        process.communicate()
+        shutil.rmtree(cache / "checkers" / "distances-v1" / "5-pieces", ignore_errors=True)
+        finished = {path: path.stat().st_ino for path in files_in(cache)}
+        cut_short += len(finished) < len(files_in(sound))
+        with warnings.catch_warnings():
+            warnings.simplefilter("error")
+            gc.tables.build("checkers", 4, cache=cache)
+        assert {path: path.stat().st_ino for path in finished} == finished
+        gc.tables.verify("checkers", 4, cache=cache)
+        assert digest(cache) == digest(sound)
+    assert cut_short > 0
+
+
+def test_ctrl_c_stops_a_build(tmp_path):
+    process = start_python(BUILD, tmp_path, 6)
+    wait_for_files(process, tmp_path, 10)
+    process.send_signal(signal.SIGINT)
+    assert process.communicate()[1].endswith("KeyboardInterrupt\n")
+    assert gc.tables.estimate("checkers", 6, cache=tmp_path).files > 500
+
+
+def test_a_time_limit_covers_the_build(tmp_path):
+    solution = gc.Solver(cache=tmp_path).solve(SIX_MEN, time_limit=0.3)
+    assert solution.method != "endgame tables"
+    assert (solution.outcome is None) == (solution.status != "proven")
+    assert gc.tables.estimate("checkers", 6, cache=tmp_path).files > 500

@@ -1,0 +1,83 @@
+"""However tables are built, their files are the same, and are those of format version 1."""
+
+import os
+import struct
+import zlib
+
+import pytest
+
+import gamechest as gc
+from gamechest._core import tables
+from gamechest.tables.native import Run
+from reference import rows
+from table_files import DIRECTORY_START, digest, files_in
+
+# If one of these changes, stored tables no longer read: add a format version and a migration.
+VERSION_1 = {
+    ("checkers", True): "938da39da5522354",
+    ("checkers", False): "f51fff9c975c641f",
+    ("help-yourself", True): "34d6282164f0410b",
+    ("corner-checkers", True): "81a22ffcc1ab6356",
+}
+FILES_UP_TO = {"checkers": [322, 1315, 5401], "corner-checkers": [278, 1142, 4082]}
+
+
+@pytest.mark.parametrize(("game", "distances"), VERSION_1)
+def test_the_bytes_are_those_of_version_1(game, distances, instruction_set, tmp_path):
+    gc.tables.build(game, 4, cache=tmp_path, distances=distances)
+    assert digest(tmp_path) == VERSION_1[game, distances]
+
+
+@pytest.mark.parametrize("game", FILES_UP_TO)
+def test_larger_tables_are_cut_as_in_version_1(game, tmp_path):
+    counts = [gc.tables.estimate(game, pieces, cache=tmp_path).files for pieces in (5, 6, 7)]
+    assert counts == FILES_UP_TO[game]
+
+
+@pytest.mark.parametrize("options", [{"threads": 1}, {"threads": 5}, {"memory": "4 MB"}])
+def test_threads_and_memory_change_nothing(options, tmp_path):
+    gc.tables.build("checkers", 4, cache=tmp_path, **options)
+    assert digest(tmp_path) == VERSION_1["checkers", True]
+
+
+def test_building_in_stages_changes_nothing(tmp_path):
+    gc.tables.build("checkers", 3, cache=tmp_path)
+    gc.Solver(cache=tmp_path).solve("W:WK19,K23:B12,K28")
+    gc.tables.build("checkers", 4, cache=tmp_path)
+    assert digest(tmp_path) == VERSION_1["checkers", True]
+
+
+@pytest.mark.parametrize("game_id", ["checkers", "help-yourself", "corner-checkers"])
+def test_two_byte_scores_change_nothing(game_id, instruction_set, tmp_path):
+    def opened():
+        return tables.GameTables(game_id, os.fsencode(tmp_path), 10**9, 6, most_narrow_moves=8)
+
+    native = opened()
+    native.build(True, native.plan(True, 4, Run())[0], True, Run(threads=2))
+    assert digest(tmp_path) == VERSION_1[game_id, True]
+    opened().verify(True, 3, Run())
+
+    game, fresh, narrow = gc.load(game_id), opened(), gc.Solver(cache=tmp_path)
+    signs = {"win": 1, "draw": 0, "loss": -1}
+    for row in rows("endgames", game_id):
+        position = game.position(row["position"])
+        if len(position.pieces) <= 4 and not position.is_over:
+            expected = signs[row["outcome"]], narrow.probe(position)[1]
+            assert native.probe(position) == fresh.probe(position) == expected
+
+
+def test_the_header_is_as_documented(tmp_path):
+    gc.tables.build("checkers", 2, cache=tmp_path)
+    (path,) = files_in(tmp_path)
+    assert path == tmp_path / "checkers" / "distances-v1" / "2-pieces" / "1.0-1.0.gct"
+    data = path.read_bytes()
+    header = struct.unpack_from("<8sI24sIIIII", data)
+    game = b"checkers".ljust(24, b"\0")
+    assert header == (b"GCTABLE\n", 1, game, 1, 1, 1 << 24, 1 << 24, 6)
+    end = DIRECTORY_START + 24
+    assert struct.unpack_from("<I", data, end) == (zlib.crc32(data[:end]),)
+    body = data[end + 4 :]
+    for outcomes, distances, checksum in struct.iter_unpack("<III", data[DIRECTORY_START:end]):
+        assert zlib.crc32(body[: outcomes + distances]) == checksum
+        body = body[outcomes + distances :]
+    assert body == b""

@@ -20,6 +20,7 @@ _HALF = CELL // 2
 _ARROW_COLOUR = "#0b6fd6"
 _MARK_COLOUR = "#ffd84a"
 _HEAD_LENGTH, _HEAD_HALF_WIDTH = 17, 10
+_TAIL_GAP = 17
 
 
 def centre(column: int, row: int) -> Point:
@@ -51,14 +52,19 @@ def highlight(point: Point) -> str:
 
 
 def arrow(route: Sequence[Point]) -> str:
-    """An arrow through these points, or a ring round a single one."""
+    """An arrow through these points, or a dashed frame round a single one."""
     points = [point for at, point in enumerate(route) if at == 0 or point != route[at - 1]]
     (tip_x, tip_y) = points[-1]
     if len(points) == 1:
         return (
-            f'<circle class="arrow" cx="{tip_x:g}" cy="{tip_y:g}" r="{_HALF - 5}" fill="none" '
-            f'stroke="{_ARROW_COLOUR}" stroke-width="4" opacity=".85"/>'
+            f'<rect class="arrow" x="{tip_x - _HALF + 5:g}" y="{tip_y - _HALF + 5:g}" rx="5" '
+            f'width="{CELL - 10}" height="{CELL - 10}" fill="none" stroke="{_ARROW_COLOUR}" '
+            'stroke-width="3" stroke-dasharray="6 4"/>'
         )
+    # It starts at the edge of the piece, which would otherwise hide its crown.
+    (x, y), (next_x, next_y) = points[:2]
+    share = _TAIL_GAP / math.dist(points[0], points[1])
+    points[0] = x + (next_x - x) * share, y + (next_y - y) * share
     length = math.dist(points[-2], points[-1])
     along_x, along_y = (tip_x - points[-2][0]) / length, (tip_y - points[-2][1]) / length
     neck_x, neck_y = tip_x - along_x * _HEAD_LENGTH, tip_y - along_y * _HEAD_LENGTH

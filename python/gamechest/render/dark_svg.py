@@ -96,7 +96,10 @@ def _numbers(flipped: bool) -> str:
         f'<text x="{x + 1.5:g}" y="{y + 9.5:g}">{square}</text>'
         for square, (x, y) in zip(_SQUARES, _corners(flipped), strict=True)
     )
-    return f'<g class="numbers" font-size="10" font-weight="600" fill="#fff">{labels}</g>'
+    return (
+        '<g class="numbers" font-size="10" font-weight="600" fill="#fff" stroke="#2f452b" '
+        f'stroke-width="1.6" stroke-linejoin="round" paint-order="stroke">{labels}</g>'
+    )
 
 
 @cache

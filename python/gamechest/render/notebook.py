@@ -13,6 +13,7 @@ from gamechest.core.solution import Solution
 from gamechest.render.marked_svg import marked_svg
 from gamechest.render.wording import basis, numbered_rounds, seat_table, state_text, verdict
 
+_ROUND = '<span style="white-space:nowrap;margin-right:.5em">'
 _PARAGRAPH = '<p style="margin:0 0 .6em;overflow-wrap:anywhere">'
 
 
@@ -26,7 +27,7 @@ def solution_html(solution: Solution) -> str:
         facts.append(f"Best: <strong>{escape(listed(solution.best_moves))}</strong>")
     if len(solution.line) > 1:
         rounds = map(escape, numbered_rounds(position, solution.line))
-        facts.append(" ".join(f'<span style="white-space:nowrap">{each}</span>' for each in rounds))
+        facts.append(" ".join(f"{_ROUND}{each}</span>" for each in rounds))
     facts.append(f"<code>{escape(str(position))}</code>")
     paragraphs = [f"{_PARAGRAPH}{fact}</p>" for fact in facts]
     paragraphs.insert(2, table_html(seat_table(solution)))

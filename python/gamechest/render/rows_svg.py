@@ -42,7 +42,7 @@ def rows_board_svg(
     """Draw rows of `.XOYZ`, given from the top.
 
     `last_move` and each of `arrows` is a move, its text (`b2`, `a1-b2`) or a sequence of squares.
-    An arrow of one square is a ring. `numbers` writes the files and ranks round the edge.
+    An arrow of one square is a frame. `numbers` writes the files and ranks round the edge.
     """
     height, width = len(rows), len(rows[0])
 

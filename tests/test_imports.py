@@ -1,0 +1,43 @@
+"""Starting up stays quick because nothing heavy is imported until it is needed."""
+
+import subprocess
+import sys
+
+import pytest
+
+import gamechest as gc
+
+HEAVY = {"numpy", "scipy", "matplotlib", "tqdm", "dask", "distributed", "pyspiel", "pettingzoo"}
+
+
+def modules_after(program):
+    program = f"import sys, gamechest as gc; {program}; print(*sys.modules)"
+    run = subprocess.run(
+        [sys.executable, "-c", program], capture_output=True, text=True, check=True
+    )
+    return set(run.stdout.split())
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        "pass",
+        "gc.adapters, gc.Match",
+        "gc.load('checkers').start().play('11-15').diagram()",
+        "gc.solve(gc.load('fox-and-geese').start()).line",
+        "gc.load('goban').start().play('d4').svg()",
+    ],
+)
+def test_no_heavy_module_is_loaded(program):
+    assert not modules_after(program) & HEAVY
+
+
+def test_the_import_alone_loads_no_game_and_no_solver():
+    prefixes = ("gamechest.games.board", "gamechest.solvers", "gamechest._core")
+    assert not [name for name in modules_after("pass") if name.startswith(prefixes)]
+
+
+@pytest.mark.parametrize("name", gc.__all__)
+def test_every_public_name_resolves(name):
+    assert getattr(gc, name) is not None
+    assert name in dir(gc)

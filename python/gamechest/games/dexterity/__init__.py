@@ -1,0 +1,1 @@
+"""The games where a marker is dropped or flicked at a target."""

@@ -1,0 +1,1 @@
+"""The games of dice, spinner and paper."""

@@ -1,0 +1,1 @@
+"""Entries that are looked at, not played."""

@@ -37,7 +37,9 @@ def in_new_process(call, cache, **environment):
     """The seconds that a call takes, and the process's peak memory in MB."""
     environment = os.environ | environment | {"GAMECHEST_CACHE": str(cache)}
     command = [sys.executable, "-c", MEASURED.format(call=call)]
-    return json.loads(subprocess.run(command, env=environment, check=True, stdout=subprocess.PIPE).stdout)
+    return json.loads(
+        subprocess.run(command, env=environment, check=True, stdout=subprocess.PIPE).stdout
+    )
 
 
 def once(benchmark, function, *arguments, **keywords):
@@ -104,7 +106,9 @@ def test_first_position_from_the_shell(benchmark, figure, tmp_path):
         return time.perf_counter() - began
 
     figure("gamechest solve, First Position, empty cache", run(), "s", at_most=2)
-    figure("gamechest solve, First Position, warm", benchmark.pedantic(run, rounds=3), "s", at_most=0.3)
+    figure(
+        "gamechest solve, First Position, warm", benchmark.pedantic(run, rounds=3), "s", at_most=0.3
+    )
 
 
 @pytest.mark.parametrize("split", ["B:W31,32:B1,2,3", "W:W29,30:B2,3,4", "B:W32:B1,2,3,4"])

@@ -14,7 +14,9 @@ from table_files import digest, files_in, relabelled, start_python
 
 FIRST_POSITION = "W:WK19,K23:B12,K28"
 SIX_MEN = "B:W29,30,31:B1,2,3"
-BUILD = "import sys, gamechest as gc; gc.tables.build('checkers', int(sys.argv[2]), cache=sys.argv[1])"
+BUILD = (
+    "import sys, gamechest as gc; gc.tables.build('checkers', int(sys.argv[2]), cache=sys.argv[1])"
+)
 
 
 def flipped(data, at):

@@ -142,7 +142,9 @@ def test_a_corner_win_gets_ahead_whatever_the_defence():
             solution = gc.solve(position)
             assert solution.outcome == ("win" if position.turn == winner else "loss")
             careless = position.turn != winner and rng.random() < 0.2
-            position = position.play(rng.choice(position.moves() if careless else solution.best_moves))
+            position = position.play(
+                rng.choice(position.moves() if careless else solution.best_moves)
+            )
         assert position.game.stall_winners(position) == (winner,) or position.winners == (winner,)
 
 

@@ -19,7 +19,9 @@ SIGNS = {"win": 1, "draw": 0, "loss": -1}
 
 def small_endgames(game_id):
     game = gc.load(game_id)
-    found = [row for row in rows("endgames", game_id) if len(game.position(row["position"]).pieces) <= 4]
+    found = [
+        row for row in rows("endgames", game_id) if len(game.position(row["position"]).pieces) <= 4
+    ]
     random.Random(5).shuffle(found)
     return found
 
@@ -82,7 +84,9 @@ def test_solve_many_takes_text_positions_and_arrays(game, tmp_path):
     # From the files: a few rows read single pages, and many make whole sheets worth working out.
     assert_answers(gc.Solver(cache=tmp_path).solve_many(packed[:9], game, build=False), found[:9])
     many = np.tile(packed, (200, 1))[::-1]
-    assert_answers(gc.Solver(cache=tmp_path).solve_many(many, game, build=False), (found * 200)[::-1])
+    assert_answers(
+        gc.Solver(cache=tmp_path).solve_many(many, game, build=False), (found * 200)[::-1]
+    )
     assert_answers(gc.Solver(cache=tmp_path, memory="2 MB").solve_many(packed, game), found)
 
 

@@ -60,10 +60,10 @@ def _position_of(game: Game, item: object, index: int) -> Position:
 
 
 def look_up_many(engine: Engine, queries: Queries, build: bool) -> Answers:
-    """Through the engine's own array code if it has any, else one probe at a time."""
+    """Through the array code of the engine or its tables, else one probe at a time."""
     from gamechest.arrays.packing import pack, unpack
 
-    if look_up_packed := getattr(engine, "look_up_packed", None):
+    if look_up_packed := getattr(getattr(engine, "tables", engine), "look_up_packed", None):
         answers: Answers = look_up_packed(
             pack(queries) if isinstance(queries, list) else queries, build
         )

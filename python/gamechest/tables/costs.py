@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 import shutil
 from pathlib import Path
@@ -43,8 +44,8 @@ def cost_of(files: int, entries: int, memory: int, distances: bool, threads: int
 def size_text(size: float) -> str:
     """A number of bytes, rounded up."""
     if size >= 1e9:
-        return f"{-(-size // 1e8) / 10:,.1f} GB"
-    return f"{-(-size // 1e6):.0f} MB"
+        return f"{math.ceil(size / 1e8) / 10:,.1f} GB"
+    return f"{math.ceil(size / 1e6)} MB"
 
 
 def duration_text(seconds: float) -> str:

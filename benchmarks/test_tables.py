@@ -26,8 +26,8 @@ import gamechest as gc
 began = time.perf_counter()
 {call}
 seconds = time.perf_counter() - began
-peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-if sys.platform == "linux":  # There ru_maxrss starts at the size of the parent.
+peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+if sys.platform == "linux":  # There it is in other units, and starts at the size of the parent.
     peak = int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0]) * 1024
 print(json.dumps([seconds, peak / 1e6]))
 """

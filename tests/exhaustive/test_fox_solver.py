@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 
 import gamechest as gc
-from gamechest.solvers.fox import FoxEngine
 from reference import rows
 
 GAME = gc.load("fox-and-geese")
@@ -47,14 +46,10 @@ def packed(states):
     return np.array(words, np.uint32)
 
 
-def engine():
-    return FoxEngine(GAME, gc.Solver().resources)
-
-
 @pytest.mark.parametrize("lowest_goose", [17, pytest.param(1, marks=pytest.mark.slow)])
 def test_every_position_agrees_with_plain_minimax(lowest_goose):
     states = list(placings(lowest_goose))
-    outcomes, distances = engine().look_up_packed(packed(states), build=True)
+    outcomes, distances = gc.solve_many(packed(states), GAME)
     expected = [plain_value(geese, fox, seat == 1) for geese, fox, seat in states]
     plain_value.cache_clear()
     assert outcomes.tolist() == [1 if wins else -1 for wins, _ in expected]
@@ -105,12 +100,12 @@ def test_probe_never_builds():
 
 
 def test_packed_rows_are_unproven_until_the_table_is_built():
-    fox, start = engine(), packed([({1, 2, 3, 4}, 29, 1)])
-    assert [each.tolist() for each in fox.look_up_packed(start, build=False)] == [[-128], [-1]]
-    fox.look_up_packed(start[:0], build=True)
-    assert [each.tolist() for each in fox.look_up_packed(start, build=False)] == [[-1], [44]]
+    solver, start = gc.Solver(), packed([({1, 2, 3, 4}, 29, 1)])
+    assert [each.tolist() for each in solver.solve_many(start, GAME, False)] == [[-128], [-1]]
+    solver.solve(GAME.start())
+    assert [each.tolist() for each in solver.solve_many(start, GAME, False)] == [[-1], [44]]
 
 
 def test_an_impossible_packed_row_is_named():
     with pytest.raises(gc.InvalidPositionError, match=r"row 1: .*four geese"):
-        engine().look_up_packed(packed([({1, 2, 3, 4}, 29, 1), ({1, 2}, 29, 1)]), build=True)
+        gc.solve_many(packed([({1, 2, 3, 4}, 29, 1), ({1, 2}, 29, 1)]), GAME)

@@ -48,7 +48,7 @@ def test_random_games_follow_the_plain_model(name, options):
             assert model.state_of(position) == state
             assert position.winners == model.winners(state)
             assert game.position(str(position)) == position
-            assert game.rules.perft(position.state, 1, 1) == len(successors)
+            assert gc.perft(position, 1) == len(successors)
             if not successors:
                 break
             move = rng.choice(position.moves())
@@ -83,7 +83,7 @@ def test_exactly_the_reachable_texts_are_read():
 @pytest.mark.parametrize("threads", [1, 2])
 def test_perft_of_three_by_three(threads):
     game = gc.load("tic-tac-toe")
-    counts = [game.rules.perft(game.start().state, depth, threads) for depth in range(11)]
+    counts = [gc.perft(game.start(), depth, threads=threads) for depth in range(11)]
     assert counts == [1, 9, 72, 504, 3024, 15120, 54720, 148176, 200448, 127872, 0]
 
 
@@ -92,7 +92,7 @@ def test_perft_of_goban_follows_the_model(rule, depth):
     position = goban("XXXX.OO/OO..X", after_placing=rule)
     model = Model(position.game)
     expected = model.perft(model.state_of(position), depth)
-    assert position.game.rules.perft(position.state, depth, 2) == expected
+    assert gc.perft(position, depth, threads=2) == expected
 
 
 @pytest.mark.parametrize(

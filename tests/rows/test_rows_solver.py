@@ -91,6 +91,13 @@ def test_analyse_values_and_ranks_every_move():
     assert len(set(values.values())) > 1
 
 
+def test_the_lines_of_analyse_reach_the_end():
+    ranked = gc.analyse(played(board(3, 3, 3).start(), "b2"))
+    assert [solution.outcome for _, solution in ranked] == ["draw"] * 4 + ["loss"] * 4
+    for _, solution in ranked:
+        assert_line_bears_out(solution)
+
+
 @pytest.mark.parametrize(
     ("shape", "outcome"),
     [

@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 _METHOD = "a table of every position"
-_NOT_PROVEN = -128
 
 
 def _value(table: FoxTable, position: Position) -> tuple[Outcome, int]:
@@ -90,9 +89,11 @@ class FoxEngine(Engine):
         self, array: NDArray[np.uint32], build: bool
     ) -> tuple[NDArray[np.int8], NDArray[np.int16]]:
         """The outcome and distance of each packed position, for `solve_many`."""
+        from gamechest.solvers.many import NOT_PROVEN
+
         is_known = build or self._table is not None
         # Without `build` the rows are still checked, by a table that is not kept.
         outcomes, distances = (self._built_table() if is_known else FoxTable()).values(array)
         if not is_known:
-            outcomes[:], distances[:] = _NOT_PROVEN, -1
+            outcomes[:], distances[:] = NOT_PROVEN, -1
         return outcomes, distances

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import Any, cast
 
 from gamechest._core import rows_search
@@ -16,7 +15,7 @@ from gamechest.solvers.searching import Request, SearchEngine
 
 _SCORE_OF_A_PIECE = 100
 _NODES_FOR_OTHER_DRAWS = 100_000
-_SECONDS_FOR_OTHER_DRAWS = 0.1
+_SECONDS_FOR_OTHER_DRAWS = 0.2
 _LINE_MEMORY = 32 * 10**6
 _LINE_STEP = Request(threads=1, seconds=None, nodes=10**6, progress=lambda done, total: None)
 
@@ -37,14 +36,15 @@ class RowsEngine(SearchEngine):
     def search(self, position: Position, request: Request) -> dict[str, Any]:
         found = self._search.solve(self._rules.native, _state(position), request)
         for field in ("best_moves", "line"):
-            found[field] = [self._rules.move_names[action] for action in found[field]]
+            found[field] = self._named(found[field])
         return found
 
     def solve(self, position: Position, limits: Limits) -> Solution:
         if self.game.players == 2:
             solution = super().solve(position, limits)
-            is_drawn = solution.outcome is Outcome.DRAW and not position.is_over
-            return self._completed_draw(solution, limits) if is_drawn else solution
+            if solution.outcome is Outcome.DRAW:
+                self._add_drawing_moves(solution, limits)
+            return solution
         if position.is_over:
             return self._decided(position, position.winners, [])
         ranked = self.analyse(position, limits)
@@ -75,37 +75,35 @@ class RowsEngine(SearchEngine):
     def release_memory(self) -> None:
         self._search.forget()
 
-    def _completed_draw(self, solution: Solution, limits: Limits) -> Solution:
-        """A proof needs one drawing move. Add the others that are cheap to prove, and a line."""
-        position, spent = solution.position, solution.nodes or 0
-        nodes = _NODES_FOR_OTHER_DRAWS
+    def _add_drawing_moves(self, solution: Solution, limits: Limits) -> None:
+        """A proof needs one drawing move. Add the others that are cheap to prove."""
+        nodes, spent = _NODES_FOR_OTHER_DRAWS, solution.nodes or 0
         if limits.nodes is not None:
             nodes = min(nodes, limits.nodes - spent)
         if (seconds := limits.seconds_left()) is not None and seconds < _SECONDS_FOR_OTHER_DRAWS:
             nodes = 0
-        actions, more = self._search.drawing_actions(self._rules.native, _state(position), nodes)
-        others = [self._rules.move_names[action] for action in actions]
-        return Solution(
-            position,
-            Status.PROVEN,
-            solution.method,
-            Outcome.DRAW,
-            best_moves=list(dict.fromkeys([*solution.best_moves, *others])),
-            line=lambda: self._drawn_line(position, solution.line),
-            nodes=spent + more,
-        )
+        state = _state(solution.position)
+        actions, more = self._search.drawing_actions(self._rules.native, state, nodes)
+        solution.best_moves = tuple(dict.fromkeys([*solution.best_moves, *self._named(actions)]))
+        solution.nodes = spent + more
 
-    def _drawn_line(self, position: Position, moves: tuple[Move, ...]) -> Iterator[Move]:
-        """Carry a line on to the end of a drawn game, for as long as each move is proven."""
+    def _completed(self, position: Position, line: list[Move]) -> list[Move]:
+        """Carry a drawn line on to the end of the game, for as long as each move is proven."""
         # A line may be read while another thread is using the engine's own search.
         search = rows_search.RowsSearch(min(self.resources.memory, _LINE_MEMORY))
-        while moves:
-            for move in moves:
-                yield move
+        whole: list[Move] = []
+        while line:
+            whole += line
+            for move in line:
                 position = position.play(move)
+            if position.is_over or self._rules.markers_move(_state(position)):
+                break
             found = search.solve(self._rules.native, _state(position), _LINE_STEP)
-            goes_on = found["outcome"] == 0 and not self._rules.markers_move(_state(position))
-            moves = tuple(self._rules.move_names[action] for action in found["line"] if goes_on)
+            line = self._named(found["line"]) if found["outcome"] == 0 else []
+        return whole
+
+    def _named(self, actions: list[int]) -> list[Move]:
+        return [self._rules.move_names[action] for action in actions]
 
     def _decided(self, position: Position, winners: tuple[int, ...], moves: list[Move]) -> Solution:
         """A game of three or four that is over, or that any one of `moves` wins."""

@@ -66,6 +66,25 @@ def load_game(game_id: str, args: argparse.Namespace) -> Game:
     return load(game_id, **game_options(args))
 
 
+def add_game_arguments(parser: argparse.ArgumentParser, game_help: str | None = None) -> None:
+    """`GAME`, `--position` and the game's options, for `game_position`."""
+    parser.add_argument(
+        "game", nargs="*", metavar="GAME", help=game_help or "an id from `gamechest games`"
+    )
+    parser.add_argument("--position", metavar="TEXT", help="start from this position")
+    add_game_options(parser)
+
+
+def game_position(args: argparse.Namespace) -> Position:
+    """The position that the arguments of `add_game_arguments` name, in a game that has turns."""
+    if not args.game:
+        raise ValueError("name a game, such as checkers: `gamechest games` lists them")
+    game = load_game(" ".join(args.game), args)
+    if game.info.kind == "picture":
+        raise ValueError(f"{game.id} is a picture and has no turns: try gamechest show {game.id}")
+    return game.start() if args.position is None else game.position(args.position)
+
+
 def add_position_arguments(parser: argparse.ArgumentParser) -> None:
     """`[POSITION]`, `--game`, `--moves` and the game's options, for `load_position`."""
     parser.add_argument(

@@ -4,11 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from gamechest.cli.terminal import columns, filled
 from gamechest.core.position import CHANCE, Move, Position
 from gamechest.core.solution import Solution
 from gamechest.render.wording import basis, numbered_rounds, seat_table, state_text, verdict
+
+if TYPE_CHECKING:
+    from gamechest.solvers.simulation import Simulation
 
 _SAYS_WHOSE_TURN = re.compile(r"\w\)? to [a-z]{3}")
 
@@ -60,3 +64,15 @@ def describe_solution(solution: Solution) -> str:
     if len(solution.line) > 1 or (solution.line and solution.distance):
         lines.append(labelled("Line", numbered_rounds(position, solution.line), gap="  "))
     return "\n".join(lines)
+
+
+def describe_lengths(simulation: Simulation) -> str:
+    """How long the sampled games lasted."""
+    import numpy as np
+
+    short, long = np.quantile(simulation.lengths, (0.05, 0.95), method="nearest")
+    words = (
+        f"{simulation.lengths.mean():,.1f} plies on average; nine in ten of "
+        f"{simulation.games:,} sampled games lasted {short:,} to {long:,}"
+    )
+    return labelled("Length", words.split())

@@ -24,21 +24,19 @@ _USUAL_SECONDS = 1.0
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("game", nargs="*", metavar="GAME", help="an id from `gamechest games`")
+    common.add_game_arguments(parser)
     parser.add_argument(
         "--seats",
         metavar="WHO,WHO",
         help="human, computer or random for each seat, or their initials, such as c,h "
         "(default: you start, and the computer plays the rest)",
     )
-    parser.add_argument("--position", metavar="TEXT", help="start from this position")
     parser.add_argument("--seed", type=int, help="the same seed gives the same rolls")
     parser.add_argument("--real-dice", action="store_true", help="type in each roll, spin or drop")
     parser.add_argument("--auto-roll", action="store_true", help="roll without waiting for Enter")
     parser.add_argument("--max-plies", type=int, metavar="N", help="stop the game after N plies")
     parser.add_argument("--save", metavar="FILE", help="save the game here after every move")
     parser.add_argument("--resume", metavar="FILE", help="continue a saved game")
-    common.add_game_options(parser)
     common.add_solver_options(
         parser, f"seconds for a move by the computer or a hint (default: {_USUAL_SECONDS:g})"
     )
@@ -86,16 +84,11 @@ def _seat_words(text: str) -> list[str]:
 
 
 def _new_sitting(args: argparse.Namespace) -> Sitting:
-    if not args.game:
-        raise ValueError("name a game, such as `gamechest play checkers`, or use --resume FILE")
-    name, options = " ".join(args.game), common.game_options(args)
     words = None if args.seats is None else _seat_words(args.seats)
-    if words:
-        options.setdefault("players", len(words))
-    game = load(name, **options)
-    if game.info.kind == "picture":
-        raise ValueError(f"{game.id} is a picture and has no turns: try gamechest show {game.id}")
-    start = game.start() if args.position is None else game.position(args.position)
+    if words and "players" not in common.game_options(args):
+        args.players = len(words)
+    start = common.game_position(args)
+    game = start.game
     if words is None:
         starter = (game.options.get("first") or 0) if start.turn in (CHANCE, None) else start.turn
         words = [HUMAN if seat == starter else COMPUTER for seat in range(game.players)]

@@ -6,9 +6,10 @@ import argparse
 from typing import Any
 
 from gamechest.cli.common import add_json_option, print_json
+from gamechest.cli.terminal import columns
 from gamechest.core.checks import optional_module
 
-HELP = "build, count and check endgame tables"
+HELP = "Build, count and check endgame tables."
 
 _ACTIONS = {
     "build": "build the tables that are missing or damaged",
@@ -97,5 +98,4 @@ def _as_columns(rows: list[dict[str, Any]]) -> str:
     names = [name for name in rows[0] if name != "game"]
     cells = [[name.replace("_", " ") for name in names]]
     cells += [["-" if row[name] is None else f"{row[name]:,}" for name in names] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return "\n".join("  ".join(map(str.rjust, line, widths)) for line in cells)
+    return columns(cells, right=range(len(names)))

@@ -1,0 +1,82 @@
+"""`gamechest simulate`."""
+
+from __future__ import annotations
+
+import argparse
+from contextlib import nullcontext
+from typing import TYPE_CHECKING
+
+import gamechest
+from gamechest.cli import common
+from gamechest.cli.descriptions import describe_lengths, labelled
+from gamechest.cli.plotting import add_plot_option, plotter
+from gamechest.cli.terminal import columns
+from gamechest.core.checks import whole_number
+from gamechest.render.wording import counted, seat_name
+
+if TYPE_CHECKING:
+    from gamechest.solvers.simulation import Simulation
+
+HELP = "Play many games, and count who wins and how long they last."
+
+_USUAL_GAMES = 10_000
+_MOST_WORKERS = 1024
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    common.add_game_arguments(parser)
+    parser.add_argument(
+        "-n", "--games", type=int, default=_USUAL_GAMES, metavar="N", help="default: %(default)s"
+    )
+    parser.add_argument(
+        "--policies",
+        "--policy",
+        default="random",
+        metavar="WHO,WHO",
+        help="random or best, for all seats or for each (default: random)",
+    )
+    parser.add_argument("--seed", type=int, help="the same seed gives the same games")
+    parser.add_argument("--workers", type=int, default=1, metavar="N", help="processes to use")
+    add_plot_option(parser)
+    common.add_json_option(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from concurrent.futures import ProcessPoolExecutor
+
+    position = common.game_position(args)
+    policies = args.policies.lower().replace(",", " ").split()
+    workers = whole_number("workers", args.workers, 1, _MOST_WORKERS)
+    pool = nullcontext() if workers == 1 else ProcessPoolExecutor(workers)
+    with plotter(args.plot) as plot, pool as executor:
+        simulation = gamechest.simulate(
+            position,
+            args.games,
+            policies=policies[0] if len(policies) == 1 else policies,
+            seed=args.seed,
+            executor=executor,
+        )
+        plot(simulation)
+    if args.json:
+        common.print_json(simulation.to_dict())
+    else:
+        print(_described(simulation))
+    return 0
+
+
+def _described(simulation: Simulation) -> str:
+    game = simulation.position.game
+    rows = [["Seat", "Policy", "Share of wins", "Mean score"]]
+    for seat, policy in enumerate(simulation.policies):
+        share, score = simulation.win_chances[seat], simulation.mean_scores[seat]
+        rows.append([seat_name(game, seat), policy, f"{share:.2%}", f"{score:.2f}"])
+    return "\n".join(
+        [
+            f"{game.info.title}: {counted(simulation.games, 'game')}, seed {simulation.seed}",
+            "",
+            columns([row[: 4 if game.keeps_score else 3] for row in rows], right=(2, 3)),
+            "",
+            labelled("Error", [f"±{simulation.error:.2%}, with 95% confidence"]),
+            describe_lengths(simulation),
+        ]
+    )

@@ -18,7 +18,9 @@ ROUNDING = 1e-15
 _LARGEST_FACTORED = 1500
 _LARGEST_FACTORED_AT_NEED = 30_000
 _ROUNDS, _ITERATIONS = 6, 3000
-_SETTLED = 2e-15
+_SETTLED, _CLOSE = 2e-15, 1e-9
+_CLOSE_FOR_STEPS = 0.01
+"""The expected steps only scale the error's bound, so a rough figure will do."""
 
 
 class Solved(NamedTuple):
@@ -37,7 +39,9 @@ def solve_chain(step: Any, gains: Floats, largest_cycle: int, budget: Budget) ->
     values = None
     if largest_cycle > _LARGEST_FACTORED:
         values = _iterated(system, wanted, budget)
-        if len(gains) <= _LARGEST_FACTORED_AT_NEED and abs(wanted - system @ values).max() > 1e-9:
+        left = abs(wanted - system @ values).max(axis=0)
+        is_close = left[:-1].max() <= _CLOSE and left[-1] <= _CLOSE_FOR_STEPS
+        if not is_close and len(gains) <= _LARGEST_FACTORED_AT_NEED:
             values = None
     if values is None:
         try:
@@ -59,7 +63,7 @@ def _iterated(system: Any, wanted: Floats, budget: Budget) -> Floats:
         for _ in range(_ROUNDS):
             left = goal - system @ found
             size = abs(left).max()
-            if size <= (0.01 if only_steps else _SETTLED * max(1, abs(found).max())):
+            if size <= (_CLOSE_FOR_STEPS if only_steps else _SETTLED * max(1, abs(found).max())):
                 break
             # Plain sweeps first spread the residual out, where BiCGSTAB would break down on it.
             for _ in range(8):

@@ -28,7 +28,7 @@ class ShotOdds:
         layer = self._layers[state.turns * self._rules.markers + state.used]
         win, *to_come = layer[:, self._widest + state.scores[0] - state.scores[1]]
         scores = np.add(state.scores, to_come).tolist()
-        return Valuation((win, 1 - win), scores, 1e-9, "best play at every lead")
+        return Valuation((win, 1 - win), scores, 1e-10, "best play at every lead")
 
     def _solved(self, budget: Budget) -> list[NDArray[Any]]:
         rules = self._rules

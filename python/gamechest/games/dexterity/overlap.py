@@ -14,8 +14,8 @@ from gamechest.games.parts.drawing import polar
 
 Floats = NDArray[np.float64]
 
-STAR_DIRECTIONS = 5120
-"""Enough for chances good to about 1e-10. A multiple of 10, for the star's symmetry."""
+STAR_DIRECTIONS = 20480
+"""Enough for a game's odds to 1e-10. A multiple of 10, for the star's symmetry."""
 
 _HALVINGS = 52
 _RING_SAMPLES = 512

@@ -1,0 +1,107 @@
+"""A user's own board or spinner card, from Python or from a file."""
+
+import json
+import pickle
+from xml.etree import ElementTree
+
+import pytest
+
+import gamechest as gc
+import reference
+from luck_games import LUCK_IDS
+
+WITH_BOARDS = [game for game in LUCK_IDS if hasattr(gc.load(game).rules, "default_board")]
+BOARD = {"length": 12, "white": {3: 7, 5: "miss a turn"}}
+TOML = '# Grandma’s board\nlength = 12\n\n[white]\n3 = 7\n5 = "Miss a turn"\n'  # noqa: RUF001
+
+
+@pytest.mark.parametrize("game", WITH_BOARDS)
+def test_each_default_board_can_be_given_as_a_file(game, tmp_path):
+    usual = gc.load(game)
+    (tmp_path / "board.json").write_text(json.dumps(usual.rules.default_board))
+    own = gc.load(game, board=tmp_path / "board.json")
+    assert own.start().svg() == usual.start().svg()
+    assert own.start().chances() == usual.start().chances()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("a.toml", TOML), ("a.toml.txt", TOML), ("A.JSON", json.dumps(BOARD, indent=1))],
+)
+def test_a_file_reads_the_same_however_it_was_saved(tmp_path, encoding, line_end, name, text):
+    (tmp_path / name).write_bytes(text.replace("\n", line_end).encode(encoding))
+    assert gc.load("rodeo", board=tmp_path / name) == gc.load("rodeo", board=BOARD)
+
+
+def test_a_spinner_card_from_a_file(tmp_path):
+    (tmp_path / "card.json").write_text(json.dumps({"sectors": reference.rows("spinner")[:8]}))
+    chances = gc.load("regatta", spinner=str(tmp_path / "card.json")).start().chances()
+    assert [(number, 8 * chance) for number, chance in chances] == [
+        *((0, 1), (1, 1), (2, 2), (3, 2), (4, 2))
+    ]
+
+
+def test_a_pickle_outlives_the_file(tmp_path):
+    (tmp_path / "board.toml").write_text(TOML, "utf-8")
+    stored = pickle.dumps(gc.load("rodeo", board=tmp_path / "board.toml").start().play("3"))
+    (tmp_path / "board.toml").unlink()
+    assert pickle.loads(stored) == gc.load("rodeo", board=BOARD).position("seat=1 spaces=7,0")
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("b.toml", "", "b.toml: board needs the entry length"),
+        ("b.toml", "lenght = 9", "no entry 'lenght'; the nearest is length"),
+        ("b.toml", "length = 9.5", r"board\.length must be a whole number"),
+        ("b.toml", "length = 100000", r"board\.length .* 500"),
+        ("b.toml", "length = 9\nwhite = [3]", r"board\.white must be a table"),
+        ("b.toml", "length = 9\n[white]\n12 = 3", r"key 12 of b\.toml: board\.white"),
+        ("b.toml", "length = 9\n[white]\n3 = 'dance'", r"board\.white\.3 must be a space"),
+        ("b.toml", "length = \n", "can't be read: .*line 1"),
+        ("b.json", '{"length": 9, "length": 8}', "'length' is given twice"),
+        ("b.json", "[9]", "board must be a table"),
+        ("b.json", "[" * 100_000, "nested too deeply"),
+        ("b.json", " " * 1_000_001, "larger than 1,000,000 bytes"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_bad_file_names_the_entry(tmp_path, name, text, cause):
+    (tmp_path / name).write_text(text)
+    with pytest.raises(ValueError, match=cause):
+        gc.load("rodeo", board=tmp_path / name)
+
+
+def test_a_missing_file_is_named(tmp_path):
+    with pytest.raises(ValueError, match=r"nowhere\.toml.*No such file"):
+        gc.load("rodeo", board=tmp_path / "nowhere.toml")
+
+
+def test_a_bad_sector_is_named():
+    card = reference.rows("spinner")
+    card[7]["direction"] = "UP"
+    with pytest.raises(ValueError, match=r"spinner\[7\]\.direction must be one of"):
+        gc.load("regatta", spinner=card)
+    with pytest.raises(ValueError, match="multiple of 4"):
+        gc.load("regatta", spinner=card[:6])
+
+
+@pytest.mark.parametrize(
+    ("game", "board"),
+    [
+        ("keep-off-the-grass", {"length": 20, "green": [5, 6, 7, 8, 9, 10]}),
+        ("rodeo", {"length": 20, "white": dict.fromkeys(range(8, 14), 2)}),
+        ("spin-a-heart", {"red": [1, 9], "blue": [2, 3]}),
+    ],
+)
+def test_a_board_that_cannot_be_finished_is_reported(game, board):
+    with pytest.raises(ValueError, match="can't be finished"):
+        gc.load(game, board=board)
+
+
+def test_a_users_names_stay_text_in_the_picture():
+    game = gc.load("game-of-the-states", board={"states": ["<b>", "A&B", '"q"', "Ohio"]})
+    texts = set(ElementTree.fromstring(game.start().svg()).itertext())
+    assert {"<b>", "A&B", '"q"'} <= texts

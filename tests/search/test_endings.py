@@ -1,0 +1,44 @@
+"""The search together with the tables."""
+
+import random
+
+import pytest
+
+import gamechest as gc
+from brute_force import end_of
+from seeded_positions import random_positions
+
+SECOND_POSITION = "B:WK8,12,13:BK1,3,6"
+
+
+@pytest.mark.parametrize("count", [100, pytest.param(2000, marks=pytest.mark.slow)])
+def test_four_piece_tables_and_search_never_contradict_five_piece_tables(count):
+    gc.tables.build("checkers", 5)
+    exact, searching = gc.Solver(), gc.Solver(table_pieces=4)
+    proven = 0
+    for position in random_positions(count, pieces=5):
+        truth, found = exact.solve(position), searching.solve(position, node_limit=200_000)
+        assert found.outcome in (None, truth.outcome), position
+        assert found.distance in (None, truth.distance), position
+        if found.outcome is not None and not position.is_over:
+            assert exact.solve(position.play(found.best_move)).outcome == truth.outcome.opposite
+        proven += found.outcome is not None
+    assert proven > count / 2
+
+
+def test_second_position_is_won():
+    solution = gc.solve(SECOND_POSITION)
+    assert (solution.outcome, len(solution.line)) == ("win", solution.distance)
+    assert end_of(solution.position, solution.line).winners == (0,)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_an_unproven_move_still_beats_random_play(seed):
+    rng, solver, match = random.Random(seed), gc.Solver(table_pieces=0), gc.Match("checkers")
+    while not match.is_over:
+        position = match.position
+        if position.turn == seed % 2:
+            match.play(solver.solve(position, node_limit=20_000).best_move)
+        else:
+            match.play(rng.choice(position.moves()))
+    assert match.winners == (seed % 2,)

@@ -1,0 +1,69 @@
+"""Every playable game, under the other library's own checker."""
+
+import sys
+
+import pytest
+
+import gamechest as gc
+
+PLAYABLE = [info for info in gc.games() if info.kind != "picture"]
+SEATINGS = [(info.id, n) for info in PLAYABLE for n in sorted({info.players[0], info.players[-1]})]
+every_game = pytest.mark.parametrize(("game", "players"), SEATINGS)
+
+
+@every_game
+def test_open_spiels_checker(game, players):
+    pyspiel = pytest.importorskip("pyspiel")
+    adapted = gc.adapters.open_spiel(gc.load(game, players=players), max_plies=300)
+    pyspiel.random_sim_test(adapted, num_sims=1, serialize=True, verbose=False)
+
+
+@every_game
+@pytest.mark.filterwarnings("ignore::UserWarning:pettingzoo")
+def test_pettingzoos_checkers(game, players):
+    checkers = pytest.importorskip("pettingzoo.test")
+
+    def environment():
+        return gc.adapters.pettingzoo(gc.load(game, players=players), max_plies=300)
+
+    checkers.api_test(environment(), num_cycles=50)
+    checkers.seed_test(environment, num_cycles=20)
+
+
+def test_both_use_the_librarys_numbering_and_pay_the_winner():
+    pytest.importorskip("pyspiel")
+    pytest.importorskip("pettingzoo")
+    position = gc.load("tic-tac-toe").start()
+    state = gc.adapters.open_spiel("tic-tac-toe").new_initial_state()
+    env = gc.adapters.pettingzoo("tic-tac-toe")
+    env.reset()
+    for move in ("a1", "b1", "a2", "b2", "c3", "b3"):
+        legal = sorted(map(position.action, position.moves()))
+        assert state.legal_actions() == legal
+        assert env.last()[0]["action_mask"].nonzero()[0].tolist() == legal
+        state.apply_action(position.action(move))
+        env.step(position.action(move))
+        position = position.play(move)
+    assert state.position == env.position == position
+    assert state.returns() == list(env.rewards.values()) == [-1, 1]
+
+
+def test_open_spiel_sees_the_true_chances():
+    pytest.importorskip("pyspiel")
+    state = gc.adapters.open_spiel("snake-dice").new_initial_state()
+    chances = {str(state.position.move(action)): p for action, p in state.chance_outcomes()}
+    assert (chances["2"], chances["7"]) == pytest.approx((1 / 36, 1 / 6))
+
+
+@pytest.mark.parametrize(
+    ("module", "extra", "call"),
+    [
+        ("pyspiel", "openspiel", lambda: gc.adapters.open_spiel("checkers")),
+        ("pettingzoo", "pettingzoo", lambda: gc.adapters.pettingzoo("checkers")),
+        ("matplotlib.figure", "plot", lambda: gc.simulate("regatta", 5).plot()),
+    ],
+)
+def test_a_missing_extra_names_its_install_command(monkeypatch, module, extra, call):
+    monkeypatch.setitem(sys.modules, module, None)
+    with pytest.raises(ImportError, match=rf'pip install "\.\[{extra}\]"'):
+        call()

@@ -1,0 +1,62 @@
+import pytest
+
+import gamechest as gc
+from cli_runner import json_output, output, run
+
+FIRST_POSITION = "W:WK19,K23:B12,K28"
+
+
+def record_with(outcome):
+    """First Position, and White's worst move that leaves that outcome."""
+    move = next(m for m, each in reversed(gc.analyse(FIRST_POSITION)) if each.outcome == outcome)
+    return move, f'[White "Ann"]\n[FEN "{FIRST_POSITION}"]\n1... {move} {{Hm.}} *\n'
+
+
+@pytest.fixture
+def source(tmp_path):
+    path = tmp_path / "games.pdn"
+    path.write_text(record_with("draw")[1] + record_with("win")[1])
+    return path
+
+
+def test_only_the_move_that_threw_away_the_win_is_marked(source):
+    before, (mistake, _) = source.read_bytes(), record_with("draw")
+    summary = output("annotate", source)
+    assert "2 records, 2 moves: 1 mistake (1 win and 0 draws thrown away)." in summary
+    assert source.read_bytes() == before
+    marked, sound = gc.pdn.read(source.with_name("games.annotated.pdn"))
+    assert (marked.moves, marked.annotations) == ([mistake], {1: ["?"]})
+    assert marked.comments[1][0] == "Hm."
+    assert marked.variations[1][0].positions()[-1].winners == (1,)
+    assert sound.notes == {1: ["Hm."]}
+
+
+def test_a_draw_thrown_away(tmp_path):
+    start = gc.load("checkers").position("B:WK19:BK10")
+    (tmp_path / "a.pdn").write_text(f'[FEN "{start}"] 1. 10-15 19x10 *')
+    (mistake,) = json_output("annotate", tmp_path / "a.pdn")["mistakes"]
+    assert (mistake["move"], mistake["after"]) == ("10-15", "loss")
+    assert mistake["before"] == gc.solve(start).outcome
+
+
+def test_annotating_again_adds_nothing(source, tmp_path):
+    output("annotate", source, "-o", tmp_path / "once.pdn")
+    output("annotate", tmp_path / "once.pdn", "-o", tmp_path / "twice.pdn")
+    assert (tmp_path / "twice.pdn").read_text() == (tmp_path / "once.pdn").read_text()
+
+
+@pytest.mark.parametrize("option", ["--output", "--html"])
+@pytest.mark.parametrize("alias", ["symlink_to", "hardlink_to"])
+def test_the_input_is_never_overwritten(source, option, alias):
+    before, other_name = source.read_bytes(), source.with_name("other.pdn")
+    getattr(other_name, alias)(source)
+    status, _, err = run("annotate", source, option, other_name)
+    assert (status, source.read_bytes()) == (2, before)
+    assert "never overwritten" in err
+
+
+def test_a_bad_record_is_reported_and_kept(source):
+    source.write_text('[Event "Bad"]\n1. 11-15 9-13 *\n' + source.read_text())
+    status, out, err = run("annotate", source)
+    assert (status, "record 1, line 2" in err, "1 mistake" in out) == (0, True, True)
+    assert "9-13" in source.with_name("games.annotated.pdn").read_text()

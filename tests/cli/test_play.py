@@ -1,0 +1,120 @@
+import json
+import os
+import pty
+import signal
+import subprocess
+import sys
+
+import pytest
+
+import gamechest as gc
+from cli_runner import output, run
+
+
+def plies(text):
+    return [line for line in text.splitlines() if line.split()[1:2] in (["plays"], ["gets"])]
+
+
+@pytest.mark.parametrize("game", [info.id for info in gc.games() if info.kind != "picture"])
+def test_every_game_can_be_played(game):
+    words = ["--seats", "computer,random", "--max-plies", 12, "--node-limit", 300]
+    shown = output("play", game, *words, "--seed", 1)
+    assert len(plies(shown)) >= 3
+
+
+def test_the_computer_wins_a_won_game():
+    shown = output("play", "checkers", "--position", "W:WK19,K23:B12,K28", "--seats", "c,c")
+    assert len(plies(shown)) == 61
+    assert "White wins" in shown
+
+
+def test_a_typing_mistake_lists_the_moves_and_asks_again():
+    shown = output("play", "checkers", "--seats", "h,h", typed="11-51\n\n11-15\n")
+    assert shown.count("9-13, 9-14, 10-14, 10-15, 11-15, 11-16, 12-16") == 2
+    assert plies(shown) == ["Black plays 11-15"]
+    assert "Left at W:W21" in shown
+
+
+def test_a_hint_and_an_undo():
+    typed = "hint\nb2\nundo\nundo\nquit\n"
+    shown = output("play", "tic-tac-toe", "--position", "X.O/.../...", typed=typed)
+    assert "X wins in 5 plies" in shown
+    assert "Took back b2, " in shown
+    assert "There is nothing to undo." in shown
+    assert "Left at X.O/.../..." in shown
+
+
+def test_real_dice_are_typed_in():
+    shown = output("play", "rodeo", "--real-dice", typed="7\n6\n")
+    assert "Left at seat=1 spaces=10,0" in shown
+
+
+def test_a_resumed_game_meets_the_same_rolls(tmp_path):
+    words, saved = ("play", "piggy-back", "--seed", 9), tmp_path / "game.json"
+    whole = output(*words, "--seats", "r,r")
+    first = output(*words, "--seats", "r,h", "--save", saved)
+    rest = output("play", "--resume", saved, "--seats", "r,r")
+    assert len(plies(first)) >= 3
+    assert plies(first) + plies(rest) == plies(whole)
+
+
+def test_a_saved_game_holds_its_board(tmp_path):
+    board, saved = tmp_path / "board.toml", tmp_path / "game.json"
+    board.write_text("length = 9\n[white]\n2 = 8\n")
+    output("play", "rodeo", "-o", f"board={board}", "--real-dice", typed=f"2\nsave {saved}\n")
+    board.unlink()
+    assert "Blue wins" in output("play", "--resume", saved, typed="2\n6\n1\n")
+
+
+SAVED = {
+    **{"gamechest": 1, "game": "checkers", "options": {}, "seats": ["human", "human"], "seed": 1},
+    **{"real_dice": False, "max_plies": None, "start": "W:W9:B6", "moves": ["9x2"]},
+}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_game_saved_in_format_1_resumes(tmp_path, encoding):
+    (tmp_path / "game.json").write_text(json.dumps(SAVED, indent=1), encoding, newline="\r\n")
+    assert "White wins" in output("play", "--resume", tmp_path / "game.json")
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"gamechest": 2}, "format 2 is unknown"),
+        ({"moves": ["9-5"]}, "move 1"),
+        ({"seats": ["human"]}, "2 seats"),
+        ({"options": 3}, '"options" must be'),
+    ],
+)
+def test_a_bad_saved_game_names_its_cause(tmp_path, change, cause):
+    (tmp_path / "game.json").write_text(json.dumps(SAVED | change))
+    status, _, err = run("play", "--resume", tmp_path / "game.json")
+    assert status == 2
+    assert cause in err
+
+
+def test_saving_never_overwrites_another_file(tmp_path):
+    letter = tmp_path / "letter.txt"
+    letter.write_text("Dear Aunt")
+    assert "not saved" in output("play", "checkers", typed=f"save {letter}\n")
+    assert run("play", "checkers", "--save", letter).status == 2
+    assert letter.read_text() == "Dear Aunt"
+
+
+@pytest.mark.parametrize("leave", ["ctrl-c", "ctrl-d"])
+def test_leaving_a_real_terminal(leave):
+    screen, terminal = pty.openpty()
+    command = [sys.executable, "-m", "gamechest", "play", "checkers"]
+    with subprocess.Popen(command, stdin=terminal, stdout=terminal, stderr=terminal) as process:
+        shown = b""
+        while b"Black> " not in shown:
+            shown += os.read(screen, 4096)
+        if leave == "ctrl-c":
+            process.send_signal(signal.SIGINT)
+        else:
+            os.write(screen, b"\x04")
+        assert process.wait(30) == 0
+    assert b"Left at B:W21" in os.read(screen, 4096)
+    os.close(screen)
+    os.close(terminal)

@@ -1,0 +1,108 @@
+"""The pages of `solve --html` and `annotate --html`, in headless Chromium."""
+
+import os
+import shutil
+
+import pytest
+
+import gamechest as gc
+from cli_runner import output
+
+playwright = pytest.importorskip("playwright.sync_api")
+
+FIRST_POSITION = "W:WK19,K23:B12,K28"
+MARKUP = "</script><img src=x onerror=alert(1)><!--"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with playwright.sync_playwright() as driver:
+        program = shutil.which("chromium") or shutil.which("google-chrome")
+        program = program or driver.chromium.executable_path
+        if not os.path.exists(program):
+            pytest.skip("Chromium is not installed")
+        yield driver.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def visit(browser):
+    """Open a file. It must fetch nothing else, and raise no error."""
+    pages, troubles = [], []
+
+    def open_page(path, **options):
+        pages.append(page := browser.new_page(**options))
+        page.on("pageerror", troubles.append)
+        page.on("request", lambda request: request.url == path.as_uri() or troubles.append(request))
+        page.goto(path.as_uri())
+        return page
+
+    yield open_page
+    for page in pages:
+        page.close()
+    assert troubles == []
+
+
+@pytest.fixture(scope="module")
+def solved(tmp_path_factory):
+    path = tmp_path_factory.mktemp("page") / "first.html"
+    output("solve", FIRST_POSITION, "--html", path)
+    return path
+
+
+def squares_on(page):
+    pieces = page.locator("#board .piece").all()
+    return sorted(int(piece.get_attribute("data-square")) for piece in pieces)
+
+
+def test_keys_and_buttons_step_through_the_line(visit, solved):
+    solution, page = gc.solve(FIRST_POSITION), visit(solved)
+    positions = gc.pdn.Line(start=solution.position, moves=list(solution.line)).positions()
+    steps = [
+        (lambda: page.keyboard.press("ArrowLeft"), 0),
+        (lambda: page.keyboard.press("ArrowRight"), 1),
+        (lambda: page.click("#forward"), 2),
+        (lambda: page.keyboard.press("End"), 61),
+        (lambda: page.click("#back"), 60),
+        (lambda: page.click("#moves button >> nth=9"), 10),
+        (lambda: page.click("#first"), 0),
+    ]
+    for act, ply in steps:
+        act()
+        assert squares_on(page) == sorted(positions[ply].pieces)
+    assert "White wins in 61 plies" in page.inner_text("header")
+
+
+def test_light_and_dark(visit, solved):
+    def brightness(scheme, part):
+        page = visit(solved, color_scheme=scheme)
+        colour = page.evaluate(f"getComputedStyle(document.body).{part}")
+        return sum(int(each) for each in colour.strip("rgb()").split(",")[:3]) / 3
+
+    assert brightness("light", "backgroundColor") > 200 > 80 > brightness("light", "color")
+    assert brightness("dark", "color") > 200 > 80 > brightness("dark", "backgroundColor")
+
+
+def test_the_board_and_its_buttons_fit_a_phone(visit, solved):
+    page = visit(solved, viewport={"width": 320, "height": 640})
+    assert page.evaluate("document.documentElement.scrollWidth") <= 320
+    board, button = (page.locator(each).bounding_box() for each in ("#board svg", "#last"))
+    assert 250 < board["width"] <= 320
+    assert button["y"] + button["height"] <= 640
+    assert min(button["width"], button["height"]) >= 40
+
+
+def test_an_annotated_file_has_its_games_and_variations_and_its_text_stays_text(visit, tmp_path):
+    mistake = gc.analyse(FIRST_POSITION)[-1][0]
+    (tmp_path / "games.pdn").write_text(
+        f'[Event "{MARKUP}"]\n[White "{MARKUP}"]\n1. 11-15 {{{MARKUP}}} *\n\n'
+        f'[FEN "{FIRST_POSITION}"]\n1... {mistake} *\n'
+    )
+    output("annotate", tmp_path / "games.pdn", "--html", tmp_path / "games.html")
+    page = visit(tmp_path / "games.html")
+    assert page.inner_text(".comment") == MARKUP
+    assert page.locator("img").count() == 0
+    page.keyboard.press("n")
+    assert str(mistake) in page.inner_text(".mistake")
+    page.click(".variation button >> nth=0")
+    page.keyboard.press("End")
+    assert page.locator("#board .piece.black").count() == 0

@@ -15,17 +15,17 @@ def record_with(outcome):
 @pytest.fixture
 def source(tmp_path):
     path = tmp_path / "games.pdn"
-    path.write_text(record_with("draw")[1] + record_with("win")[1])
+    path.write_text(record_with("loss")[1] + record_with("win")[1])
     return path
 
 
 def test_only_the_move_that_threw_away_the_win_is_marked(source):
-    before, (mistake, _) = source.read_bytes(), record_with("draw")
+    before, (mistake, _) = source.read_bytes(), record_with("loss")
     summary = output("annotate", source)
     assert "2 records, 2 moves: 1 mistake (1 win and 0 draws thrown away)." in summary
     assert source.read_bytes() == before
     marked, sound = gc.pdn.read(source.with_name("games.annotated.pdn"))
-    assert (marked.moves, marked.annotations) == ([mistake], {1: ["?"]})
+    assert (marked.moves, marked.annotations) == ([mistake], {1: ["??"]})
     assert marked.comments[1][0] == "Hm."
     assert marked.variations[1][0].positions()[-1].winners == (1,)
     assert sound.notes == {1: ["Hm."]}

@@ -63,7 +63,7 @@ def test_show(tmp_path):
 def test_analyse_lists_every_move_best_first():
     rows = json_output("analyse", FIRST_POSITION)
     assert len(rows) == len(gc.load("checkers").position(FIRST_POSITION).moves())
-    assert (rows[0]["distance"], rows[-1]["outcome"]) == (61, "draw")
+    assert (rows[0]["distance"], rows[-1]["outcome"]) == (61, "loss")
     assert re.search(rf"{rows[0]['move']} +win in 61 plies", output("analyse", FIRST_POSITION))
 
 
@@ -74,7 +74,7 @@ def test_perft():
 
 def test_odds_of_one_game():
     shown = output("odds", "regatta", "--players", 3)
-    assert all(share in shown for share in ("34.53%", "33.32%", "32.15%"))
+    assert all(share in shown for share in ("34.5347%", "33.3162%", "32.1491%"))
     assert json_output("odds", "ten-pins")["mean_length"] == 80
 
 

@@ -25,7 +25,7 @@ def test_every_game_can_be_played(game):
 def test_the_computer_wins_a_won_game():
     shown = output("play", "checkers", "--position", "W:WK19,K23:B12,K28", "--seats", "c,c")
     assert len(plies(shown)) == 61
-    assert "White wins" in shown
+    assert "White has won" in shown
 
 
 def test_a_typing_mistake_lists_the_moves_and_asks_again():
@@ -63,7 +63,7 @@ def test_a_saved_game_holds_its_board(tmp_path):
     board.write_text("length = 9\n[white]\n2 = 8\n")
     output("play", "rodeo", "-o", f"board={board}", "--real-dice", typed=f"2\nsave {saved}\n")
     board.unlink()
-    assert "Blue wins" in output("play", "--resume", saved, typed="2\n6\n1\n")
+    assert "Blue has won" in output("play", "--resume", saved, typed="2\n6\n1\n")
 
 
 SAVED = {
@@ -75,7 +75,7 @@ SAVED = {
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_game_saved_in_format_1_resumes(tmp_path, encoding):
     (tmp_path / "game.json").write_text(json.dumps(SAVED, indent=1), encoding, newline="\r\n")
-    assert "White wins" in output("play", "--resume", tmp_path / "game.json")
+    assert "White has won" in output("play", "--resume", tmp_path / "game.json")
 
 
 @pytest.mark.parametrize(

@@ -202,10 +202,12 @@ class Dialogue:
 
 
 def _acting_seat(position: Position) -> int | None:
-    """Who moves or rolls. Most games of chance keep the roller in their state as `seat`."""
+    """Who moves or rolls. Rules name the roller by `active_seat`, or in their state as `seat`."""
     if position.turn != CHANCE:
         return position.turn
-    seat = getattr(getattr(position, "state", None), "seat", None)
+    state = getattr(position, "state", None)
+    active_seat = getattr(getattr(position.game, "rules", None), "active_seat", None)
+    seat = active_seat(state) if active_seat else getattr(state, "seat", None)
     return seat if isinstance(seat, int) and 0 <= seat < position.game.players else None
 
 

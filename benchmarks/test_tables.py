@@ -5,61 +5,23 @@ published figures, since no open generator with distances installs from a packag
 docs/benchmarks.md.
 """
 
-import json
-import os
 import subprocess
 import sys
 import time
 
-import numpy as np
 import pytest
 
 import gamechest as gc
 from gamechest import _core
+from measuring import in_new_process, once
+from seeded_positions import random_rows
 
 FIRST_POSITION = "W:WK19,K23:B12,K28"
 slow = pytest.mark.slow
 
-MEASURED = """
-import json, resource, sys, time
-import gamechest as gc
-began = time.perf_counter()
-{call}
-seconds = time.perf_counter() - began
-peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-if sys.platform == "linux":  # There it is in other units, and starts at the size of the parent.
-    peak = int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0]) * 1024
-print(json.dumps([seconds, peak / 1e6]))
-"""
-
-
-def in_new_process(call, cache, **environment):
-    """The seconds that a call takes, and the process's peak memory in MB."""
-    environment = os.environ | environment | {"GAMECHEST_CACHE": str(cache)}
-    command = [sys.executable, "-c", MEASURED.format(call=call)]
-    return json.loads(
-        subprocess.run(command, env=environment, check=True, stdout=subprocess.PIPE).stdout
-    )
-
-
-def once(benchmark, function, *arguments, **keywords):
-    return benchmark.pedantic(function, arguments, keywords, rounds=1)
-
 
 def megabytes(folder):
     return sum(path.stat().st_size for path in folder.rglob("*.gct")) / 1e6
-
-
-def random_rows(count, pieces, seed=1):
-    """Packed checkers positions: any split of the pieces, any squares, either side to move."""
-    rng = np.random.default_rng(seed)
-    squares = rng.random((count, 32), np.float32).argpartition(pieces, axis=1)[:, :pieces]
-    bits = np.uint32(1) << squares.astype(np.uint32)
-    is_black = rng.random((count, pieces)) < 0.5
-    is_black[:, 0], is_black[:, 1] = True, False
-    is_king = (rng.random((count, pieces)) < 0.5) | np.where(is_black, squares >= 28, squares < 4)
-    sets = [(bits * chosen).sum(axis=1) for chosen in (is_black, ~is_black, is_king)]
-    return np.stack([*sets, rng.integers(0, 2, count)], axis=1).astype(np.uint32)
 
 
 @pytest.mark.parametrize(

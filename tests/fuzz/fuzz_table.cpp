@@ -1,0 +1,72 @@
+// Fuzzes the reader of table files. Checksums would turn nearly every input away at the door, so
+// each is also wrapped in a sound file, as the contents of its pages.
+#include <cstdlib>
+
+#include "tables/plan.hpp"
+
+namespace gamechest {
+namespace {
+
+constexpr std::string_view kGames[] = {"checkers", "help-yourself", "corner-checkers"};
+
+std::array<SheetId, 2> stored_sheets(RingId ring) { return {ring.sheets()[0], ring.sheets()[2]}; }
+
+void read_file(const TableRules& rules, RingId ring, ByteView bytes, bool wide) {
+  const RingFile file(rules, ring, bytes);
+  for (const SheetId sheet : stored_sheets(ring)) {
+    const StoredLanes lanes(rules.index, sheet);
+    const Scoring scoring = rules.scoring(pieces_in(sheet.movers), pieces_in(sheet.waiters));
+    for (std::size_t page = 0; page < pages_in(lanes.shape()); ++page) {
+      Scores scores(entries_in_page(lanes.shape(), page), wide);
+      decode_page(lanes, page, scoring, file.page(sheet, page), scores, 0);
+    }
+  }
+}
+
+Bytes sound_file(const TableRules& rules, RingId ring, ByteView contents) {
+  const auto middle = contents.begin() + contents.size() / 2;
+  std::vector<PageStreams<Bytes>> pages;
+  for (const SheetId sheet : stored_sheets(ring)) {
+    pages.insert(pages.end(), pages_in({rules.index, sheet}),
+                 {Bytes(contents.begin(), middle), Bytes(middle, contents.end())});
+  }
+  return ring_file_bytes(rules, ring, int(contents.size()), pages);
+}
+
+void read_if_sound(const TableRules& rules, RingId ring, ByteView bytes, bool wide) {
+  try {
+    read_file(rules, ring, bytes, wide);
+  } catch (const DamagedTable& error) {
+    if (!*error.what()) std::abort();
+  }
+}
+
+// The first three bytes choose the table, and where the sound file is cut and spoiled.
+void fuzz(ByteView input) {
+  const TableRules rules = table_rules(kGames[input[0] % 3], input[0] & 4);
+  const bool wide = input[0] & 8;
+  const std::vector<RingId> rings = rings_up_to(rules.index, 3);
+  const RingId ring = rings[input[1] % rings.size()];
+  const ByteView contents = input.subspan(3);
+  read_if_sound(rules, ring, contents, wide);
+
+  Bytes file = sound_file(rules, ring, contents);
+  read_file(rules, ring, file, wide);
+  const std::size_t at = input[2] % file.size();
+  read_if_sound(rules, ring, Bytes(file.begin(), file.begin() + at), wide);
+  file[at] ^= 1 << (input[0] >> 5);
+  try {
+    read_file(rules, ring, file, wide);
+  } catch (const DamagedTable&) {
+    return;
+  }
+  std::abort();  // A flipped bit went unnoticed.
+}
+
+}  // namespace
+}  // namespace gamechest
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  if (size >= 3) gamechest::fuzz({data, size});
+  return 0;
+}

@@ -23,7 +23,12 @@ def test_square_s_is_bit_s_minus_one():
 
 def test_any_integer_array_or_list_unpacks():
     rows = gc.pack([gc.load("checkers").start(), "W:WK19:B12"])
-    for given in (rows.tolist(), rows.astype(np.int64), np.asfortranarray(rows), rows.astype(">u4")):
+    for given in (
+        rows.tolist(),
+        rows.astype(np.int64),
+        np.asfortranarray(rows),
+        rows.astype(">u4"),
+    ):
         assert np.array_equal(gc.pack(gc.unpack(given, "checkers")), rows)
 
 

@@ -66,7 +66,7 @@ def test_a_bad_fen_names_its_cause(game, text, cause):
 
 
 @settings(derandomize=True, max_examples=300, deadline=None)
-@given(st.text("WBRKwk:,.-x \"[]0123456789\0\u00e9", max_size=20) | st.text(max_size=8))
+@given(st.text('WBRKwk:,.-x "[]0123456789\0\u00e9', max_size=20) | st.text(max_size=8))
 def test_any_text_is_read_or_refused(text):
     try:
         position = checkers.position(f"W:W{text}:B1")

@@ -11,8 +11,8 @@
 namespace gamechest {
 namespace {
 
-const DarkRules kGames[] = {AmericanCheckers{},  HelpYourself{},     CornerCheckers{},
-                            FoxAndGeese{},       HoppityScoot{false}, HoppityScoot{true},
+const DarkRules kGames[] = {AmericanCheckers{},     HelpYourself{},      CornerCheckers{},
+                            FoxAndGeese{},          HoppityScoot{false}, HoppityScoot{true},
                             ShiftingPyramids{false}};
 
 void require(bool holds) {

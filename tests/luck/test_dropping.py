@@ -36,7 +36,9 @@ def judged(game, board, landings):
     if "diamond" in field:
         is_on = abs(landings.real) + abs(landings.imag) < field["diamond"] / np.sqrt(2)
     else:
-        is_on = (2 * abs(landings.real) < field["width"]) & (2 * abs(landings.imag) < field["height"])
+        is_on = (2 * abs(landings.real) < field["width"]) & (
+            2 * abs(landings.imag) < field["height"]
+        )
     results = np.where(is_on, *(("ball", "out") if game == "baseball" else ("miss", "off")))
     results = results.astype(object)
     for each in board.get("circles", []) + board.get("stars", []):

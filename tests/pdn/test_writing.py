@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import gamechest as gc
 from gamechest.pdn import Annotation, Line, Record
-from pdn_invariants import check_pdn, read_text, written
+from pdn_invariants import read_text, written
 
 CHECKERS = gc.load("checkers")
 FUZZ = Path(__file__).parents[1] / "fuzz"

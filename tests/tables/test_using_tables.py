@@ -175,6 +175,15 @@ def test_the_command(tmp_path, capsys):
     assert run("build", "Help Yourself", "3")[0] == 0
     assert "are sound" in run("verify", "--game", "help-yourself", "--pieces", "3")[1]
     assert json.loads(run("summary", "2", "--json")[1])[0]["wins"] == 230
-    assert run("summary", "2")[1].splitlines()[1].split() == ["0", "1", "0", "1", "230", "654", "108", "11"]
+    assert run("summary", "2")[1].splitlines()[1].split() == [
+        "0",
+        "1",
+        "0",
+        "1",
+        "230",
+        "654",
+        "108",
+        "11",
+    ]
     status, output, errors = run("build")
     assert (status, output, errors.count("\n")) == (2, "", 1)

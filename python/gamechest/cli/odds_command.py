@@ -23,8 +23,9 @@ _SECONDS_FOR_A_ROW = 5.0
 _TRIAL_GAMES = 20
 _PLIES_FOR_A_ROW, _PLIES_FOR_ONE_GAME = 100_000, 500_000
 _NOTE = (
-    "A seat's figure is its share of the win with best play, in percent. Plies are rolls and "
-    "moves: the mean of sampled games in which any choices are random."
+    "A seat's figure is its share of the win in percent: with best play, or where estimated with "
+    "the policy that `gamechest odds GAME` names. Plies are rolls and moves: the mean of sampled "
+    "games in which any choices are random."
 )
 
 

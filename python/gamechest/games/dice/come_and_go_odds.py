@@ -93,7 +93,7 @@ class ComeAndGoOdds:
             (going,) = np.nonzero(~ends & (chances > 0))
             after[:, :players] = np.roll(hands, -1, axis=1)
             targets = np.searchsorted(keys, self._key(after[going]))
-            steps += csr_matrix((chances[going], (going, targets)), steps.shape)
+            steps = steps + csr_matrix((chances[going], (going, targets)), steps.shape)
         return keys, _settled(steps, endings, budget)
 
 

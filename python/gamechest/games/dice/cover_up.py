@@ -111,7 +111,9 @@ class CoverUp(RoundsGame):
     def valuer(self) -> Valuer | None:
         from gamechest.games.dice.cover_up_odds import Duel, value_alone
 
-        return {1: value_alone, 2: Duel(self.first)}.get(self.players)
+        if self.players == 1:
+            return value_alone
+        return Duel(self.first) if self.players == 2 else None
 
     def state_count(self, state: State) -> float:
         count = 4.0

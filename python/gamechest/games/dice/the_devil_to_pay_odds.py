@@ -38,7 +38,7 @@ Floats = NDArray[Any]
 
 
 def _power(throws: int) -> Floats:
-    return np.eye(1, throws + 1, throws)[0]
+    return np.eye(1, throws + 1, throws).ravel()
 
 
 def _unfilled(row: int) -> Floats:
@@ -117,7 +117,8 @@ class DevilOdds:
         for _ in range(self._rules.games - sum(state.wins) - 1):
             next_winner, next_gains = self._fresh_games
             winner, gains = winner @ next_winner, gains + winner @ next_gains
-        return Valuation(shares, gains + state.chips, 1e-10, "each card's finishing time")
+        chips = gains + state.chips
+        return Valuation(shares.tolist(), chips.tolist(), 1e-10, "each card's finishing time")
 
     @cached_property
     def _fresh_games(self) -> tuple[Floats, Floats]:

@@ -37,7 +37,7 @@ class Cross:
         self.ring = 4 * self.side
         self.arms = _ARMS_USED[players]
         self.last_on_ring = self.ring - self.past_tip
-        self.home = self.last_on_ring + self.arm
+        self.home: int = self.last_on_ring + self.arm
         self.diamonds = frozenset(
             at for at in range(self.ring) if at % self.side in board["diamonds"]
         )

@@ -48,7 +48,7 @@ class Guide:
     def standings(self, men: Men, to_play: int, pips: int) -> list[float]:
         """Each seat's standing, when one is to play and has some pips of its roll in hand."""
         worth = self._worth
-        totals = [sum([worth[place] for place in own]) for own in men]
+        totals: list[float] = [sum([worth[place] for place in own]) for own in men]
         totals[to_play] += pips
         for seat, attackers in enumerate(men):
             weight = 1 if seat == to_play and not pips else _OUT_OF_TURN

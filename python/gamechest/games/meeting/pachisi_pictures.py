@@ -24,7 +24,7 @@ def _cell(cross: Cross, arm: int, place: int) -> complex:
             cell = 1 + 1j * (tip + 1 - along) if along else 1j * tip
         else:
             cell = along - cross.arm + 1 + 1j
-    return cell * (1, -1j, -1, 1j)[arm % 4]
+    return complex(cell * (1, -1j, -1, 1j)[arm % 4])
 
 
 def _standing(cross: Cross, names: Sequence[str], men: Men) -> dict[complex, list[str]]:

@@ -34,7 +34,7 @@ class Lockstep:
 
     def unstalled(self, games: NDArray[Any]) -> NDArray[Any]:
         """Those of some games that have plies left."""
-        return games[self.plies[games] < MOST_PLIES]
+        return games.compress(self.plies[games] < MOST_PLIES)
 
     def pass_on(self, players: int, ended: NDArray[Any]) -> None:
         """Drop the running games that have ended, and turn to the next seat."""

@@ -106,7 +106,7 @@ class GameOfTheStates(TrackRace):
         paints = drawing.seat_paints(self.seat_names())
         parts = [drawing.line(*points, points[0], stroke=drawing.FAINT, stroke_width=5)]
         for at, ((x, y), label) in enumerate(zip(points, labels, strict=True)):
-            style = (
+            style: dict[str, Any] = (
                 {"stroke": paints[self.homes.index(at)], "stroke_width": 4}
                 if at in self.homes
                 else {}

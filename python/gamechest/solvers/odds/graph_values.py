@@ -137,7 +137,8 @@ class _StageSolver:
     def _can_leave(self, used: NDArray[np.bool_]) -> NDArray[np.bool_]:
         count = len(self._turns)
         heads = np.where(self._places < 0, count, self._places)[used]
-        backward = csr_array((used[used], (heads, self._rows[used])), (count + 1, count + 1))
+        links = np.ones(len(heads))
+        backward = csr_array((links, (heads, self._rows[used])), (count + 1, count + 1))
         reached = np.zeros(count + 1, bool)
         reached[breadth_first_order(backward, count, return_predecessors=False)] = True
         return reached[:count]

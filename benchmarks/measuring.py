@@ -10,7 +10,6 @@ from statistics import median
 MEASURED = """
 import json, resource, sys, time
 import gamechest as gc
-{setup}
 began = time.perf_counter()
 {call}
 seconds = time.perf_counter() - began
@@ -21,10 +20,10 @@ print(json.dumps([seconds, peak / 1e6]))
 """
 
 
-def in_new_process(call, cache, setup="", **environment):
+def in_new_process(call, cache, **environment):
     """The seconds that a call takes, and the process's peak memory in MB."""
     environment = os.environ | environment | {"GAMECHEST_CACHE": str(cache)}
-    command = [sys.executable, "-c", MEASURED.format(call=call, setup=setup)]
+    command = [sys.executable, "-c", MEASURED.format(call=call)]
     return json.loads(
         subprocess.run(command, env=environment, check=True, stdout=subprocess.PIPE).stdout
     )

@@ -1,8 +1,12 @@
 import os
+import signal
 
 import pytest
 
 from gamechest import _core
+
+# A shell starts background jobs with Ctrl-C ignored, and the tests of Ctrl-C would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -4,6 +4,7 @@ import pty
 import signal
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -107,14 +108,19 @@ def test_leaving_a_real_terminal(leave):
     screen, terminal = pty.openpty()
     command = [sys.executable, "-m", "gamechest", "play", "checkers"]
     with subprocess.Popen(command, stdin=terminal, stdout=terminal, stderr=terminal) as process:
-        shown = b""
-        while b"Black> " not in shown:
-            shown += os.read(screen, 4096)
-        if leave == "ctrl-c":
-            process.send_signal(signal.SIGINT)
-        else:
-            os.write(screen, b"\x04")
-        assert process.wait(30) == 0
+        try:
+            shown = b""
+            while b"Black> " not in shown:
+                shown += os.read(screen, 4096)
+            # Python's input() misses a signal that comes between its prompt and its read.
+            time.sleep(0.5)
+            if leave == "ctrl-c":
+                process.send_signal(signal.SIGINT)
+            else:
+                os.write(screen, b"\x04")
+            assert process.wait(30) == 0
+        finally:
+            process.kill()
     assert b"Left at B:W21" in os.read(screen, 4096)
     os.close(screen)
     os.close(terminal)

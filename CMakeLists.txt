@@ -77,6 +77,9 @@ if(GAMECHEST_PYTHON)
   pybind11_add_module(_core NO_EXTRAS ${binding_sources})
   target_link_libraries(_core PRIVATE core)
   target_compile_options(_core PRIVATE $<$<CONFIG:Release>:-O2>)
+  # Five searches share this file, and GCC would stop inlining before it had done their inner loops.
+  set_source_files_properties(cpp/bindings/search.cpp PROPERTIES COMPILE_OPTIONS
+    $<$<AND:$<CXX_COMPILER_ID:GNU>,$<CONFIG:Release>>:--param=inline-unit-growth=300>)
   install(TARGETS _core LIBRARY DESTINATION gamechest)
 endif()
 

@@ -17,6 +17,7 @@ LEAVES = {
     for row in reference.rows("perft", "checkers")
     if row["position"] == str(START)
 }
+LEAVES_13 = 1_766_564_893  # dctl counts the same.
 
 
 @pytest.fixture
@@ -39,10 +40,10 @@ def test_perft_12(benchmark, figure, path):
 
 def test_perft_13_on_two_cores(benchmark, figure):
     def count(threads):
-        assert gc.perft(START, 13, threads=threads) == LEAVES[13]
+        assert gc.perft(START, 13, threads=threads) == LEAVES_13
 
     one, two = once(benchmark, side_by_side, lambda: count(1), lambda: count(2), rounds=3)
-    figure("perft(13), two cores", LEAVES[13] / two / 1e6, "million leaves/s")
+    figure("perft(13), two cores", LEAVES_13 / two / 1e6, "million leaves/s")
     figure("perft(13), two cores against one", one / two, "times", at_least=1.8)
 
 
@@ -84,6 +85,8 @@ def sampled_spiel_turns(game, count):
 def test_moves_and_play_from_python(benchmark, figure, spiel_checkers):
     count = 2000
     turns, spiel_turns = sampled_turns(count), sampled_spiel_turns(spiel_checkers, count)
+    # OpenSpiel's undo doesn't restore a jump in progress, so it works on copies.
+    copies = [(state.clone(), player, action) for state, player, action in spiel_turns]
 
     def moves():
         for position, _ in turns:
@@ -98,7 +101,7 @@ def test_moves_and_play_from_python(benchmark, figure, spiel_checkers):
             position.play(move)
 
     def apply_and_undo():
-        for state, player, action in spiel_turns:
+        for state, player, action in copies:
             state.apply_action(action)
             state.undo_action(player, action)
 

@@ -121,15 +121,11 @@ struct Checkers {
     board.turn == kBlack ? generate<kBlack>(board, moves) : generate<kWhite>(board, moves);
   }
 
-  template <Colour C>
-  static constexpr Board after(const Board& board, const Move& move) {
-    const Squares arriving_king = board.kings & move.from ? move.to : move.to & kCrowning<C>;
+  [[gnu::always_inline]] static constexpr Board after(const Board& board, const Move& move) {
+    const Squares crowning = board.turn == kBlack ? kCrowning<kBlack> : kCrowning<kWhite>;
+    const Squares arriving_king = move.to & (crowning | -Squares{(board.kings & move.from) != 0});
     return {board.other ^ move.captured, board.own ^ move.from ^ move.to,
-            (board.kings & ~(move.from | move.captured)) | arriving_king, !C};
-  }
-
-  static constexpr Board after(const Board& board, const Move& move) {
-    return board.turn == kBlack ? after<kBlack>(board, move) : after<kWhite>(board, move);
+            (board.kings & ~(move.from | move.captured)) | arriving_king, !board.turn};
   }
 
   static constexpr Outcome final_outcome(const Board& board) {

@@ -240,7 +240,7 @@ std::uint64_t count_leaves(Tray* trays, int depth, const Control& control) {
         make_room();
         BoardMoves jumps;
         G::template generate<C>(board, jumps);
-        for (const BoardMove& jump : jumps) next.push(G::template after<C>(board, jump));
+        for (const BoardMove& jump : jumps) next.push(G::after(board, jump));
       });
   return next.size ? leaves + count_leaves<G, !C>(&next, depth - 1, control) : leaves;
 }

@@ -1,4 +1,4 @@
-"""The odds solver on a game that isn't in the box, against value iteration written for Pig alone."""
+"""The odds solver on a game that is not in the box, against plain value iteration."""
 
 from itertools import product
 

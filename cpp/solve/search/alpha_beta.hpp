@@ -28,6 +28,7 @@ class AlphaBeta {
   // The value of a move for the side that makes it. The window lies within `kLeastWin` either way.
   Value value_of(const State& root, const typename T::Move& move, int depth, int alpha, int beta) {
     path_[0] = traits_.key(root);
+    table_depth_ = traits_.table_depth(root);
     const int reversible = traits_.is_reversible(root, move);
     return visit(traits_.game.after(root, move), depth - 1, -beta, -alpha, 1, reversible)
         .backed_up();
@@ -36,16 +37,13 @@ class AlphaBeta {
  private:
   static constexpr int kEndlessScore = 1000;
 
-  // A shallower search costs less than the cache miss of looking it up.
-  static constexpr int kTableDepth = 2;
-
   // `reversible` counts the plies since the last move that can't be undone.
   [[gnu::always_inline]] Value visit(const State& state, int depth, int alpha, int beta, int ply,
                                      int reversible) {
     worker_.count_node();
     const Value known = Value::within(traits_.bounds(state));
     if (known.is_settled()) return weighed(known, ply);
-    if (depth >= kTableDepth) return search(state, known, depth, alpha, beta, ply, reversible);
+    if (depth >= table_depth_) return search(state, known, depth, alpha, beta, ply, reversible);
     if ((depth <= 0 && traits_.is_quiet(state)) || ply >= kMostPlies) {
       return opinion(evaluate(state), known, ply);
     }
@@ -78,7 +76,7 @@ class AlphaBeta {
     traits_.candidates(state, frame.moves);
     const int size = frame.moves.size();
     if (size == 0) return weighed(Value::finished(traits_.game.final_outcome(state)), ply);
-    if (depth > kTableDepth || size == 1) prefetch_all(state, frame.moves);
+    if (depth > table_depth_ || size == 1) prefetch_all(state, frame.moves);
 
     const Entry entry = table_.find(key);
     const Value stored = entry.proven();
@@ -170,7 +168,7 @@ class AlphaBeta {
     return {score, known.cannot_lose, known.cannot_win};
   }
 
-  Value weighed(Value value, int ply) const {
+  [[gnu::always_inline]] Value weighed(Value value, int ply) const {
     if (is_decisive(value.score) && is_soon_enough(value.score, ply)) return value;
     return opinion(std::clamp(value.score, -kMostEvaluation, kMostEvaluation), value, ply);
   }
@@ -179,6 +177,7 @@ class AlphaBeta {
   T& traits_;
   Transpositions<Key>& table_;
   const Aims aims_;
+  int table_depth_ = 0;
   Key path_[kMostPlies + 1];
 };
 

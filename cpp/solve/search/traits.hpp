@@ -67,6 +67,9 @@ struct SearchDefaults {
   // past its depth through all the candidates, so these should be few and soon over.
   bool is_quiet(const State&) const { return true; }
 
+  // Below this root, a shallower search costs less than the cache miss of looking it up.
+  int table_depth(const State&) const { return 2; }
+
   // Higher is tried sooner. What the search learns about a move's slot adds up to 1024 either way.
   int priority(const State&, const Move&) const { return 0; }
 

@@ -74,19 +74,23 @@ def sampled_turns(count):
 
 
 def sampled_spiel_turns(game, count):
+    """Moves of one hop, since OpenSpiel can't undo part of a longer jump."""
     rng, turns, state = random.Random(1), [], game.new_initial_state()
     while len(turns) < count:
-        turns.append((state.clone(), state.current_player(), rng.choice(state.legal_actions())))
-        state.apply_action(turns[-1][2])
-        state = game.new_initial_state() if state.is_terminal() else state
+        before, player, hops = state.clone(), state.current_player(), []
+        while state.current_player() == player:
+            hops.append(rng.choice(state.legal_actions()))
+            state.apply_action(hops[-1])
+        if state.is_terminal():
+            state = game.new_initial_state()
+        elif len(hops) == 1:
+            turns.append((before, player, hops[0]))
     return turns
 
 
 def test_moves_and_play_from_python(benchmark, figure, spiel_checkers):
     count = 2000
     turns, spiel_turns = sampled_turns(count), sampled_spiel_turns(spiel_checkers, count)
-    # OpenSpiel's undo doesn't restore a jump in progress, so it works on copies.
-    copies = [(state.clone(), player, action) for state, player, action in spiel_turns]
 
     def moves():
         for position, _ in turns:
@@ -101,7 +105,7 @@ def test_moves_and_play_from_python(benchmark, figure, spiel_checkers):
             position.play(move)
 
     def apply_and_undo():
-        for state, player, action in copies:
+        for state, player, action in spiel_turns:
             state.apply_action(action)
             state.undo_action(player, action)
 

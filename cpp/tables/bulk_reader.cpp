@@ -8,7 +8,7 @@ namespace {
 
 constexpr std::size_t kRowsInTask = 1 << 15;
 
-// Memory is asked for this many scores before the first is read, so that the waits overlap.
+// This many rows go through each short loop together, so that their waits for memory overlap.
 constexpr std::size_t kRowsInFlight = 64;
 
 // Working out a whole sheet costs about as much for this many entries as one slow look-up does.
@@ -70,13 +70,13 @@ class BulkReader {
 
   template <class G>
   void from_memory(const G& game, Reader& reader, std::size_t first, std::size_t last) {
-    struct Found {
+    struct Query {
       std::size_t row;
+      Address address;
       const Scores* sheet;
       std::size_t entry;
     };
-    MoveList<Found, kRowsInFlight> found;
-    MoveList<std::pair<SheetId, std::size_t>, kRowsInFlight> later;
+    MoveList<Query, kRowsInFlight> asked;
     for (std::size_t row = first; row < last; ++row) {
       if (queries_.outcomes[row] != kNotProven) continue;
       const std::optional<Board> valid = unpacked(game, queries_.rows + 4 * row);
@@ -87,17 +87,20 @@ class BulkReader {
         continue;
       }
       if (count(board.occupied()) > max_pieces_) continue;
-      const Address address = Address::of(rules_.index, board);
-      const Reader::KnownSheet& known = reader.sheet(address.sheet);
-      if (!known.whole) {
-        later.push({address.sheet, row});
-        continue;
-      }
-      const std::size_t entry = known.shape.entry(address.mover, address.waiter);
-      __builtin_prefetch(known.whole->data<char>() + (entry << known.whole->wide()));
-      found.push({row, known.whole.get(), entry});
+      asked.push({row, Address::of(rules_.index, board), nullptr, 0});
     }
-    for (const auto& [row, sheet, entry] : found) answer(row, (*sheet)[entry]);
+    for (Query& query : asked) {
+      const Reader::KnownSheet& known = reader.sheet(query.address.sheet);
+      query.sheet = known.whole.get();
+      query.entry = known.shape.entry(query.address.mover, query.address.waiter);
+    }
+    for (const auto& [row, address, sheet, entry] : asked) {
+      if (sheet) __builtin_prefetch(sheet->template data<char>() + (entry << sheet->wide()));
+    }
+    MoveList<std::pair<SheetId, std::size_t>, kRowsInFlight> later;
+    for (const auto& [row, address, sheet, entry] : asked) {
+      sheet ? answer(row, (*sheet)[entry]) : later.push({address.sheet, row});
+    }
     if (later.empty()) return;
     const std::lock_guard lock(mutex_);
     for (const auto& [id, row] : later) waiting_[id].push_back(row);

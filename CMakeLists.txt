@@ -77,6 +77,10 @@ if(GAMECHEST_PYTHON)
   pybind11_add_module(_core NO_EXTRAS ${binding_sources})
   target_link_libraries(_core PRIVATE core)
   target_compile_options(_core PRIVATE $<$<CONFIG:Release>:-O2>)
+  # pybind11 is slow to compile, so most bindings share one unit. The searches stay apart.
+  set_target_properties(_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  set_source_files_properties(cpp/bindings/search.cpp cpp/bindings/rows_search.cpp PROPERTIES
+    SKIP_UNITY_BUILD_INCLUSION ON)
   # Five searches share this file, and GCC would stop inlining before it had done their inner loops.
   set_source_files_properties(cpp/bindings/search.cpp PROPERTIES COMPILE_OPTIONS
     $<$<AND:$<CXX_COMPILER_ID:GNU>,$<CONFIG:Release>>:--param=inline-unit-growth=300>)

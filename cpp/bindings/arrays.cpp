@@ -135,7 +135,7 @@ py::tuple random_games(py::handle position, py::ssize_t games, std::uint64_t see
   return py::make_tuple(winners, plies);
 }
 
-void bind(py::module_& module) {
+void bind_arrays(py::module_& module) {
   module.def("legal_mask", &legal_mask);
   module.def("observations", &observations);
   module.def("step", &step);
@@ -144,7 +144,7 @@ void bind(py::module_& module) {
   module.def("random_games", &random_games);
 }
 
-const Submodule submodule("arrays", bind);
+const Submodule arrays_module("arrays", bind_arrays);
 
 }  // namespace
 }  // namespace gamechest::bindings

@@ -269,7 +269,7 @@ void translate_input_error(std::exception_ptr thrown) {
   }
 }
 
-void bind(py::module_& module) {
+void bind_dark(py::module_& module) {
   py::register_exception_translator(translate_input_error);
   add_move_type(module);
   auto type = stolen<py::object>(PyType_FromSpec(&position_spec));
@@ -280,7 +280,7 @@ void bind(py::module_& module) {
   module.def("perft", &perft, py::arg("position"), py::arg("depth"), py::arg("threads"));
 }
 
-const Submodule submodule("dark", bind);
+const Submodule dark_module("dark", bind_dark);
 
 }  // namespace
 

@@ -53,7 +53,7 @@ py::list crossing(py::handle start) {
   return objects;
 }
 
-void bind(py::module_& module) {
+void bind_exhaustive(py::module_& module) {
   py::class_<FoxTable>(module, "FoxTable")
       .def(py::init())
       .def("value", &fox_value)
@@ -61,7 +61,7 @@ void bind(py::module_& module) {
   module.def("shortest_crossing", &crossing);
 }
 
-const Submodule submodule("exhaustive", bind);
+const Submodule exhaustive_module("exhaustive", bind_exhaustive);
 
 }  // namespace
 }  // namespace gamechest::bindings

@@ -69,7 +69,7 @@ py::bytes observe(const Rows& rules, const py::tuple& state) {
   return bytes;
 }
 
-std::uint64_t perft(const Rows& rules, const py::tuple& state, int depth, int threads) {
+std::uint64_t count_leaves(const Rows& rules, const py::tuple& state, int depth, int threads) {
   if (depth < 0 || depth > kDeepestPerft) {
     throw std::invalid_argument("depth must be from 0 to " + std::to_string(kDeepestPerft));
   }
@@ -81,7 +81,7 @@ std::uint64_t perft(const Rows& rules, const py::tuple& state, int depth, int th
   return leaves;
 }
 
-void bind(py::module_& module) {
+void bind_rows(py::module_& module) {
   py::class_<Rows>(module, "Rows")
       .def(py::init(&make_rules))
       .def_property_readonly("cells", &Rows::cells)
@@ -96,10 +96,10 @@ void bind(py::module_& module) {
       .def("legal_actions", &legal_actions)
       .def("after", &after)
       .def("observe", &observe)
-      .def("perft", &perft);
+      .def("perft", &count_leaves);
 }
 
-const Submodule submodule("rows", bind);
+const Submodule rows_module("rows", bind_rows);
 
 }  // namespace
 }  // namespace gamechest::bindings

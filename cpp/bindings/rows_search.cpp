@@ -40,14 +40,14 @@ py::list rated_actions(const Rows& rules, const py::tuple& state) {
   return ratings;
 }
 
-void bind(py::module_& module) {
+void bind_rows_search(py::module_& module) {
   bind_search<RowsTraits>(module, "RowsSearch")
       .def("solve", &solve)
       .def("drawing_actions", &drawing_actions);
   module.def("rated_actions", &rated_actions);
 }
 
-const Submodule submodule("rows_search", bind);
+const Submodule rows_search_module("rows_search", bind_rows_search);
 
 }  // namespace
 }  // namespace gamechest::bindings

@@ -45,7 +45,7 @@ void bind_hopping(py::module_& module, const char* name) {
            });
 }
 
-void bind(py::module_& module) {
+void bind_board_search(py::module_& module) {
   bind_checkers<AmericanVariant>(module, "CheckersSearch");
   bind_checkers<HelpYourselfVariant>(module, "HelpYourselfSearch");
   bind_checkers<CornerVariant>(module, "CornerSearch");
@@ -53,7 +53,7 @@ void bind(py::module_& module) {
   bind_hopping<PyramidsVariant>(module, "PyramidsSearch");
 }
 
-const Submodule search_module("search", bind);
+const Submodule search_module("search", bind_board_search);
 
 }  // namespace
 }  // namespace gamechest::bindings

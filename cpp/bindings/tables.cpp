@@ -182,7 +182,7 @@ void bind_housekeeping(py::class_<GameTables, ProberSource>& tables) {
   });
 }
 
-void bind(py::module_& module) {
+void bind_tables(py::module_& module) {
   py::register_exception_translator([](std::exception_ptr thrown) {
     try {
       std::rethrow_exception(thrown);
@@ -204,7 +204,7 @@ void bind(py::module_& module) {
   bind_housekeeping(tables);
 }
 
-const Submodule tables_module("tables", bind);
+const Submodule tables_module("tables", bind_tables);
 
 }  // namespace
 }  // namespace gamechest::bindings

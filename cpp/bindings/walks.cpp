@@ -8,23 +8,23 @@ namespace gamechest::bindings {
 namespace {
 
 template <class T>
-using Array = py::array_t<T, py::array::c_style | py::array::forcecast>;
+using ConvertedArray = py::array_t<T, py::array::c_style | py::array::forcecast>;
 
 template <class T>
-std::span<const T> view(const Array<T>& array) {
+std::span<const T> view(const ConvertedArray<T>& array) {
   return {array.data(), static_cast<std::size_t>(array.size())};
 }
 
-Walks make(const Array<std::int64_t>& starts, const Array<std::uint32_t>& steps,
-           const Array<double>& chances) {
+Walks make(const ConvertedArray<std::int64_t>& starts, const ConvertedArray<std::uint32_t>& steps,
+           const ConvertedArray<double>& chances) {
   const py::gil_scoped_release release;
   return Walks(view(starts), view(steps), view(chances));
 }
 
-py::tuple play(const Walks& walks, const Array<std::uint32_t>& from, bool last_loses,
-               std::int32_t most_plies, py::ssize_t games, std::uint64_t seed) {
-  Array<std::uint32_t> ends({games, from.size()});
-  Array<std::int32_t> plies(games);
+py::tuple play_walks(const Walks& walks, const ConvertedArray<std::uint32_t>& from, bool last_loses,
+                     std::int32_t most_plies, py::ssize_t games, std::uint64_t seed) {
+  ConvertedArray<std::uint32_t> ends({games, from.size()});
+  ConvertedArray<std::int32_t> plies(games);
   const std::span last_nodes(ends.mutable_data(), static_cast<std::size_t>(ends.size()));
   const std::span lengths(plies.mutable_data(), static_cast<std::size_t>(games));
   const Walks::Race race{view(from), last_loses, most_plies};
@@ -34,11 +34,11 @@ py::tuple play(const Walks& walks, const Array<std::uint32_t>& from, bool last_l
   return py::make_tuple(ends, plies);
 }
 
-void bind(py::module_& module) {
-  py::class_<Walks>(module, "Walks").def(py::init(&make)).def("play", &play);
+void bind_walks(py::module_& module) {
+  py::class_<Walks>(module, "Walks").def(py::init(&make)).def("play", &play_walks);
 }
 
-const Submodule walks("walks", bind);
+const Submodule walks_module("walks", bind_walks);
 
 }  // namespace
 }  // namespace gamechest::bindings

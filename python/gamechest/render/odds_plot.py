@@ -68,7 +68,8 @@ def _draw_chances(axes: Axes, simulation: Simulation, solution: Solution | None)
     bars = axes.barh(
         seats, percents, 0.7, color=paints, edgecolor=INK, xerr=None if is_exact else 100 * error
     )
-    axes.bar_label(bars, [f"{percent:.2f}%" for percent in percents], padding=4)
+    backing = {"facecolor": axes.get_facecolor(), "edgecolor": "none", "pad": 1}
+    axes.bar_label(bars, [f"{percent:.2f}%" for percent in percents], padding=4, bbox=backing)
     axes.axvline(100 / game.players, color=INK, linestyle=":", linewidth=1, zorder=0)
     axes.set_yticks(seats, [seat_name(game, seat) for seat in seats], parse_math=False)
     axes.invert_yaxis()

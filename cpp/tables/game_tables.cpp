@@ -12,7 +12,8 @@ class TableProber : public Prober {
         outcome_pieces_(
             std::min(tables.max_pieces(), tables.tablebase(false).folder().most_pieces())),
         distances_(tables.tablebase(true)),
-        outcomes_(tables.tablebase(false)) {}
+        outcomes_(tables.tablebase(false), Reader::Need::kOutcome),
+        outcomes_of_distances_(tables.tablebase(true), Reader::Need::kOutcome) {}
 
   int max_pieces() const override { return std::max(distance_pieces_, outcome_pieces_); }
 
@@ -20,7 +21,7 @@ class TableProber : public Prober {
     const int pieces = count(board.occupied());
     std::optional<Score> score;
     if (pieces <= outcome_pieces_) score = outcomes_.score(board);
-    if (!score && pieces <= distance_pieces_) score = distances_.score(board);
+    if (!score && pieces <= distance_pieces_) score = outcomes_of_distances_.score(board);
     return score ? std::optional(outcome_of(*score)) : std::nullopt;
   }
 
@@ -36,6 +37,7 @@ class TableProber : public Prober {
   const int outcome_pieces_;
   Reader distances_;
   Reader outcomes_;
+  Reader outcomes_of_distances_;
 };
 
 // Orders moves that the tables hold equal: those that give nothing away and leave the opponent the

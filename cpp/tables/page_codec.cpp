@@ -2,49 +2,77 @@
 
 #include <utility>
 
+#include "tables/packed_outcomes.hpp"
+
 namespace gamechest {
 namespace {
+
+static_assert(std::endian::native == std::endian::little);
 
 // Outcomes are 0 (loss), 1 (draw) and 2 (win) here. Each is foretold from its neighbours: the lanes
 // to its left, where one mover's piece stands elsewhere, and the rows above, where a waiter's does.
 class OutcomeModel {
  public:
+  // False if every stored lane has the `usual` outcome. A reader's `outcomes` are then left alone.
   template <class Coder>
-  void code_row(Coder& coder, StoredRow row, std::uint8_t (&outcomes)[kLanes]) {
+  bool code_row(Coder& coder, StoredRow row, std::uint8_t (&outcomes)[kLanes]) {
     bool differs = false;
-    for (Lanes rest = row.stored; rest; rest &= rest - 1) {
-      differs |= outcomes[std::countr_zero(rest)] != usual_;
+    if constexpr (std::is_same_v<Coder, ArithmeticWriter>) {
+      for (Lanes rest = row.stored; rest; rest &= rest - 1) {
+        differs |= outcomes[std::countr_zero(rest)] != usual_;
+      }
     }
     differs =
         coder.code(row_differs_[rows_differed_ & 7][(row.stored & row.threatened) != 0], differs);
     rows_differed_ = rows_differed_ << 1 | differs;
-    unsigned left = usual_ * 5, above_left = usual_;
-    int tally[3] = {};
-    for (Lanes rest = row.stored; rest; rest &= rest - 1) {
-      const int lane = std::countr_zero(rest);
-      unsigned outcome = usual_;
-      if (differs) {
-        const unsigned threatened = row.threatened >> lane & 1;
-        const unsigned above = above_[lane] & 15;
-        const unsigned context = ((above * 16 + (left & 15)) * 4 + above_left) * 2 + threatened;
-        const unsigned guess = left & 3;
-        outcome = guess;
-        if (coder.code(is_new_[context], outcomes[lane] != guess)) {
-          const unsigned first = guess == 1 ? 0 : 1;
-          outcome =
-              coder.code(is_first_[context], outcomes[lane] == first) ? first : 3 - first - guess;
-        }
-        left = left << 2 | outcome;
-        above_left = above & 3;
-      }
-      ++tally[outcome];
-      above_[lane] = std::uint8_t(above_[lane] << 2 | outcome);
-      outcomes[lane] = std::uint8_t(outcome);
-    }
-    usual_ = unsigned(std::ranges::max_element(tally) - tally);
+    differs ? code_lanes(coder, row, outcomes) : pass_over(row.stored);
+    return differs;
   }
 
+  unsigned usual() const { return usual_; }
+
  private:
+  template <class Coder>
+  void code_lanes(Coder& shared_coder, StoredRow row, std::uint8_t (&outcomes)[kLanes]) {
+    // A local can stay in registers, though the bytes written here might alias anything.
+    Coder coder = std::move(shared_coder);
+    unsigned left = usual_ * 5, above_left = usual_, tallies = 0;
+    for (Lanes rest = row.stored; rest; rest &= rest - 1) {
+      const int lane = std::countr_zero(rest);
+      const unsigned threatened = row.threatened >> lane & 1;
+      const unsigned above = above_[lane] & 15;
+      const unsigned context = ((above * 16 + (left & 15)) * 4 + above_left) * 2 + threatened;
+      const unsigned guess = left & 3;
+      unsigned outcome = guess;
+      if (coder.code(is_new_[context], outcomes[lane] != guess)) {
+        const unsigned first = guess == 1 ? 0 : 1;
+        outcome =
+            coder.code(is_first_[context], outcomes[lane] == first) ? first : 3 - first - guess;
+      }
+      left = left << 2 | outcome;
+      above_left = above & 3;
+      tallies += 1 << 8 * outcome;
+      above_[lane] = std::uint8_t(above << 2 | outcome);
+      outcomes[lane] = std::uint8_t(outcome);
+    }
+    const unsigned tally[] = {tallies & 255, tallies >> 8 & 255, tallies >> 16};
+    usual_ = unsigned(std::ranges::max_element(tally) - tally);
+    shared_coder = std::move(coder);
+  }
+
+  // Notes the usual outcome in each of the lanes, eight to a word.
+  void pass_over(Lanes stored) {
+    constexpr std::uint64_t kOnes = 0x0101010101010101;
+    for (std::size_t lane = 0; lane < kLanes; lane += 8) {
+      const std::uint64_t bit_in_each_byte = (stored >> lane & 255) * kOnes & 0x8040201008040201;
+      const std::uint64_t chosen = ((bit_in_each_byte + 127 * kOnes) >> 7 & kOnes) * 255;
+      std::uint64_t word;
+      std::memcpy(&word, above_ + lane, 8);
+      word ^= (word ^ ((word & 3 * kOnes) << 2 | usual_ * kOnes)) & chosen;
+      std::memcpy(above_ + lane, &word, 8);
+    }
+  }
+
   unsigned usual_ = 1;
   unsigned rows_differed_ = 0;
   std::uint8_t above_[kLanes] = {};
@@ -78,6 +106,17 @@ class DistanceModel {
   History histories_[2];
 };
 
+// The multiplication gathers the lowest bit of eight bytes into the top one.
+Lanes lanes_with_bit(const std::uint8_t (&bytes)[kLanes], int bit) {
+  Lanes lanes = 0;
+  for (std::size_t lane = 0; lane < kLanes; lane += 8) {
+    std::uint64_t word;
+    std::memcpy(&word, bytes + lane, 8);
+    lanes |= (word >> bit & 0x0101010101010101) * 0x0102040810204080 >> 56 << lane;
+  }
+  return lanes;
+}
+
 // Reads `scores` if they are const, and writes them otherwise.
 template <class T>
 void code_page(const StoredLanes& lanes, std::size_t page, const Scoring& scoring,
@@ -98,7 +137,9 @@ void code_page(const StoredLanes& lanes, std::size_t page, const Scoring& scorin
         outcomes[lane] = std::uint8_t(int(outcome_of(row_scores[lane])) + 1);
       }
     }
-    outcome_model.code_row(outcome_coder, row, outcomes);
+    if (!outcome_model.code_row(outcome_coder, row, outcomes)) {
+      std::ranges::fill(outcomes, outcome_model.usual());
+    }
     for (Lanes rest = row.stored; rest; rest &= rest - 1) {
       const int lane = std::countr_zero(rest), outcome = outcomes[lane];
       int moves = kEncoding ? moves_of<Value>(row_scores[lane]) : 0;
@@ -129,6 +170,25 @@ void decode_page(const StoredLanes& lanes, std::size_t page, const Scoring& scor
   RiceReader distances(streams.distances);
   scores.visit(
       [&](auto* all) { code_page(lanes, page, scoring, outcomes, distances, all + first_entry); });
+}
+
+SharedScores decode_outcomes(const StoredLanes& lanes, std::size_t page, ByteView stream) {
+  ArithmeticReader reader(stream);
+  OutcomeModel model;
+  const std::size_t first = page * kRowsInPage;
+  const auto rows = lanes.rows(first, std::min(first + kRowsInPage, lanes.shape().rows()));
+  PackedOutcomes packed(rows.size());
+  std::uint8_t outcomes[kLanes] = {};
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    if (!rows[row].stored) continue;
+    if (!model.code_row(reader, rows[row], outcomes)) {
+      packed.set(row, Outcome(int(model.usual()) - 1));
+      continue;
+    }
+    const Lanes wins = lanes_with_bit(outcomes, 1);
+    packed.set(row, {wins, ~(wins | lanes_with_bit(outcomes, 0))});
+  }
+  return packed.block();
 }
 
 }  // namespace gamechest

@@ -29,4 +29,7 @@ PageStreams<Bytes> encode_page(const StoredLanes& lanes, std::size_t page, const
 void decode_page(const StoredLanes& lanes, std::size_t page, const Scoring& scoring,
                  PageStreams<ByteView> streams, Scores& scores, std::size_t first_entry);
 
+// The block of a `PackedOutcomes`. It serves tables with distances too, and skips those.
+SharedScores decode_outcomes(const StoredLanes& lanes, std::size_t page, ByteView stream);
+
 }  // namespace gamechest

@@ -2,9 +2,14 @@
 
 #include <utility>
 
+#include "tables/packed_outcomes.hpp"
+
 namespace gamechest {
 
-Reader::Reader(Tablebase& tablebase) : tablebase_(tablebase), rules_(tablebase.rules()) { reset(); }
+Reader::Reader(Tablebase& tablebase, Need need)
+    : tablebase_(tablebase), rules_(tablebase.rules()), need_(need) {
+  reset();
+}
 
 std::optional<Score> Reader::score(const Board& board) {
   if (count(board.occupied()) > kMostTablePieces) return std::nullopt;
@@ -61,21 +66,26 @@ Score Reader::look_ahead(const Board& board) {
     const Score next = look_up(rules_.after(board, move));
     if (next == kNoValue<Score>) return next;
     lowest = std::min(lowest, next);
+    if (need_ == Need::kOutcome && lowest < 0) break;
   }
   return scoring.backed_up(lowest);
 }
 
 Score Reader::from_page(KnownSheet& known, SheetId id, std::size_t entry) {
   if (known.pages.empty()) known.pages.resize(pages_in(known.shape));
-  SharedScores& page = known.pages[entry / kEntriesInPage];
+  const std::size_t number = entry / kEntriesInPage, within = entry % kEntriesInPage;
+  const bool packed = need_ == Need::kOutcome;
+  SharedScores& page = known.pages[number];
   try {
-    if (!page) page = tablebase_.page(id, entry / kEntriesInPage);
+    if (!page) page = packed ? tablebase_.packed_outcomes(id, number) : tablebase_.page(id, number);
   } catch (const MissingTable&) {
     known.has_file = false;
     missing_.push_back(&known);
     return kNoValue<Score>;
   }
-  return (*page)[entry % kEntriesInPage];
+  if (!packed) return (*page)[within];
+  const std::size_t rows = entries_in_page(known.shape, number) / kLanes;
+  return score_of<Score>(PackedOutcomes::read(*page, rows, within), 0);
 }
 
 }  // namespace gamechest

@@ -31,7 +31,10 @@ class Reader {
     std::vector<SharedScores> pages;
   };
 
-  explicit Reader(Tablebase& tablebase);
+  // With `kOutcome` only the sign of a score holds, and far less is decoded and kept.
+  enum class Need { kScore, kOutcome };
+
+  explicit Reader(Tablebase& tablebase, Need need = Need::kScore);
 
   // Nothing if a table that the answer needs is missing.
   std::optional<Score> score(const Board& board);
@@ -68,6 +71,7 @@ class Reader {
 
   Tablebase& tablebase_;
   const TableRules& rules_;
+  const Need need_;
   std::uint64_t epoch_ = 0;
   std::vector<Slot> slots_;  // A hash table, kept sparse.
   std::deque<KnownSheet> sheets_;

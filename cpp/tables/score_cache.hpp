@@ -19,6 +19,7 @@ struct CacheKey {
   bool distances;
   SheetId sheet;
   std::size_t page = kWholeSheet;
+  bool packed = false;  // The block of a `PackedOutcomes`.
 
   auto operator<=>(const CacheKey&) const = default;
 };

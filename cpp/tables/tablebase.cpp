@@ -45,6 +45,16 @@ SharedScores Tablebase::page(SheetId id, std::size_t page) {
   });
 }
 
+SharedScores Tablebase::packed_outcomes(SheetId id, std::size_t page) {
+  return cache_.find_or_make({rules_.distances, id, page, true}, Control(), [&] {
+    SharedScores block;
+    folder_.read(RingId::of(id), [&](const RingFile& file) {
+      block = decode_outcomes(StoredLanes(rules_.index, id), page, file.page(id, page).outcomes);
+    });
+    return block;
+  });
+}
+
 void Tablebase::save(RingId ring, const SolvedRing& solved, Workers workers, bool must_save) {
   std::vector<PageStreams<Bytes>> pages;
   for (const int stored : {0, 2}) {

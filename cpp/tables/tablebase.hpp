@@ -27,9 +27,10 @@ class Tablebase {
     return rules_.scoring(pieces_in(id.movers), pieces_in(id.waiters));
   }
 
-  // Both throw MissingTable. A page has kNoValue wherever its file holds nothing.
+  // All throw MissingTable. A page has kNoValue wherever its file holds nothing.
   SharedScores sheet(SheetId id, Workers workers);
   SharedScores page(SheetId id, std::size_t page);
+  SharedScores packed_outcomes(SheetId id, std::size_t page);
 
   void save(RingId ring, const SolvedRing& solved, Workers workers, bool must_save);
 

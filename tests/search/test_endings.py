@@ -6,7 +6,7 @@ import pytest
 
 import gamechest as gc
 from brute_force import end_of
-from seeded_positions import random_positions
+from seeded_positions import random_positions, random_rows
 
 SECOND_POSITION = "B:WK8,12,13:BK1,3,6"
 
@@ -42,3 +42,17 @@ def test_an_unproven_move_still_beats_random_play(seed):
         else:
             match.play(rng.choice(position.moves()))
     assert match.winners == (seed % 2,)
+
+
+@pytest.mark.parametrize("distances", [True, False])
+@pytest.mark.parametrize("game", ["checkers", "help-yourself"])
+def test_the_search_reads_the_same_outcomes_from_files_as_probe_does(tmp_path, game, distances):
+    gc.tables.build(game, 4, cache=tmp_path, distances=distances)
+    searcher, prober = (gc.Solver(cache=tmp_path, table_pieces=4) for _ in range(2))
+    worth = {"loss": -1, "draw": 0, "win": 1}
+    positions = gc.unpack(random_rows(3000, pieces=5), game)
+    captures = [each for each in positions if each.moves() and each.moves()[0].captured]
+    assert len(captures) > 300
+    for position in captures:
+        best = max(-worth[prober.probe(position.play(move))[0]] for move in position.moves())
+        assert worth[searcher.solve(position, node_limit=100).outcome] == best, position

@@ -37,7 +37,7 @@ RowsSurvey survey_of(const RowsDuel& game, const RowsLines& lines, const RowsDue
 
 Cells answers_to_forks(const RowsDuel& game, const RowsLines& lines, const RowsSurvey& survey) {
   constexpr Cells kAnywhere = ~Cells{0};
-  const auto [own, other] = survey.state;
+  const auto own = survey.state.own, other = survey.state.other;
   const bool markers_move = !game.is_finite();
   if (!survey.other.forcing) return kAnywhere;
   if (markers_move && game.rules.after_placing() != AfterPlacing::kLift) return kAnywhere;

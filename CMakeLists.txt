@@ -91,6 +91,8 @@ endif()
 add_executable(threads EXCLUDE_FROM_ALL tests/native/threads.cpp)
 target_link_libraries(threads PRIVATE core)
 if(GAMECHEST_SANITIZE MATCHES "fuzzer")
+  # The runtime that Atheris preloads lacks these two checks.
+  target_compile_options(settings INTERFACE -fno-sanitize=vptr,function)
   foreach(fuzzer IN ITEMS fuzz_position fuzz_table)
     add_executable(${fuzzer} EXCLUDE_FROM_ALL tests/fuzz/${fuzzer}.cpp)
     target_link_libraries(${fuzzer} PRIVATE core)

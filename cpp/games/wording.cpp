@@ -8,11 +8,20 @@ namespace {
 
 constexpr std::size_t kLongestQuote = 60;
 
+// The spaces are all that Python's `str.split` knows, and two with no width.
 constexpr std::pair<std::string_view, char> kLookalikes[] = {
-    {"\u00A0", ' '}, {"\u2009", ' '}, {"\u202F", ' '},  {"\u200B", ' '},  {"\uFEFF", ' '},
-    {"\u201C", '"'}, {"\u201D", '"'}, {"\u2018", '\''}, {"\u2019", '\''}, {"\u2010", '-'},
-    {"\u2011", '-'}, {"\u2013", '-'}, {"\u2014", '-'},  {"\u2212", '-'},  {"\u00D7", 'X'},
+    {"\u0085", ' '}, {"\u00A0", ' '}, {"\u1680", ' '}, {"\u2000", ' '},  {"\u2001", ' '},
+    {"\u2002", ' '}, {"\u2003", ' '}, {"\u2004", ' '}, {"\u2005", ' '},  {"\u2006", ' '},
+    {"\u2007", ' '}, {"\u2008", ' '}, {"\u2009", ' '}, {"\u200A", ' '},  {"\u200B", ' '},
+    {"\u2028", ' '}, {"\u2029", ' '}, {"\u202F", ' '}, {"\u205F", ' '},  {"\u3000", ' '},
+    {"\uFEFF", ' '}, {"\u201C", '"'}, {"\u201D", '"'}, {"\u2018", '\''}, {"\u2019", '\''},
+    {"\u2010", '-'}, {"\u2011", '-'}, {"\u2012", '-'}, {"\u2013", '-'},  {"\u2014", '-'},
+    {"\u2015", '-'}, {"\u2212", '-'}, {"\u00D7", 'X'},
 };
+
+bool is_control_space(char symbol) {
+  return (symbol >= '\t' && symbol <= '\r') || (symbol >= '\x1C' && symbol <= '\x1F');
+}
 
 }  // namespace
 
@@ -27,7 +36,7 @@ std::string plain_upper(std::string_view text) {
       }
     }
     if (symbol >= 'a' && symbol <= 'z') symbol -= 'a' - 'A';
-    plain += symbol >= '\t' && symbol <= '\r' ? ' ' : symbol;
+    plain += is_control_space(symbol) ? ' ' : symbol;
     text.remove_prefix(length);
   }
   return plain;

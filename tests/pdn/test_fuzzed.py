@@ -4,9 +4,12 @@ from pathlib import Path
 
 import pytest
 
-from pdn_invariants import check_pdn
+import gamechest as gc
+from pdn_invariants import check_pdn, read_text
 
 FUZZ = Path(__file__).parents[1] / "fuzz"
+
+SPACES = list(filter(str.isspace, map(chr, range(0x10000))))
 
 FOUND_BY_FUZZING = [
     b"[FEN ,\n2x",
@@ -19,12 +22,22 @@ FOUND_BY_FUZZING = [
     b"3-1\nx",
     b"11-15\nx1-",
     b"7-2/W:W:B5/2-0",
+    b'/FEN "B:W6,7,14,15:B2\x1c/\x02\n',
 ]
 
 
 @pytest.mark.parametrize("data", FOUND_BY_FUZZING)
 def test_what_fuzzing_found(data):
     check_pdn(data)
+
+
+@pytest.mark.parametrize("space", SPACES, ids=ascii)
+def test_every_space_reads_as_a_plain_one(space):
+    position = gc.load("checkers").position("B:W6,7:B2")
+    assert position.game.position(f"B:W6,{space}7:B2{space}") == position
+    assert position.parse_move(f"2{space}x{space}9") == position.parse_move("2x9")
+    (record,) = read_text(f'/{space}FEN{space}"?:W6,7:B2"/ 2x9 *')
+    assert (record.start, record.errors) == (position, [])
 
 
 def test_seeded_damage():

@@ -31,7 +31,8 @@ def move_texts(items: Items) -> list[str]:
 
 def setup_position(token: Token, rest: Items) -> Position:
     """The position of a `/FEN "..."/` command."""
-    return position_before(token.text.strip("/ \t").removeprefix("FEN").strip(' \t"'), rest)
+    command = " ".join(token.text.split())
+    return position_before(command.strip("/ ").removeprefix("FEN").strip(' "'), rest)
 
 
 def position_before(fen: str, items: Items) -> Position:

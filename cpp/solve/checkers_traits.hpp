@@ -65,8 +65,12 @@ struct CheckersTraits : BoardTraits<Checkers<V>> {
     return 2048 * (count(move.captured) + count(move.captured & board.kings));
   }
 
+  static bool has_long_wins(const Board& board) { return count(board.occupied()) <= 10; }
+
   // On a full board a look-up near the leaves seldom pays for its wait.
-  static int table_depth(const Board& board) { return count(board.occupied()) <= 12 ? 2 : 3; }
+  static int table_depth(const Board& board) {
+    return has_long_wins(board) ? 1 : count(board.occupied()) <= 12 ? 2 : 3;
+  }
 
   static int draw_effort(const Board& board) { return count(board.occupied()) <= 12 ? 50 : 5; }
 };

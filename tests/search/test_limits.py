@@ -28,7 +28,7 @@ def start_of(game):
 
 def test_the_node_counts_are_pinned():
     # A change to the search moves these. Then see what it does to benchmarks/test_search.py.
-    assert bare(threads=1).solve(SHOT, node_limit=10**6).nodes == 407_084
+    assert bare(threads=1).solve(SHOT, node_limit=10**6).nodes == 430_018
 
 
 @pytest.mark.parametrize("game", GAMES)

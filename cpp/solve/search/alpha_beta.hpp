@@ -29,6 +29,7 @@ class AlphaBeta {
   Value value_of(const State& root, const typename T::Move& move, int depth, int alpha, int beta) {
     path_[0] = traits_.key(root);
     table_depth_ = traits_.table_depth(root);
+    long_wins_ = traits_.has_long_wins(root);
     const int reversible = traits_.is_reversible(root, move);
     return visit(traits_.game.after(root, move), depth - 1, -beta, -alpha, 1, reversible)
         .backed_up();
@@ -98,6 +99,13 @@ class AlphaBeta {
     }
     if (ply >= kMostPlies) return opinion(evaluate(state), known, ply);
 
+    if (long_wins_ && depth > table_depth_ && size > 1) {
+      if (const auto win = win_already_proven(state, frame.moves, depth, ply)) {
+        table_.store(key, *win);
+        return win->proven();
+      }
+    }
+
     // A forced move costs no depth, unless such moves could go on for ever.
     const bool forced = size == 1 && !traits_.is_reversible(state, frame.moves[0]);
     int next_depth = depth - !forced;
@@ -148,9 +156,22 @@ class AlphaBeta {
     for (const auto& move : moves) table_.prefetch(traits_.key(traits_.game.after(state, move)));
   }
 
-  static int reduction(int depth, int turn) {
-    if (depth < 3 || turn < 2) return 0;
-    return std::bit_width(unsigned(depth)) * std::bit_width(unsigned(turn)) / 5;
+  // Joining a proof that exists is far cheaper than making another that is as good.
+  std::optional<Entry> win_already_proven(const State& state, const typename T::Moves& moves,
+                                          int depth, int ply) {
+    for (int index = 0; index < moves.size(); ++index) {
+      const Key next = traits_.key(traits_.game.after(state, moves[index]));
+      const Value value = table_.find(next).proven().backed_up();
+      if (value.wins() && is_soon_enough(value.score, ply)) {
+        return Entry::of(value, Entry::kLower, depth, index);
+      }
+    }
+    return std::nullopt;
+  }
+
+  int reduction(int depth, int turn) const {
+    if (depth < 3 || turn < (long_wins_ ? 1 : 2)) return 0;
+    return std::bit_width(unsigned(depth)) * std::bit_width(unsigned(turn)) / (long_wins_ ? 2 : 5);
   }
 
   int evaluate(const State& state) {
@@ -178,6 +199,7 @@ class AlphaBeta {
   Transpositions<Key>& table_;
   const Aims aims_;
   int table_depth_ = 0;
+  bool long_wins_ = false;
   Key path_[kMostPlies + 1];
 };
 

@@ -70,6 +70,10 @@ struct SearchDefaults {
   // Below this root, a shallower search costs less than the cache miss of looking it up.
   int table_depth(const State&) const { return 2; }
 
+  // Whether wins from this root take many quiet moves, by lines that often meet. The search then
+  // spends less on later moves, and looks first for a move that is already proven to win.
+  bool has_long_wins(const State&) const { return false; }
+
   // Higher is tried sooner. What the search learns about a move's slot adds up to 1024 either way.
   int priority(const State&, const Move&) const { return 0; }
 

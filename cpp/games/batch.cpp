@@ -6,6 +6,10 @@
 namespace gamechest {
 namespace {
 
+[[noreturn, gnu::noinline]] void refuse_row(std::size_t index) {
+  throw InvalidPositionError("row " + std::to_string(index) + " is no position");
+}
+
 template <class Packed>
 class BatchOf final : public BatchRules {
  public:
@@ -57,9 +61,9 @@ class BatchOf final : public BatchRules {
   }
 
  private:
-  auto state(const void* rows, std::size_t index) const {
+  [[gnu::always_inline]] auto state(const void* rows, std::size_t index) const {
     const auto state = game_.read(static_cast<const Word*>(rows) + index * game_.width());
-    if (!state) throw InvalidPositionError("row " + std::to_string(index) + " is no position");
+    if (!state) refuse_row(index);
     return *state;
   }
 

@@ -19,7 +19,14 @@ class DarkPacked {
  public:
   using Word = std::uint32_t;
 
-  explicit DarkPacked(const G& game) : game_(game), actions_(Actions::of(game)) {}
+  explicit DarkPacked(const G& game) : game_(game), actions_(Actions::of(game)) {
+    for_each_direction([&]<Direction D> {
+      for (int bit = 0; bit < 32; ++bit) {
+        const Squares from = Squares{1} << bit, to = step<D>(from);
+        if (to) step_numbers_[32 * D + bit] = actions_.number({from, to, 0});
+      }
+    });
+  }
 
   static constexpr int players() { return 2; }
   static constexpr int width() { return 4; }
@@ -29,6 +36,9 @@ class DarkPacked {
   static void write(const Board& board, Word* row) { std::ranges::copy(packed(board), row); }
 
   void mark_legal(const Board& board, bool* mask) const {
+    if constexpr (kIsCheckers<G>) {
+      if (board.other && !G::jumpers(board)) return mark_steps(G::steppers(board), mask);
+    }
     BoardMoves moves;
     game_.generate(board, moves);
     for (const BoardMove& move : moves) mask[actions_.number(move)] = true;
@@ -51,6 +61,7 @@ class DarkPacked {
   static void observe(const Board& board, float* out) {
     const auto [black, white, kings, seat] = packed(board);
     for (const Word plane : {black & ~kings, black & kings, white & ~kings, white & kings}) {
+#pragma GCC unroll 8
       for (int row = 0; row < 8; ++row, out += 8) {
         std::memcpy(out, &kRowImages[row % 2][plane >> 4 * row & 15], 8 * sizeof(float));
       }
@@ -59,6 +70,16 @@ class DarkPacked {
   }
 
  private:
+  // One loop for all four directions, since the end of each loop is mispredicted.
+  void mark_steps(const std::array<Squares, 4>& steppers, bool* mask) const {
+    auto steps = std::bit_cast<unsigned __int128>(steppers);
+    for (; steps; steps &= steps - 1) {
+      const int low = std::countr_zero(std::uint64_t(steps));
+      const int high = std::countr_zero(std::uint64_t(steps >> 64));
+      mask[step_numbers_[low + (low == 64) * high]] = true;
+    }
+  }
+
   // The eight squares of an even or an odd row, for each way to fill its four dark ones.
   static constexpr auto kRowImages = [] {
     std::array<std::array<std::array<float, 8>, 16>, 2> images{};
@@ -73,6 +94,7 @@ class DarkPacked {
 
   G game_;
   const Actions& actions_;
+  std::array<std::uint16_t, 128> step_numbers_{};  // For each direction, for each start.
 };
 
 // A row is each seat's cells, and then the seat to move.

@@ -23,6 +23,8 @@ FOUND_BY_FUZZING = [
     b"11-15\nx1-",
     b"7-2/W:W:B5/2-0",
     b'/FEN "B:W6,7,14,15:B2\x1c/\x02\n',
+    b'[N""]FE9x *4x7',
+    b'[N""]__9x{[t""]\ng',
 ]
 
 

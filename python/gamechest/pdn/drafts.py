@@ -32,7 +32,7 @@ MOVES_AHEAD = re.compile(
 )
 _NEXT_RECORD = re.compile(rf"{TAG_LINE.pattern}|\n\n(?={_OPENING.pattern})")
 _NOTHING_MORE = re.compile(rf"\s{{0,80}}(?:\Z|\[|{FIRST_NUMBER})")
-_SENTENCE = re.compile(r"[^\W\d_]{2}|[AI] |[-=*#_]{2}|# ")
+SENTENCE = re.compile(r"[^\W\d_]{2}|[AI] |[-=*#_]{2}|# ")
 _LABELLED_MOVES = re.compile(rf"[^\n]{{0,40}}\b{_OPENING.pattern}")
 _COMMENT_AHEAD = re.compile(r"\{")
 
@@ -153,7 +153,7 @@ class _Filler:
         if self._open or "\n" not in gap:
             return False
         begins = gap == "\n\n" or (self._items and self._items[-1].kind == "prose")
-        if not (begins and self._scanner.sees(_SENTENCE)):
+        if not (begins and self._scanner.sees(SENTENCE)):
             return False
         return self._has_moves or not self._scanner.sees(_LABELLED_MOVES)
 

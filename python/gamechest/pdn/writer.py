@@ -14,7 +14,7 @@ from gamechest.core.checks import quoted, whole_number
 from gamechest.core.position import Position
 from gamechest.files import FilePath, replacing
 from gamechest.pdn import limits
-from gamechest.pdn.drafts import MOST_TEXT_BETWEEN, MOVES_AHEAD
+from gamechest.pdn.drafts import MOST_TEXT_BETWEEN, MOVES_AHEAD, SENTENCE
 from gamechest.pdn.movetext import detached, is_strength
 from gamechest.pdn.notation import GLYPH, STRENGTH, comment_text, move_text, tag_text
 from gamechest.pdn.reader import OUTSIDE_TEXT
@@ -73,7 +73,10 @@ def _record_text(record: Record) -> str:
     if not tags and not _is_known_without_tags(words):
         tags["GameType"] = GAME_TYPE
     header = "".join(f"{_tag(name, value)}\n" for name, value in tags.items())
-    text = f"{header}\n{_wrapped([*words, '*'])}\n\n".lstrip()
+    body = _wrapped([*words, "*"])
+    # After a blank line, a broken move such as `ab9-` would pass for the start of a paragraph.
+    blank = "" if SENTENCE.match(body) else "\n"
+    text = f"{header}{blank}{body}\n\n".lstrip()
     if len(text) > limits.LONGEST_RECORD:
         raise ValueError(limits.TOO_LARGE)
     text.encode()  # A lone surrogate fails here, where the record is known.

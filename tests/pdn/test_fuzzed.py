@@ -25,6 +25,7 @@ FOUND_BY_FUZZING = [
     b'/FEN "B:W6,7,14,15:B2\x1c/\x02\n',
     b'[N""]FE9x *4x7',
     b'[N""]__9x{[t""]\ng',
+    b"1. 11-15 2" + b"x" * 70 + b'"',
 ]
 
 

@@ -10,7 +10,14 @@ from gamechest.core.checks import quoted
 from gamechest.core.position import Position
 from gamechest.pdn.drafts import Group
 from gamechest.pdn.limits import LONGEST_TOKEN
-from gamechest.pdn.notation import GLYPH_OF, MOVE, SEPARATOR, clean_comment, comment_text
+from gamechest.pdn.notation import (
+    GLYPH_OF,
+    MOVE,
+    SEPARATOR,
+    SEPARATORS,
+    clean_comment,
+    comment_text,
+)
 from gamechest.pdn.record import Annotation, Line, Note, RecordError
 from gamechest.pdn.replay import is_playable, replay
 from gamechest.pdn.scanner import NUMBER, Token
@@ -19,7 +26,10 @@ from gamechest.pdn.tags import read_fen
 Items = Sequence[Token | Group]
 
 _NUMBERED_MOVE = re.compile(rf"(?:{NUMBER}\s*)?({MOVE})")
-_BROKEN_MOVE = re.compile(rf"(?![xX])\w{{0,3}}[0-9]\w?{SEPARATOR}+\w{{0,3}}(?:{SEPARATOR}\w*)*")
+# An x is both a separator and a letter, so repeating a group of the two takes exponential time.
+_BROKEN_MOVE = re.compile(
+    rf"(?![xX])\w{{0,3}}[0-9]\w?{SEPARATOR}+\w{{0,3}}(?:{SEPARATOR}[\w{SEPARATORS}]*)?"
+)
 _HAS_LETTER = re.compile(r"[^\W\d_]")
 _HAS_DIGIT = re.compile(r"[0-9]")
 

@@ -9,7 +9,8 @@ from gamechest.core.errors import InvalidMoveError
 from gamechest.core.position import Move, Position
 
 DASHES = "\\-\u2010-\u2015\u2212"
-SEPARATOR = f"[{DASHES}xX:\u00d7]"
+SEPARATORS = f"{DASHES}xX:\u00d7"
+SEPARATOR = f"[{SEPARATORS}]"
 _SQUARE = "(?:[0-9][0-9]?|[a-hA-H][1-8])"
 MOVE = (
     rf"(?:{_SQUARE}(?: ?{SEPARATOR}\s?{_SQUARE}){{1,24}}|[a-h][1-8][a-h][1-8])"

@@ -65,6 +65,12 @@ Actions::Actions(std::vector<BoardMove> moves) : moves_(std::move(moves)) {
       plain_[lowest_bit(from)][lowest_bit(to)] = action;
     }
   }
+  for_each_direction([&]<Direction D> {
+    for (int bit = 0; bit < 32; ++bit) {
+      const Squares from = Squares{1} << bit, to = step<D>(from);
+      if (to) steps_[32 * D + bit] = number({from, to, 0});
+    }
+  });
   for (auto& jumps : jumps_) {
     std::ranges::sort(jumps, {}, [](const Jump& jump) { return count(jump.captured); });
   }

@@ -28,6 +28,9 @@ class Actions {
     return jump->action;
   }
 
+  // `index` is 32 times the step's direction, plus the bit of its start.
+  int step_number(int index) const { return steps_[index]; }
+
  private:
   // A jump's start and captures settle where it ends.
   struct Jump {
@@ -39,6 +42,7 @@ class Actions {
 
   std::vector<BoardMove> moves_;
   std::array<std::array<std::uint16_t, 32>, 32> plain_{};
+  std::array<std::uint16_t, 128> steps_{};
   std::array<std::vector<Jump>, 32> jumps_;  // For each start, with the shortest first.
 };
 

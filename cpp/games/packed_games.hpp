@@ -19,14 +19,7 @@ class DarkPacked {
  public:
   using Word = std::uint32_t;
 
-  explicit DarkPacked(const G& game) : game_(game), actions_(Actions::of(game)) {
-    for_each_direction([&]<Direction D> {
-      for (int bit = 0; bit < 32; ++bit) {
-        const Squares from = Squares{1} << bit, to = step<D>(from);
-        if (to) step_numbers_[32 * D + bit] = actions_.number({from, to, 0});
-      }
-    });
-  }
+  explicit DarkPacked(const G& game) : game_(game), actions_(Actions::of(game)) {}
 
   static constexpr int players() { return 2; }
   static constexpr int width() { return 4; }
@@ -76,7 +69,7 @@ class DarkPacked {
     for (; steps; steps &= steps - 1) {
       const int low = std::countr_zero(std::uint64_t(steps));
       const int high = std::countr_zero(std::uint64_t(steps >> 64));
-      mask[step_numbers_[low + (low == 64) * high]] = true;
+      mask[actions_.step_number(low + (low == 64) * high)] = true;
     }
   }
 
@@ -94,7 +87,6 @@ class DarkPacked {
 
   G game_;
   const Actions& actions_;
-  std::array<std::uint16_t, 128> step_numbers_{};  // For each direction, for each start.
 };
 
 // A row is each seat's cells, and then the seat to move.

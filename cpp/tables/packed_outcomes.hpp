@@ -1,7 +1,6 @@
 // A page's outcomes, small enough that a search can keep every six-piece page in memory.
 //
-//   | a 2-byte number for each row | patterns of 16 bytes: the lanes that win, the lanes that lose
-//   |
+//   | a 2-byte number for each row | 16-byte patterns: lanes that win, lanes that lose |
 //
 // The first three patterns are all losses, all draws and all wins, and most rows are one of those.
 // What a lane that isn't stored holds has no meaning.

@@ -117,6 +117,11 @@ Lanes lanes_with_bit(const std::uint8_t (&bytes)[kLanes], int bit) {
   return lanes;
 }
 
+auto rows_of_page(const StoredLanes& lanes, std::size_t page) {
+  const std::size_t first = page * kRowsInPage;
+  return lanes.rows(first, std::min(first + kRowsInPage, lanes.shape().rows()));
+}
+
 // Reads `scores` if they are const, and writes them otherwise.
 template <class T>
 void code_page(const StoredLanes& lanes, std::size_t page, const Scoring& scoring,
@@ -126,9 +131,7 @@ void code_page(const StoredLanes& lanes, std::size_t page, const Scoring& scorin
   OutcomeModel outcome_model;
   DistanceModel distance_model;
   const bool has_distance[3] = {!scoring.flat_losses, false, !scoring.flat_wins};
-  const std::size_t first = page * kRowsInPage;
-  for (const StoredRow row :
-       lanes.rows(first, std::min(first + kRowsInPage, lanes.shape().rows()))) {
+  for (const StoredRow row : rows_of_page(lanes, page)) {
     T* const row_scores = std::exchange(scores, scores + kLanes);
     if (!row.stored) continue;
     std::uint8_t outcomes[kLanes] = {};
@@ -175,8 +178,7 @@ void decode_page(const StoredLanes& lanes, std::size_t page, const Scoring& scor
 SharedScores decode_outcomes(const StoredLanes& lanes, std::size_t page, ByteView stream) {
   ArithmeticReader reader(stream);
   OutcomeModel model;
-  const std::size_t first = page * kRowsInPage;
-  const auto rows = lanes.rows(first, std::min(first + kRowsInPage, lanes.shape().rows()));
+  const auto rows = rows_of_page(lanes, page);
   PackedOutcomes packed(rows.size());
   std::uint8_t outcomes[kLanes] = {};
   for (std::size_t row = 0; row < rows.size(); ++row) {

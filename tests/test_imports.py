@@ -33,7 +33,7 @@ def test_no_heavy_module_is_loaded(program):
 
 
 def test_the_import_alone_loads_no_game_and_no_solver():
-    prefixes = ("gamechest.games.board", "gamechest.solvers", "gamechest._core")
+    prefixes = ("gamechest.builtin.board", "gamechest.solvers", "gamechest._core")
     assert not [name for name in modules_after("pass") if name.startswith(prefixes)]
 
 

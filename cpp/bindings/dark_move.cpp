@@ -58,7 +58,7 @@ PyObject* move_format(PyObject* self, PyObject* specification) {
 
 PyObject* move_reduce(PyObject* self, PyObject*) {
   return guarded([&] {
-    const auto home = py::module_::import("gamechest.games.board.dark");
+    const auto home = py::module_::import("gamechest.builtin.board.draughts");
     return py::make_tuple(home.attr("restore_move"),
                           py::make_tuple(py::handle(as_move(self).text)));
   });

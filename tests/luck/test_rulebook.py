@@ -4,7 +4,7 @@ import pytest
 
 import gamechest as gc
 import reference
-from gamechest.games.parts.spinner import Spinner
+from gamechest.builtin.parts.spinner import Spinner
 from luck_games import LUCK, at, move_texts, played
 
 

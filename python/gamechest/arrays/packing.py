@@ -9,18 +9,18 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gamechest._core import arrays
+from gamechest.builtin.board.draughts import DraughtsGame
 from gamechest.core.checks import quoted
 from gamechest.core.errors import InvalidPositionError
 from gamechest.core.game import Game
 from gamechest.core.position import Position
 from gamechest.core.registry import as_game, load
-from gamechest.games.board.dark import DarkGame
 
 
 def native_game(game: Game | str, purpose: str) -> Game:
     """The game, if it is one of the eight whose rules are in the core."""
     game = as_game(game)
-    if not isinstance(game, DarkGame) and game.family != "rows":
+    if not isinstance(game, DraughtsGame) and game.family != "rows":
         raise ValueError(f"{purpose} is for the eight built-in board games, not for {game.id}")
     return game
 
@@ -36,7 +36,7 @@ def pack(positions: Iterable[Position | str]) -> NDArray[Any]:
     given = tuple(positions)
     leader = given[0] if given else None
     game = native_game(leader.game if isinstance(leader, Position) else "checkers", "pack")
-    if not isinstance(game, DarkGame):
+    if not isinstance(game, DraughtsGame):
         checked: list[Any] = [_member(game, each, index) for index, each in enumerate(given)]
         return np.array([position.state for position in checked], dtype=np.uint64)
     rows = arrays.pack(game.start(), given)
@@ -54,7 +54,7 @@ def _member(game: Game, item: object, index: int) -> Position:
             raise InvalidPositionError(f"item {index}: {error}") from None
     if not isinstance(item, Position):
         raise ValueError(f"item {index} is {quoted(item)}, which is neither a position nor a FEN")
-    if item.game != game and not (isinstance(game, DarkGame) and item.game.id == game.id):
+    if item.game != game and not (isinstance(game, DraughtsGame) and item.game.id == game.id):
         raise ValueError(f"item {index} is a position of {item.game!r}, not of {game!r}")
     return item
 
@@ -63,7 +63,7 @@ def unpack(array: ArrayLike, game: Game | str = "checkers") -> list[Position]:
     """The positions that `pack` or `Batch.packed` gave rows for. Every row is checked."""
     game = native_game(game, "unpack")
     rows = packed_rows(array, game)
-    if isinstance(game, DarkGame):
+    if isinstance(game, DraughtsGame):
         return arrays.unpack(game.start(), rows)
     return [_rows_position(game, tuple(row), index) for index, row in enumerate(rows.tolist())]
 
@@ -71,7 +71,9 @@ def unpack(array: ArrayLike, game: Game | str = "checkers") -> list[Position]:
 def packed_rows(array: ArrayLike, game: Game) -> NDArray[Any]:
     """The array in the type and layout that the core reads. No value is changed to fit."""
     word: Any
-    word, width = (np.uint32, 4) if isinstance(game, DarkGame) else (np.uint64, game.players + 1)
+    word, width = (
+        (np.uint32, 4) if isinstance(game, DraughtsGame) else (np.uint64, game.players + 1)
+    )
     # Through objects, because NumPy makes floats of a list that mixes small and 64-bit numbers.
     rows = array if isinstance(array, np.ndarray) else np.array(array, dtype=object)
     if rows.shape == (0,):

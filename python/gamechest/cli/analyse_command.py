@@ -9,7 +9,7 @@ from gamechest.cli.descriptions import describe_position
 from gamechest.cli.terminal import columns
 from gamechest.core.position import CHANCE, Move, Position
 from gamechest.core.solution import Solution
-from gamechest.render.wording import counted, seat_name
+from gamechest.render.text import counted, seat_name
 
 HELP = "Value every legal move, best first."
 

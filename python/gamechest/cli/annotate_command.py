@@ -14,7 +14,7 @@ from gamechest.cli.terminal import columns, complain, one_line
 from gamechest.core.position import Position
 from gamechest.core.solution import Solution
 from gamechest.files import replacing, same_file
-from gamechest.render.wording import counted, seat_name
+from gamechest.render.text import counted, seat_name
 
 if TYPE_CHECKING:
     from gamechest.pdn.mistakes import Judge, Mistake
@@ -85,7 +85,7 @@ def _checked_output(args: argparse.Namespace) -> str:
 
 
 def _judge(args: argparse.Namespace) -> Judge:
-    from gamechest.solvers.resources import limits_from_now
+    from gamechest.core.limits import limits_from_now
 
     limits_from_now(args.time_limit, args.node_limit)
     solver = common.make_solver(args)
@@ -103,9 +103,9 @@ def _annotated(
     source: str, records: Iterator[Record], judge: Judge, totals: dict[str, Any], page: Page | None
 ) -> Iterator[Record]:
     from gamechest import pdn
+    from gamechest.core.progress import Progress
     from gamechest.pdn.mistakes import mark_mistakes
     from gamechest.render.chapters import record_chapter
-    from gamechest.solvers.progress import Progress
 
     expected = sum(1 for _ in pdn.read(source)) if os.path.isfile(source) else 0
     with Progress("Annotating") as progress:

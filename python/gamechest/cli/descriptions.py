@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from gamechest.cli.terminal import columns, filled
 from gamechest.core.position import CHANCE, Move, Position
 from gamechest.core.solution import Solution
-from gamechest.render.wording import basis, numbered_rounds, seat_table, state_text, verdict
+from gamechest.render.text import basis, numbered_rounds, seat_table, state_text, verdict
 
 if TYPE_CHECKING:
     from gamechest.solvers.simulation import Simulation

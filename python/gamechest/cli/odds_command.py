@@ -70,7 +70,7 @@ def _odds(position: Position, solver: Solver, limits: dict[str, Any], plies: int
 
 
 def _run_for_every_game(args: argparse.Namespace) -> int:
-    from gamechest.solvers.progress import Progress
+    from gamechest.core.progress import Progress
 
     if args.option or args.position or args.plot:
         raise ValueError("--option, --position and --plot need a game: gamechest odds GAME ...")

@@ -44,7 +44,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from gamechest.cli.playing import Dialogue
-    from gamechest.solvers.resources import limits_from_now
+    from gamechest.core.limits import limits_from_now
 
     sitting = _new_sitting(args) if args.resume is None else _resumed_sitting(args)
     sitting.real_dice |= args.real_dice

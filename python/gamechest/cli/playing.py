@@ -15,7 +15,7 @@ from gamechest.cli.terminal import columns, filled, one_line
 from gamechest.core.match import Match
 from gamechest.core.position import CHANCE, Move, Position
 from gamechest.core.solution import Outcome
-from gamechest.render.wording import result_text, seat_name, verdict
+from gamechest.render.text import result_text, seat_name, verdict
 from gamechest.solvers.solver import Solver
 
 _HELP = (

@@ -12,7 +12,7 @@ from gamechest.cli.descriptions import describe_lengths, labelled
 from gamechest.cli.plotting import add_plot_option, plotter
 from gamechest.cli.terminal import columns
 from gamechest.core.checks import whole_number
-from gamechest.render.wording import counted, seat_name
+from gamechest.render.text import counted, seat_name
 
 if TYPE_CHECKING:
     from gamechest.solvers.simulation import Simulation

@@ -56,7 +56,7 @@ def _game_and_pieces(args: argparse.Namespace) -> tuple[str, int]:
 
 def run(args: argparse.Namespace) -> int:
     from gamechest import load, tables
-    from gamechest.solvers.resources import cache_folder
+    from gamechest.core.resources import cache_folder
 
     game_id, pieces = _game_and_pieces(args)
     game = load(game_id)

@@ -8,10 +8,10 @@ from __future__ import annotations
 
 from typing import Any, TypeVar
 
+from gamechest.builtin.catalogue import BUILT_IN
 from gamechest.core.checks import imported, listed, nearest, quoted, whole_number
 from gamechest.core.game import Game, GameInfo
 from gamechest.core.rules import Rules
-from gamechest.games.catalogue import BUILT_IN
 
 RulesClass = TypeVar("RulesClass", bound=type[Rules])
 

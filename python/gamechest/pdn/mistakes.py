@@ -9,7 +9,7 @@ from gamechest.core.position import Move, Position
 from gamechest.core.solution import Outcome, Solution
 from gamechest.pdn.movetext import detached, is_strength
 from gamechest.pdn.record import Annotation, Line, Record
-from gamechest.render.wording import verdict
+from gamechest.render.text import verdict
 
 Judge = Callable[[Position, int], Solution]
 """Solves a position with a multiple of the usual effort."""

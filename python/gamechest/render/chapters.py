@@ -6,7 +6,7 @@ from gamechest.core.checks import listed
 from gamechest.core.solution import Solution
 from gamechest.pdn.record import Line, Record
 from gamechest.render.page import Chapter
-from gamechest.render.wording import basis, counted, seat_table, verdict
+from gamechest.render.text import basis, counted, seat_table, verdict
 
 _UNKNOWN = ("", "?", "*")
 

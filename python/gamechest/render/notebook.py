@@ -11,7 +11,7 @@ from html import escape
 from gamechest.core.checks import listed
 from gamechest.core.solution import Solution
 from gamechest.render.marked_svg import marked_svg
-from gamechest.render.wording import basis, numbered_rounds, seat_table, state_text, verdict
+from gamechest.render.text import basis, numbered_rounds, seat_table, state_text, verdict
 
 _ROUND = '<span style="white-space:nowrap;margin-right:.5em">'
 _PARAGRAPH = '<p style="margin:0 0 .6em;overflow-wrap:anywhere">'

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from gamechest.builtin.parts.drawing import INK, seat_paints
 from gamechest.core.checks import listed, optional_module, quoted
 from gamechest.core.solution import Solution, Status
-from gamechest.games.parts.drawing import INK, seat_paints
-from gamechest.render.wording import counted, seat_name
+from gamechest.render.text import counted, seat_name
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -16,7 +16,7 @@ from gamechest.pdn.notation import GLYPH_OF
 from gamechest.pdn.record import Annotation, Line, Note
 from gamechest.render.marked_svg import marked_svg
 from gamechest.render.notebook import table_html
-from gamechest.render.wording import move_numbers, state_text
+from gamechest.render.text import move_numbers, state_text
 
 _SYMBOL_OF = {glyph: symbol for symbol, glyph in GLYPH_OF.items()}
 _BUTTONS = (

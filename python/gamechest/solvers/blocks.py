@@ -11,6 +11,7 @@ import numpy as np
 
 from gamechest.core.match import Match
 from gamechest.core.position import Move, Position
+from gamechest.core.resources import DEFAULT_MEMORY
 from gamechest.core.rules_game import RulesPosition
 from gamechest.solvers.odds.allowance import Allowance
 from gamechest.solvers.odds.playing import (
@@ -23,7 +24,6 @@ from gamechest.solvers.odds.playing import (
 from gamechest.solvers.odds.shares import MOST_PLIES
 from gamechest.solvers.odds.structure import Playouts, Racing, Tallied
 from gamechest.solvers.odds.walking import Sampler
-from gamechest.solvers.resources import DEFAULT_MEMORY
 
 PolicyFunction = Callable[[Position, random.Random], Move]
 Policy = str | PolicyFunction

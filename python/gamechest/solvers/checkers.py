@@ -9,9 +9,10 @@ from typing import Any
 from gamechest._core import search
 from gamechest.core.errors import TableError
 from gamechest.core.game import Game
+from gamechest.core.limits import Limits
 from gamechest.core.position import Move, Position
+from gamechest.core.resources import Resources
 from gamechest.core.solution import Outcome, Solution
-from gamechest.solvers.engine import Limits, Resources
 from gamechest.solvers.searching import Request, SearchEngine
 from gamechest.tables.store import TableStore
 

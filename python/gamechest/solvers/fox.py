@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from gamechest._core.exhaustive import FoxTable
+from gamechest.core.limits import Limits
 from gamechest.core.position import Move, Position
 from gamechest.core.solution import Outcome, Solution, Status
-from gamechest.solvers.engine import Engine, Limits
+from gamechest.solvers.engine import Engine
 
 if TYPE_CHECKING:
     import numpy as np

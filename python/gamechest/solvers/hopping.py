@@ -7,7 +7,7 @@ from typing import Any
 from gamechest._core import search
 from gamechest.core.game import Game
 from gamechest.core.position import Position
-from gamechest.solvers.engine import Resources
+from gamechest.core.resources import Resources
 from gamechest.solvers.searching import Request, SearchEngine
 
 _SEARCHES = {"hoppity-scoot": search.HoppitySearch, "shifting-pyramids": search.PyramidsSearch}

@@ -8,10 +8,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
+from gamechest.core.limits import Limits
 from gamechest.core.position import Move, Position
+from gamechest.core.progress import Progress
 from gamechest.core.solution import Outcome, Solution, Status
-from gamechest.solvers.engine import Engine, Limits
-from gamechest.solvers.progress import Progress
+from gamechest.solvers.engine import Engine
 
 _OUTCOMES = {1: Outcome.WIN, 0: Outcome.DRAW, -1: Outcome.LOSS}
 _SCORE_OF_A_PIECE = 100

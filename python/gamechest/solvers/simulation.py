@@ -14,10 +14,10 @@ from numpy.typing import NDArray
 from gamechest.core.checks import quoted, whole_number
 from gamechest.core.game import Game
 from gamechest.core.position import Position
+from gamechest.core.progress import Progress
 from gamechest.core.registry import as_game
 from gamechest.solvers.blocks import Plan, Policy, forget
 from gamechest.solvers.odds.shares import Floats, half_width, summed_shares
-from gamechest.solvers.progress import Progress
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -10,11 +10,13 @@ from typing import TYPE_CHECKING, Any
 
 from gamechest.core.checks import imported, quoted
 from gamechest.core.game import Game
+from gamechest.core.limits import Limits, limits_from_now
 from gamechest.core.position import Move, Position
+from gamechest.core.progress import ProgressCallback
 from gamechest.core.registry import as_game, load
+from gamechest.core.resources import checked_resources
 from gamechest.core.solution import Outcome, Solution, Status
-from gamechest.solvers.engine import ENGINES, Engine, Limits, ProgressCallback
-from gamechest.solvers.resources import checked_resources, limits_from_now
+from gamechest.solvers.engine import ENGINES, Engine
 
 if TYPE_CHECKING:
     import numpy as np

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from gamechest.core.checks import quoted, whole_number
 from gamechest.core.game import Game
+from gamechest.core.limits import Limits
+from gamechest.core.progress import Progress, ProgressCallback
 from gamechest.core.registry import as_game
-from gamechest.solvers.engine import Limits, ProgressCallback
-from gamechest.solvers.progress import Progress
-from gamechest.solvers.resources import MOST_TABLE_PIECES, checked_resources
+from gamechest.core.resources import MOST_TABLE_PIECES, checked_resources
 from gamechest.tables.building import Builder
 from gamechest.tables.costs import Cost
 from gamechest.tables.native import Run, open_tables

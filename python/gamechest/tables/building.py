@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from gamechest._core import tables
 from gamechest.core.errors import TableError
-from gamechest.solvers.engine import Limits, Resources
-from gamechest.solvers.progress import Progress
+from gamechest.core.limits import Limits
+from gamechest.core.progress import Progress
+from gamechest.core.resources import Resources
 from gamechest.tables.costs import Cost, cost_of, refuse_unless_it_fits
 from gamechest.tables.native import Run, open_tables, pass_on_warnings
 

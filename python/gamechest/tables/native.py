@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from gamechest._core import tables
 from gamechest.core.errors import TableWarning
-from gamechest.solvers.engine import Resources
+from gamechest.core.resources import Resources
 
 
 class Run(NamedTuple):

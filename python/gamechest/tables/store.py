@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 
 from gamechest.core.errors import TableError
 from gamechest.core.game import Game
+from gamechest.core.limits import Limits
 from gamechest.core.position import Move, Position
+from gamechest.core.progress import Progress
+from gamechest.core.resources import Resources
 from gamechest.core.solution import Outcome, Solution, Status
-from gamechest.solvers.engine import Limits, Resources
-from gamechest.solvers.progress import Progress
 from gamechest.tables.building import Builder
 from gamechest.tables.costs import seconds_to_build
 from gamechest.tables.native import Run, open_tables, pass_on_warnings

@@ -1,0 +1,138 @@
+"""What the six games on the dark squares share."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from gamechest._core import arrays, dark
+from gamechest.core.checks import quoted, whole_number
+from gamechest.core.game import Game, GameInfo
+from gamechest.core.position import Piece, Position
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+_PIECES = ((Piece(0), Piece(0, king=True)), (Piece(1), Piece(1, king=True)))
+
+
+class DraughtsPosition(dark.NativePosition, Position):
+    """A position on the 32 dark squares. Its text is a PDN FEN."""
+
+    __slots__ = ()
+
+    @property
+    def pieces(self) -> Mapping[int, Piece]:
+        black, white, kings, _ = self._row
+        return {
+            bit + 1: _PIECES[white >> bit & 1][kings >> bit & 1]
+            for bit in range(32)
+            if (black | white) >> bit & 1
+        }
+
+    def move(self, action: int) -> dark.Move:
+        return self._move_numbered(whole_number("an action", action, 0, self._num_actions - 1))
+
+    def observation(self) -> NDArray[np.float32]:
+        seen: NDArray[np.float32] = arrays.observations(self, arrays.pack(self, (self,)))[0]
+        return seen
+
+    def diagram(self) -> str:
+        from gamechest.builtin.board.draughts_diagram import dark_diagram
+
+        return dark_diagram(self)
+
+    def svg(self, **options: Any) -> str:
+        from gamechest.render.draughts_svg import dark_board_svg
+
+        return dark_board_svg(self, **options)
+
+
+class DraughtsGame(Game):
+    """A game for two on the dark squares. Black is seat 0 and starts at the top."""
+
+    def __init__(self, first: int, **options: Any) -> None:
+        first = whole_number("first, a seat,", first, 0, 1)
+        super().__init__(self.info, 2, {"players": 2, "first": first, **options})
+        full_goal = options.get("full_goal", False)
+        self._start = dark.start(DraughtsPosition, self, self.id, first == 1, full_goal)
+
+    def start(self) -> DraughtsPosition:
+        return self._start
+
+    def position(self, text: str) -> DraughtsPosition:
+        return self._start._read(text)
+
+    @property
+    def num_actions(self) -> int:
+        return self._start._num_actions
+
+    @property
+    def seat_names(self) -> tuple[str, ...]:
+        return ("black", "white")
+
+    def stall_winners(self, position: Position) -> tuple[int, ...]:
+        assert isinstance(position, DraughtsPosition)
+        return position._stall_winners
+
+    def _random_games(
+        self, position: Position, games: int, seed: int
+    ) -> tuple[NDArray[np.int8], NDArray[np.int32]]:
+        """Each game's winning seat, or -1, and its plies, when a `Match` is played at random."""
+        games, seed = whole_number("games", games, 0, 2**40), whole_number("seed", seed, 0)
+        return arrays.random_games(position, games, seed % 2**64)
+
+
+class CheckersGame(DraughtsGame):
+    """One of the three kinds of checkers."""
+
+    family = "checkers"
+    quiet_ply_limit = 80
+
+    def __init__(self, first: int = 0) -> None:
+        super().__init__(first)
+
+    def makes_progress(self, position: Position, move: dark.Move) -> bool:
+        assert isinstance(position, DraughtsPosition)
+        kings = position._row[2]
+        return bool(move.captured) or not kings >> (move.start - 1) & 1
+
+
+class HoppingGame(DraughtsGame):
+    """A race to the other side's starting squares."""
+
+    family = "hopping"
+
+    def __init__(self, first: int = 0, full_goal: bool = False) -> None:
+        if full_goal not in (False, True):
+            raise ValueError(f"full_goal must be True or False, not {quoted(full_goal)}")
+        super().__init__(first, full_goal=bool(full_goal))
+
+
+def board_game_info(id: str, title: str, rules: str, *assumptions: str) -> GameInfo:
+    """The catalogue's entry for a board game for two."""
+    return GameInfo(id, title, "board", range(2, 3), rules, assumptions)
+
+
+def hopping_game_info(id: str, title: str, set_up: str) -> GameInfo:
+    """The catalogue's entry for a hopping game, which differs from the other only in its set-up."""
+    return board_game_info(
+        id,
+        title,
+        f"{set_up} The sides race to change places. On a turn one man either steps to a "
+        "neighbouring dark square, in any direction, or hops over a neighbour of either colour to "
+        "the empty square behind it, as many times running as its player likes. Hopping takes "
+        "nothing and is never forced. The first side to occupy all of the other's starting "
+        "squares wins.",
+        "The starting squares are reconstructed, because the rulebook's diagram is missing.",
+        "A chain of hops can't finish on the square that it left.",
+        "A side that can't move loses, and endless play is a draw.",
+        "A man that stays at home can keep the opponent from finishing. With full_goal=True a "
+        "goal counts as reached once it is full and holds one or more of the arriving side's men.",
+    )
+
+
+def restore_move(text: str) -> dark.Move:
+    """Unpickle a move. Stored pickles name this function, so it can't move."""
+    return dark.move_spelled(text)

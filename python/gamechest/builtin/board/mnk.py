@@ -1,0 +1,154 @@
+"""What tic-tac-toe and goban share: text, names and pictures over the core's rules."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from gamechest._core import rows as core
+from gamechest.builtin.board.mnk_text import FILES, LETTERS, State, bits, read_state, square_name
+from gamechest.core.checks import quoted
+from gamechest.core.errors import IllegalMoveError
+from gamechest.core.position import Piece
+from gamechest.core.rules import Rules
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
+_MOVE = re.compile(r"(?:([a-z]\d{1,2})\s*(?:-|to)?\s*)?([a-z]\d{1,2})")
+PASS = "pass"
+
+
+class MnkRules(Rules):
+    """A state is each seat's cells as bits, then the seat to move. A move is its notation."""
+
+    family = "rows"
+    kind = "board"
+
+    def __init__(
+        self, rows: int, columns: int, in_a_row: int, markers: int, after_placing: str, first: int
+    ) -> None:
+        self.rows, self.columns, self.in_a_row = rows, columns, in_a_row
+        self.markers, self.after_placing = markers, after_placing
+        self.first = first
+        self.native = core.Rows(rows, columns, in_a_row, self.players, markers, after_placing)
+
+    @cached_property
+    def _bit_of(self) -> dict[str, int]:
+        return {square_name(bit): bit for bit in bits(self.native.cells)}
+
+    @cached_property
+    def move_names(self) -> Sequence[str]:
+        """The notation of each action."""
+        squares = list(self._bit_of)
+        if self.after_placing == "draw":
+            return squares
+        return [*squares, *(f"{start}-{end}" for start in squares for end in squares), PASS]
+
+    @cached_property
+    def _action_of(self) -> dict[str, int]:
+        return {name: action for action, name in enumerate(self.move_names)}
+
+    def start(self) -> State:
+        return (*[0] * self.players, self.first)
+
+    def turn(self, state: State) -> int | None:
+        return None if self.native.is_over(state) else state[-1]
+
+    def side_to_move(self, state: State) -> int:
+        return state[-1]
+
+    def moves(self, state: State) -> list[str]:
+        names = self.move_names
+        return [names[action] for action in self.native.legal_actions(state)]
+
+    def all_moves(self) -> Sequence[str]:
+        return self.move_names
+
+    def after(self, state: State, move: str) -> State:
+        return self.native.after(state, self._action_of[move])
+
+    def winners(self, state: State) -> list[int]:
+        return [seat for seat, marks in enumerate(state[:-1]) if self.native.has_row(marks)]
+
+    def perft(self, state: State, depth: int, threads: int) -> int:
+        """The number of move sequences of a length, counted in the core."""
+        return self.native.perft(state, depth, threads)
+
+    def seat_names(self) -> Sequence[str]:
+        return LETTERS[: self.players]
+
+    def pieces(self, state: State) -> dict[str, Piece]:
+        seats = {bit: seat for seat, marks in enumerate(state[:-1]) for bit in bits(marks)}
+        return {square_name(bit): Piece(seats[bit]) for bit in sorted(seats)}
+
+    def observation(self, state: State) -> ArrayLike:
+        import numpy as np
+
+        planes = np.frombuffer(self.native.observe(state), dtype=np.uint8)
+        return planes.reshape(self.native.observation_shape)
+
+    def markers_move(self, state: Sequence[int]) -> bool:
+        """Whether every marker is down, in a game that goes on after that."""
+        all_down = all(marks.bit_count() == self.markers for marks in state[: self.players])
+        has_room = self.markers * self.players < self.rows * self.columns
+        return all_down and has_room and self.after_placing != "draw"
+
+    def _letter_rows(self, state: State) -> list[str]:
+        letters = ["."] * 64
+        for letter, marks in zip(LETTERS, state[:-1], strict=False):
+            for bit in bits(marks):
+                letters[bit] = letter
+        return ["".join(letters[8 * row :][: self.columns]) for row in reversed(range(self.rows))]
+
+    def format(self, state: State) -> str:
+        text = "/".join(self._letter_rows(state))
+        needs_seat = self.markers_move(state) and not self.winners(state)
+        return f"{text} {state[-1]}" if needs_seat else text
+
+    def parse(self, text: str) -> State:
+        return read_state(self, text)
+
+    def read_move(self, state: State, text: str) -> str | None:
+        spelling = text.strip().lower()
+        if spelling == PASS and self.after_placing == "step":
+            raise IllegalMoveError("a player passes only when no marker can be placed or moved")
+        if not (match := _MOVE.fullmatch(spelling)):
+            return None
+        start, end = match.groups()
+        if reason := self._objection(state, start, end):
+            raise IllegalMoveError(f"{quoted(text)} can't be played: {reason}")
+        return f"{start}-{end}" if start else end
+
+    def _objection(self, state: State, start: str | None, end: str) -> str | None:
+        pieces, mover = self.pieces(state), LETTERS[state[-1]]
+        for square in filter(None, (start, end)):
+            if square not in self._bit_of:
+                return f"the squares are a1 to {FILES[self.columns - 1]}{self.rows}"
+        if start and not self.markers_move(state):
+            return f"{mover} has to place a marker, which is written as one square"
+        if not start and self.markers_move(state):
+            return f"all of {mover}'s markers are down, so one must move, written as in a1-b2"
+        if start and pieces.get(start) != Piece(state[-1]):
+            return f"{mover} has no marker on {start}"
+        if end in pieces:
+            return f"{end} is taken by {LETTERS[pieces[end].seat]}"
+        if start and not self.native.destinations(self._bit_of[start], 1 << self._bit_of[end]):
+            return f"a marker steps to one of the eight squares around it, and {end} is further"
+        return None
+
+    def diagram(self, state: State) -> str:
+        rows = self._letter_rows(state)
+        lines = [f"{self.rows - at}  {' '.join(row)}" for at, row in enumerate(rows)]
+        if winners := self.winners(state):
+            status = f"{LETTERS[winners[0]]} has won"
+        else:
+            status = "Drawn" if self.turn(state) is None else f"{LETTERS[state[-1]]} to move"
+        return "\n".join([*lines, f"   {' '.join(FILES[: self.columns])}", status])
+
+    def svg(self, state: State, **options: Any) -> str:
+        from gamechest.render.mnk_svg import rows_board_svg
+
+        return rows_board_svg(self._letter_rows(state), **{"title": self.title, **options})

@@ -1,0 +1,26 @@
+"""Where each built-in game is defined, so that loading one imports no other."""
+
+_FOLDERS = {
+    "board": (
+        "checkers help-yourself corner-checkers fox-and-geese hoppity-scoot shifting-pyramids "
+        "tic-tac-toe goban"
+    ),
+    "races": (
+        "jumping-jiminy nip-and-tuck regatta stock-car-race game-of-the-states treasure-hunt "
+        "leap-frog keep-off-the-grass lucky-five rodeo odd-and-even turnabout poor-slowcome"
+    ),
+    "contact": "piggy-back hideout hunters-luck climb-the-mountain tug-o-war pachisi",
+    "dice": (
+        "ten-pins spin-a-heart cover-up snake-dice double-or-nothing baa-baa-billy-goat "
+        "come-and-go pay-the-spinner picture-tic-tac-toe picture-bingo the-devil-to-pay"
+    ),
+    "dexterity": "baseball lucky-drop bullseye call-your-shots bang-bang",
+    "pictures": "optical-illusions",
+}
+
+BUILT_IN = {
+    game_id: f"builtin.{folder}.{game_id.replace('-', '_')}:{game_id.title().replace('-', '')}"
+    for folder, game_ids in _FOLDERS.items()
+    for game_id in game_ids.split()
+}
+"""`tug-o-war` is the class `TugOWar` in `builtin/contact/tug_o_war.py`, and so on."""

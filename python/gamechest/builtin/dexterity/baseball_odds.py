@@ -1,0 +1,156 @@
+"""Exact odds of Baseball, built up from a batter to a half inning to the game.
+
+Between batters a half inning is in one of 24 situations, numbered `8 * outs + runners`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import cache
+from itertools import product
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gamechest.builtin.dexterity.baseball import BOTTOM, INNINGS, TOP, Baseball, State
+from gamechest.builtin.dexterity.diamond import HITS
+from gamechest.builtin.dexterity.innings import (
+    BALLS,
+    OUT,
+    OUTS,
+    STRIKES,
+    WALK,
+    advance,
+    batter_result,
+)
+from gamechest.solvers.odds.structure import Budget, Valuation
+
+Floats = NDArray[Any]
+
+_RESULTS = (*HITS, WALK, OUT)
+_SITUATIONS = 8 * OUTS
+_MOST_RUNS_A_PLAY = 4
+_TAIL = 1e-16
+
+
+@cache
+def _plays() -> Floats:
+    """`[result, runs, situation, next situation]` is 1 where that happens. 24 is the third out."""
+    plays = np.zeros((len(_RESULTS), _MOST_RUNS_A_PLAY + 1, _SITUATIONS, _SITUATIONS + 1))
+    for at, result in enumerate(_RESULTS):
+        for outs, runners in product(range(OUTS), range(8)):
+            now = 8 * outs + runners
+            if result == OUT:
+                plays[at, 0, now, min(now + 8, _SITUATIONS)] = 1
+            else:
+                after, runs = advance(runners, result)
+                plays[at, runs, now, 8 * outs + after] = 1
+    return plays
+
+
+def _batter(chances: Mapping[str, Any]) -> dict[Any, Floats]:
+    """From each count, the chance of each of `_RESULTS`, along the last axis."""
+    ends: dict[Any, Floats] = dict(zip(_RESULTS, np.eye(len(_RESULTS)), strict=True))
+    for count in product(reversed(range(BALLS)), reversed(range(STRIKES))):
+        parts = (
+            np.multiply.outer(chance, np.ones(1)) * ends[batter_result(*count, play)]
+            for play, chance in chances.items()
+        )
+        ends[count] = sum(parts, np.zeros(1))
+    return ends
+
+
+def expected_runs(chances: Mapping[str, Any]) -> Floats:
+    """The mean runs of a half inning, for chances that are numbers or arrays."""
+    batter = _batter(chances)[0, 0]
+    steps = np.tensordot(batter, _plays().sum(axis=1)[..., :-1], 1)
+    runs = batter @ (np.arange(_MOST_RUNS_A_PLAY + 1) @ _plays().sum(axis=3))
+    # The margin keeps a batter who is never out from making this singular.
+    system = (1 + 1e-12) * np.eye(_SITUATIONS) - steps
+    return np.asarray(np.linalg.solve(system, runs[..., None])[..., 0, 0])
+
+
+class _Side:
+    """The rest of a half inning for one seat, as a row for each number r of further runs.
+
+    Column 0 is the chance that it ends with just r. Column 1 is the expected runs of the plays
+    that begin at just r, whose sums give the runs of a half that stops once the side leads.
+    """
+
+    def __init__(self, chances: Mapping[str, float], budget: Budget) -> None:
+        self._batters = _batter(chances)
+        steps, at_once = self._first_batter(0, 0)
+        scoreless = np.linalg.inv(np.eye(_SITUATIONS) - steps[0])
+        scoring = scoreless @ np.concatenate(steps[:0:-1], axis=1)
+        rows = [*np.zeros((_MOST_RUNS_A_PLAY, _SITUATIONS, 2)), scoreless @ at_once]
+        while (recent := np.concatenate(rows[-_MOST_RUNS_A_PLAY:])).max() > _TAIL:
+            budget.tick(nodes=_SITUATIONS)
+            rows.append(scoring @ recent)
+        self._rows = np.array(rows)
+        self.whole = self._rows[_MOST_RUNS_A_PLAY:, 0]
+
+    def _first_batter(self, balls: int, strikes: int) -> tuple[Floats, Floats]:
+        plays = np.tensordot(self._batters[balls, strikes], _plays(), 1)
+        runs = np.arange(_MOST_RUNS_A_PLAY + 1) @ plays.sum(axis=2)
+        return plays[..., :-1], np.stack([plays[0, :, -1], runs], axis=1)
+
+    def rest(self, state: State) -> Floats:
+        steps, at_once = self._first_batter(state.balls, state.strikes)
+        now, length = 8 * state.outs + state.runners, len(self.whole)
+        rest = np.zeros((length, 2))
+        rest[0] = at_once[now]
+        for runs, step in enumerate(steps[:, now]):
+            rest += step @ self._rows[_MOST_RUNS_A_PLAY - runs :][:length]
+        return rest
+
+
+def _total(halves: list[Floats]) -> Floats:
+    """The distribution of the sum of independent runs."""
+    length = 1 + sum(len(half) - 1 for half in halves)
+    size = 1 << length.bit_length()
+    spectrum = np.ones(size // 2 + 1, complex)
+    for half in halves:
+        spectrum *= np.fft.rfft(half, size)
+    return np.fft.irfft(spectrum, size)[:length]
+
+
+def _to_the_last_half(lead: int, tops: list[Floats], bottoms: list[Floats], last: Floats) -> Floats:
+    """The chances that the visitors win and that it is a tie, and each side's expected runs."""
+    chances = _total([top[:, 0] for top in tops] + [bottom[::-1, 0] for bottom in bottoms])
+    leads = lead - sum(len(bottom) - 1 for bottom in bottoms) + np.arange(len(chances))
+    chances, leads = chances[leads >= 0], np.minimum(leads[leads >= 0], len(last))
+    last = np.vstack([last, np.zeros(2)])
+    level, (at_most, scored) = last[leads, 0], last.cumsum(axis=0)[leads].T
+    visitors, home = (sum(half[:, 1].sum() for half in halves) for halves in (tops, bottoms))
+    return np.array(
+        [chances @ (at_most - level), chances @ level, visitors, home + chances @ scored]
+    )
+
+
+class BaseballOdds:
+    """Every half but the last is played out, so their runs simply add."""
+
+    def __init__(self, rules: Baseball) -> None:
+        self._rules = rules
+        self._sides: list[_Side] = []
+
+    def __call__(self, state: State, budget: Budget) -> Valuation:
+        seats = (self._rules.first, 1 - self._rules.first)
+        if not self._sides:
+            self._sides = [_Side(dict(self._rules.drops[seat]), budget) for seat in seats]
+        visitors, home = self._sides
+        later = max(INNINGS - state.inning, 0)
+        tops, bottoms = [visitors.whole] * later, [home.whole] * later
+        if state.half == TOP:
+            tops.append(visitors.rest(state))
+        bottoms.insert(0, home.rest(state) if state.half == BOTTOM else home.whole)
+        runs = np.array([state.runs[seat] for seat in seats])
+        values = _to_the_last_half(runs[0] - runs[1], tops, bottoms[:-1], bottoms[-1])
+        extra = _to_the_last_half(0, [visitors.whole], [], home.whole)
+        win, _, *to_come = values + values[1] * extra / (1 - extra[1])
+        win, order = min(max(win, 0.0), 1.0), -1 if self._rules.first else 1
+        scores = (runs + to_come).tolist()
+        return Valuation(
+            (win, 1 - win)[::order], scores[::order], 1e-10, "the runs of each half inning"
+        )

@@ -1,0 +1,57 @@
+"""Exact best play in Call Your Shots, where only the shots left and the lead matter."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gamechest.builtin.dexterity.call_your_shots import CallYourShots, State, points_for
+from gamechest.builtin.dice.best_play import take_better
+from gamechest.solvers.odds.structure import Budget, Valuation
+
+
+class ShotOdds:
+    """For each shot and each lead of seat 0: its win chance, and the points still to come."""
+
+    def __init__(self, rules: CallYourShots) -> None:
+        self._rules = rules
+        self._widest = rules.score_range()[1] * rules.markers * rules.rounds
+        self._layers: list[NDArray[Any]] = []
+
+    def __call__(self, state: State, budget: Budget) -> Valuation | None:
+        if state.call is not None:
+            return None
+        if not self._layers:
+            self._layers = self._solved(budget)
+        layer = self._layers[state.turns * self._rules.markers + state.used]
+        win, *to_come = layer[:, self._widest + state.scores[0] - state.scores[1]]
+        scores = np.add(state.scores, to_come).tolist()
+        return Valuation((win, 1 - win), scores, 1e-10, "best play at every lead")
+
+    def _solved(self, budget: Budget) -> list[NDArray[Any]]:
+        rules = self._rules
+        leads = np.arange(-self._widest, self._widest + 1)
+        layers = [np.array([(np.sign(leads) + 1) / 2, 0 * leads, 0 * leads])]
+        for shot in reversed(range(rules.last_turn * rules.markers)):
+            budget.tick(nodes=len(leads))
+            seat = rules.seat_at(shot // rules.markers)
+            later = _seen_from(seat, layers[-1])
+            best = np.full_like(later, -1)
+            for call, results in rules.shots[seat].items():
+                offer = np.zeros_like(later)
+                for result, chance in results:
+                    points = points_for(call, result)
+                    offer += chance * later.take(
+                        np.arange(len(leads)) + points, axis=1, mode="clip"
+                    )
+                    offer[1] += chance * points
+                take_better(best, offer)
+            layers.append(_seen_from(seat, best))
+        return layers[::-1]
+
+
+def _seen_from(seat: int, layer: NDArray[Any]) -> NDArray[Any]:
+    """Changes between seat 0's view and this seat's, in either direction."""
+    return np.array([1 - layer[0], layer[2], layer[1]])[:, ::-1] if seat else layer

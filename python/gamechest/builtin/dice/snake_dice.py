@@ -1,0 +1,86 @@
+"""Snake Dice."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from gamechest.builtin.dice.figures import crossed, snake
+from gamechest.builtin.dice.paper_race import FIRST_ASSUMPTION, TABLE_ASSUMPTION, PaperRace
+from gamechest.builtin.parts import drawing
+from gamechest.builtin.parts.dice import DICE_TOTAL, Chances
+from gamechest.builtin.parts.fields import Field, Marks, Number, Record
+from gamechest.builtin.parts.race import RaceState
+from gamechest.core.position import Move
+from gamechest.solvers.odds.structure import End, Step, Then
+
+NUMBERS = (2, 3, 4, 5, 6, 8, 9, 10, 11, 12)
+FATAL_SNAKES = 7
+_BITS = {number: 1 << at for at, number in enumerate(NUMBERS)}
+_ALL_CROSSED = sum(_BITS.values())
+
+
+class Sheet(NamedTuple):
+    crossed: int
+    snakes: int
+
+
+class SnakeDice(PaperRace):
+    """Your sheet lists every total of two dice but 7. Roll, cross the total off, and keep rolling
+    for as long as the totals are new. A total that you already have ends your turn. So does a 7,
+    which also earns you a snake, and your seventh snake puts you out. The first clear sheet wins.
+    """
+
+    id = "snake-dice"
+    title = "Snake Dice"
+    assumptions = (
+        "A player who outlasts the others must still clear the sheet.",
+        "Nobody wins if everyone goes out.",
+        TABLE_ASSUMPTION,
+        FIRST_ASSUMPTION,
+    )
+    lanes_name = "sheets"
+    sheet_size = (236, 70)
+
+    def lane_start(self, seat: int) -> Sheet:
+        return Sheet(0, 0)
+
+    def lane_chances(self, seat: int) -> Chances:
+        return DICE_TOTAL
+
+    def lane_after(self, seat: int, lane: Sheet, outcome: Move) -> Step:
+        if outcome == 7:
+            return Step(Sheet(lane.crossed, lane.snakes + 1))
+        if lane.crossed & _BITS[outcome]:
+            return Step(lane)
+        return Step(Sheet(lane.crossed | _BITS[outcome], lane.snakes), Then.AGAIN)
+
+    def lane_end(self, seat: int, lane: Sheet) -> End | None:
+        if lane.snakes == FATAL_SNAKES:
+            return End.OUT
+        return End.FINISHED if lane.crossed == _ALL_CROSSED else None
+
+    def lane_field(self) -> Field:
+        return Record(Sheet, crossed=Marks(NUMBERS), snakes=Number(0, FATAL_SNAKES))
+
+    def check(self, state: RaceState) -> None:
+        if (_ALL_CROSSED, FATAL_SNAKES) in state.lanes:
+            raise ValueError("no sheet can be both cleared and out")
+        super().check(state)
+
+    def sheet_text(self, state: RaceState, seat: int) -> str:
+        marks, snakes = state.lanes[seat]
+        numbers = " ".join(f"{'x' if marks & bit else number:>2}" for number, bit in _BITS.items())
+        return f"{numbers}  {'~' * snakes}{' out' if snakes == FATAL_SNAKES else ''}"
+
+    def sheet_picture(self, state: RaceState, seat: int) -> Iterator[str]:
+        marks, snakes = state.lanes[seat]
+        for number, bit in _BITS.items():
+            x = 21 * number - 29
+            yield drawing.text(x, 14, number, 14)
+            if marks & bit:
+                yield crossed(x, 14, 7)
+        for at in range(FATAL_SNAKES):
+            yield snake(52 + 22 * at, 48, at < snakes)
+        if snakes == FATAL_SNAKES:
+            yield drawing.text(212, 48, "out", 13, font_weight="bold")

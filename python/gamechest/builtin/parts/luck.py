@@ -1,0 +1,135 @@
+"""The bases of the built-in games of luck.
+
+A subclass's constructor takes its own options and passes `**options` on, so the bases combine:
+`class Regatta(SpinnerGame, BoardGame, Race)` takes `spinner=`, `board=`, `players=` and `first=`.
+"""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Any, ClassVar
+
+from gamechest.builtin.parts.dice import DICE_TOTAL, TWO_DICE, read_roll
+from gamechest.builtin.parts.entries import Entry, read_entry
+from gamechest.builtin.parts.fields import Field, Maybe, Number, StateText
+from gamechest.builtin.parts.spinner import Card, Spinner, read_card
+from gamechest.core.position import CHANCE, Move
+from gamechest.core.rules import Rules
+
+ANY_NUMBER = range(1, 13)
+"""The player counts of a game for any number of players."""
+
+
+def highest(scores: Sequence[float]) -> tuple[int, ...]:
+    """The seats with the top score."""
+    top = max(scores)
+    return tuple(seat for seat, score in enumerate(scores) if score == top)
+
+
+def replaced(values: tuple[Any, ...], at: int, value: Any) -> tuple[Any, ...]:
+    """A tuple with one member changed."""
+    return (*values[:at], value, *values[at + 1 :])
+
+
+def next_to_play(seat: int, resting: int, players: int, gone: int = 0) -> tuple[int, int]:
+    """Who follows `seat`, and who is then still to miss a turn. The sets have a bit a seat."""
+    while True:
+        seat = (seat + 1) % players
+        if not (resting | gone) >> seat & 1:
+            return seat, resting
+        resting &= ~(1 << seat)
+
+
+class LuckGame(Rules):
+    """Rules whose state is a named tuple, with its text and observation made from `fields`."""
+
+    player_counts: ClassVar[Sequence[int]] = range(2, 5)
+    kind: ClassVar[str | None] = "luck"
+
+    def __init__(self, players: int = 2, first: int = 0) -> None:
+        self.players = players
+        self.first = first or 0
+
+    @abstractmethod
+    def fields(self) -> Mapping[str, Field]:
+        """For each member of the state, in order, its name in the text and its kind."""
+
+    def check(self, state: Any) -> None:
+        """Raise `ValueError` if members that are each in range can't occur together."""
+
+    def seat_field(self) -> Field:
+        """A seat, or `None` once the game is over."""
+        return Maybe(Number(0, self.players - 1))
+
+    @cached_property
+    def _text(self) -> StateText:
+        return StateText(self.start(), self.fields())
+
+    def format(self, state: Any) -> str:
+        return self._text.write(state)
+
+    def parse(self, text: str) -> Any:
+        state = self._text.read(text)
+        self.check(state)
+        return state
+
+    def observation(self, state: Any) -> list[float]:
+        return self._text.numbers(state)
+
+    def read_move(self, state: Any, text: str) -> Move | None:
+        """Two dice are read in either order, and also where only their total matters."""
+        if self.turn(state) != CHANCE or (roll := read_roll(text)) is None:
+            return None
+        chances = tuple(self.chances(state))
+        return roll if chances == TWO_DICE else roll.total if chances == DICE_TOTAL else None
+
+    def status(self, state: Any, seat: int | None, action: str = "roll") -> str:
+        """A caption: `red to roll`, or the result once the game is over."""
+        names = self.seat_names()
+        if self.turn(state) is not None and seat is not None:
+            return f"{names[seat]} to {action}"
+        winners = [names[winner] for winner in self.winners(state)]
+        if len(winners) > 1:
+            return f"{', '.join(winners[:-1])} and {winners[-1]} share the win"
+        return f"{winners[0]} wins" if winners else "nobody wins"
+
+    def outcomes(self, *chances: Iterable[tuple[Move, Any]]) -> list[Move]:
+        """The different outcomes in some lists of chances, for `all_moves`."""
+        return list(dict.fromkeys(outcome for each in chances for outcome, _ in each))
+
+
+class SpinnerGame(LuckGame):
+    """A game that takes `spinner=`."""
+
+    def __init__(self, spinner: Card | None = None, **options: Any) -> None:
+        self.spinner = Spinner(spinner)
+        super().__init__(**options)
+
+    @classmethod
+    def resolve_options(cls, options: dict[str, Any]) -> dict[str, Any]:
+        if options["spinner"] is not None:
+            options = options | {"spinner": read_card(options["spinner"])}
+        return super().resolve_options(options)
+
+
+class BoardGame(LuckGame):
+    """A game that takes `board=`. `self.board` is that or `default_board`, after `read_board`."""
+
+    default_board: ClassVar[Any]
+
+    def __init__(self, board: Any = None, **options: Any) -> None:
+        self.board = self.read_board(Entry(self.default_board, "board")) if board is None else board
+        super().__init__(**options)
+
+    @classmethod
+    @abstractmethod
+    def read_board(cls, entry: Entry) -> Any:
+        """A board as checked, plain data, which this method reads again unchanged."""
+
+    @classmethod
+    def resolve_options(cls, options: dict[str, Any]) -> dict[str, Any]:
+        if options["board"] is not None:
+            options = options | {"board": cls.read_board(read_entry("board", options["board"]))}
+        return super().resolve_options(options)

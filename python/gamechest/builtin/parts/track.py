@@ -1,0 +1,197 @@
+"""Races along a numbered track, from START at 0 to the goal at its length."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property, partial
+from typing import Any, ClassVar
+
+from gamechest.builtin.parts import drawing, track_pictures
+from gamechest.builtin.parts.dice import DIE, Chances
+from gamechest.builtin.parts.entries import Entry
+from gamechest.builtin.parts.fields import Field, Number
+from gamechest.builtin.parts.finishing import places_on_the_way
+from gamechest.builtin.parts.luck import BoardGame, SpinnerGame
+from gamechest.builtin.parts.race import Race, RaceState
+from gamechest.builtin.parts.spinner import Spin
+from gamechest.builtin.parts.track_pictures import Look
+from gamechest.core.checks import quoted
+from gamechest.core.position import Move
+from gamechest.solvers.odds.structure import End, Step, Then
+
+LONGEST_TRACK = 500
+MISS_A_TURN, EXTRA_TURN = "miss a turn", "extra turn"
+_THEN = {MISS_A_TURN: Then.MISS, EXTRA_TURN: Then.AGAIN}
+
+
+def read_spaces(entry: Entry | None, least: int, most: int) -> list[int]:
+    """A list of different spaces, in ascending order."""
+    spaces: set[int] = set()
+    for each in entry.items() if entry else ():
+        if (space := each.number(least, most)) in spaces:
+            each.refuse(f"names space {space} a second time")
+        spaces.add(space)
+    return sorted(spaces)
+
+
+def read_by_space(entry: Entry | None, least: int, most: int) -> dict[int, Entry]:
+    """A table whose keys are spaces, in ascending order."""
+    found: dict[int, Entry] = {}
+    for key, value in entry.pairs() if entry else ():
+        if (space := key.number(least, most)) in found:
+            value.refuse(f"names space {space} a second time")
+        found[space] = value
+    return dict(sorted(found.items()))
+
+
+def _read_instruction(entry: Entry, length: int) -> int | str:
+    if not isinstance(entry.value, str) or entry.value.strip().isdigit():
+        return entry.number(0, length)
+    try:
+        word = entry.word(["start", *_THEN])
+    except ValueError:
+        entry.refuse(
+            f"must be a space to go to, 'start', {MISS_A_TURN!r} or {EXTRA_TURN!r}, "
+            f"not {quoted(entry.value)}"
+        )
+    return 0 if word == "start" else word
+
+
+class TrackRace(BoardGame, Race):
+    """A race moved by one die, unless `lane_chances` and `spaces_moved` say otherwise.
+
+    Its board has a `length`, and the entries that `default_board` has besides: `white` for
+    spaces with instructions, or a list named by `trouble` for those that send a marker back.
+    """
+
+    exact: ClassVar[bool] = False
+    """Whether a move past the goal is refused."""
+    trouble: ClassVar[str | None] = None
+    action: ClassVar[str] = "roll"
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self.length: int = self.board["length"]
+        sent_back = dict.fromkeys(self.board.get(self.trouble, ()), 0)
+        self.instructions: dict[int, int | str] = sent_back | self.board.get("white", {})
+        self._places: dict[Any, set[Any]] = {}
+        for seat in range(self.players):
+            if (kind := self.lane_kind(seat)) not in self._places:
+                self._places[kind] = self._places_of(seat)
+
+    @classmethod
+    def read_board(cls, entry: Entry) -> dict[str, Any]:
+        others = [name for name in cls.default_board if name != "length"]
+        entries = entry.table(["length"], others)
+        length = entries["length"].number(1, LONGEST_TRACK)
+        board: dict[str, Any] = {"length": length}
+        for name in others:
+            if name == "white":
+                spaces = read_by_space(entries.get(name), 1, length - 1).items()
+                board[name] = {space: _read_instruction(each, length) for space, each in spaces}
+            else:
+                board[name] = read_spaces(entries.get(name), 1, length - 1)
+        return board
+
+    def spaces_moved(self, seat: int, space: int, outcome: Move) -> int:
+        """How far a roll takes a marker: backward if negative."""
+        return int(outcome)
+
+    def lane_start(self, seat: int) -> Any:
+        return 0
+
+    def lane_chances(self, seat: int) -> Chances:
+        return DIE
+
+    def lane_after(self, seat: int, lane: Any, outcome: Move) -> Step:
+        space = max(0, lane + self.spaces_moved(seat, lane, outcome))
+        if space == lane or (self.exact and space > self.length):
+            return Step(lane)
+        instruction = self.instructions.get(space, min(space, self.length))
+        return (
+            Step(instruction) if isinstance(instruction, int) else Step(space, _THEN[instruction])
+        )
+
+    def lane_end(self, seat: int, lane: Any) -> End | None:
+        return End.FINISHED if lane == self.length else None
+
+    def lane_field(self) -> Field:
+        return Number(0, self.length)
+
+    def check(self, state: RaceState) -> None:
+        super().check(state)
+        for seat, lane in enumerate(state.lanes):
+            if lane not in self._places[self.lane_kind(seat)]:
+                raise ValueError(f"seat {seat} can never stay on {self.lane_field().write(lane)}")
+            if state.resting >> seat & 1 and self.instructions.get(lane) != MISS_A_TURN:
+                raise ValueError(f"seat {seat} is not on a space that costs a turn")
+
+    def spaces(self, state: RaceState) -> Sequence[int]:
+        """Where each marker is drawn."""
+        return state.lanes
+
+    def note(self, state: RaceState, seat: int) -> str:
+        """What the diagram says after a seat's space."""
+        return "misses a turn" if state.resting >> seat & 1 else ""
+
+    def looks(self) -> dict[int, Look]:
+        """How the special spaces are shown."""
+        looks = {}
+        for space, instruction in self.instructions.items():
+            if self.trouble is not None:
+                looks[space] = Look("x", "back to START", self.trouble)
+            elif isinstance(instruction, int):
+                sign = ">" if instruction > space else "<"
+                looks[space] = Look(sign, f"go to {instruction}", "white", f"to {instruction}")
+            else:
+                sign, label = ("z", "miss") if instruction == MISS_A_TURN else ("+", "again")
+                looks[space] = Look(sign, instruction, "white", label)
+        return looks
+
+    def diagram(self, state: RaceState) -> str:
+        notes = [self.note(state, seat) for seat in range(self.players)]
+        rows = zip(self.seat_names(), self.spaces(state), notes, strict=True)
+        track = track_pictures.track_diagram(self.length, self.looks(), list(rows))
+        return f"{track}\n{self.status(state, state.seat, self.action)}"
+
+    def layout(self) -> track_pictures.Layout:
+        """Where the spaces lie on the page."""
+        return track_pictures.winding(self.length)
+
+    def scenery(self, layout: track_pictures.Layout, state: RaceState) -> Iterable[str]:
+        """What is drawn under the track."""
+        return ()
+
+    def svg(self, state: RaceState) -> str:
+        layout, paints = self.layout(), drawing.seat_paints(self.seat_names())
+        parts = [
+            *self.scenery(layout, state),
+            track_pictures.track_drawing(layout, self.looks(), self.spaces(state), paints),
+        ]
+        caption = self.status(state, state.seat, self.action)
+        return drawing.picture(self.title, caption, layout.width, layout.height, parts)
+
+    def _places_of(self, seat: int) -> set[Any]:
+        return places_on_the_way(
+            self.lane_start(seat),
+            lambda lane: [step.lane for step, _ in self.lane_steps(seat, lane)],
+            lambda lane: self.lane_end(seat, lane) is End.FINISHED,
+            lambda lane: f"{self.seat_names()[seat]}'s space {self.lane_field().write(lane)}",
+        )
+
+
+class SpinnerTrackRace(SpinnerGame, TrackRace):
+    """A race moved by point 1 on the second circle, unless `read_spin` says otherwise."""
+
+    action = "spin"
+
+    def read_spin(self, seat: int, spin: Spin) -> Move:
+        """The outcome that a spin is for a seat."""
+        return spin.one.second_number
+
+    @cached_property
+    def _chances(self) -> list[Chances]:
+        return [self.spinner.chances(partial(self.read_spin, seat)) for seat in range(self.players)]
+
+    def lane_chances(self, seat: int) -> Chances:
+        return self._chances[seat]

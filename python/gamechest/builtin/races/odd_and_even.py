@@ -1,0 +1,44 @@
+"""Odd and Even."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Mapping
+from typing import Any, ClassVar
+
+from gamechest.builtin.parts.race import RaceState
+from gamechest.builtin.parts.rope import rope_diagram, rope_picture
+from gamechest.builtin.parts.track import TrackRace
+from gamechest.core.position import Move
+
+
+class OddAndEven(TrackRace):
+    """Red and blue begin at opposite ends of the rope and take turns to roll one die. Red steps
+    toward the middle on its odd rolls, and blue on its even ones. The first in the middle wins.
+    """
+
+    id = "odd-and-even"
+    title = "Odd and Even"
+    assumptions = (
+        "The rope is a reconstruction with 7 steps from each end; board= replaces it.",
+        "A marker moves only on its owner's roll.",
+    )
+    default_board: ClassVar[Mapping[str, Any]] = {"length": 7}
+    player_counts = range(2, 3)
+
+    def lane_kind(self, seat: int) -> Hashable:
+        return seat
+
+    def spaces_moved(self, seat: int, space: int, outcome: Move) -> int:
+        return int(outcome + seat) % 2
+
+    def diagram(self, state: RaceState) -> str:
+        signs = {at: name[0].upper() for name, at in self._circles(state).items()}
+        return f"{rope_diagram(self.length, signs)}\n{self.status(state, state.seat)}"
+
+    def svg(self, state: RaceState) -> str:
+        caption = self.status(state, state.seat)
+        return rope_picture(self.title, caption, self.length, self._circles(state))
+
+    def _circles(self, state: RaceState) -> dict[str, int]:
+        red, blue = state.lanes
+        return {"red": red - self.length, "blue": self.length - blue}

@@ -1,0 +1,87 @@
+"""Turnabout."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Mapping
+from typing import Any, ClassVar, NamedTuple
+
+from gamechest.builtin.parts import drawing
+from gamechest.builtin.parts.fields import Field, Number, OneOf, Record
+from gamechest.builtin.parts.race import RaceState
+from gamechest.builtin.parts.spinner import COLOURS, SPINNER_ASSUMPTION
+from gamechest.builtin.parts.track import SpinnerTrackRace
+from gamechest.builtin.parts.track_pictures import (
+    Layout,
+    Look,
+    oval,
+)
+from gamechest.core.position import Move
+from gamechest.solvers.odds.structure import End, Step
+
+
+class Marker(NamedTuple):
+    """A marker faces `on`, with the arrows, or `back`."""
+
+    space: int
+    facing: str
+
+
+class Turnabout(SpinnerTrackRace):
+    """The track is a loop with FINISH just behind START. Spin once a turn and move by the
+    number under point 1 on the second circle. A marker that lands on a star faces the other way
+    from then on. The first to get to FINISH, from either side, wins.
+    """
+
+    id = "turnabout"
+    title = "Turnabout"
+    assumptions = (
+        "The loop is a reconstruction: 30 spaces, four with stars; board= replaces it.",
+        "FINISH is one space behind START, and passing it wins too.",
+        "Every landing on a star turns the marker round. A spin of 0 is no landing.",
+        SPINNER_ASSUMPTION,
+    )
+    default_board: ClassVar[Mapping[str, Any]] = {"length": 30, "stars": [2, 11, 19, 26]}
+
+    def lane_start(self, seat: int) -> Marker:
+        return Marker(0, "on")
+
+    def lane_after(self, seat: int, lane: Marker, outcome: Move) -> Step:
+        space = lane.space + (outcome if lane.facing == "on" else -outcome)
+        if not 0 <= space < self.length:
+            return Step(Marker(self.length, "on"))
+        if outcome and space in self.board["stars"]:
+            return Step(Marker(space, "back" if lane.facing == "on" else "on"))
+        return Step(Marker(space, lane.facing))
+
+    def lane_end(self, seat: int, lane: Marker) -> End | None:
+        return super().lane_end(seat, lane.space)
+
+    def lane_field(self) -> Field:
+        return Record(Marker, space=Number(0, self.length), facing=OneOf(["on", "back"]))
+
+    def spaces(self, state: RaceState) -> list[int]:
+        return [lane.space for lane in state.lanes]
+
+    def note(self, state: RaceState, seat: int) -> str:
+        return "going back" if state.lanes[seat].facing == "back" else ""
+
+    def looks(self) -> dict[int, Look]:
+        return dict.fromkeys(self.board["stars"], Look("*", "turn round", "white"))
+
+    def layout(self) -> Layout:
+        return oval(self.length)
+
+    def scenery(self, layout: Layout, state: RaceState) -> Iterable[str]:
+        """An arrow from each marker to the space that it faces."""
+        middle = layout.width / 2, layout.height / 2
+        for seat, (space, facing) in enumerate(state.lanes):
+            if space < self.length:
+                ends = layout.points[space], layout.points[space + (1 if facing == "on" else -1)]
+                start, end = (_toward(point, middle, 24 + 8 * seat) for point in ends)
+                yield drawing.arrow(start, end, drawing.PAINTS[COLOURS[seat]])
+
+
+def _toward(point: drawing.Point, goal: drawing.Point, distance: float) -> drawing.Point:
+    part = distance / math.dist(point, goal)
+    return point[0] + (goal[0] - point[0]) * part, point[1] + (goal[1] - point[1]) * part

@@ -1,0 +1,62 @@
+"""Progress bars for work that turns out to be long."""
+
+from __future__ import annotations
+
+import sys
+import time
+from collections.abc import Callable
+from typing import Any
+
+ProgressCallback = Callable[[str, float, float], None]
+"""Called with what is being done, how much is done, and how much there is."""
+
+
+_QUIET_SECONDS = 1.0
+
+
+def _someone_is_watching() -> bool:
+    in_notebook = "ipykernel" in sys.modules
+    return in_notebook or (sys.stderr is not None and sys.stderr.isatty())
+
+
+class Progress:
+    """A context manager to call with `(done, total)` as work goes on.
+
+    With `setting=None`, a bar appears after a second on a terminal or in a notebook. `True` shows
+    it anywhere, `False` nowhere, and a function gets every report in place of the bar.
+    """
+
+    def __init__(self, label: str, setting: bool | ProgressCallback | None = None) -> None:
+        self._label = label
+        self._setting = setting
+        self._shown = setting is True or (setting is None and _someone_is_watching())
+        self._began = time.monotonic()
+        self._bar: Any = None
+
+    def __call__(self, done: float, total: float) -> None:
+        if callable(self._setting):
+            self._setting(self._label, done, total)
+        elif self._shown and total and time.monotonic() - self._began >= _QUIET_SECONDS:
+            if self._bar is None:
+                from tqdm import tqdm
+
+                layout = "{desc} {percentage:3.0f}%|{bar}| {remaining} left"
+                self._bar = tqdm(
+                    desc=self._label, total=total, initial=done, leave=False, bar_format=layout
+                )
+            self._bar.total = total
+            self._bar.update(min(done, total) - self._bar.n)
+
+    def announce(self, message: str) -> None:
+        """Say something at once, wherever a bar would be shown."""
+        if callable(self._setting):
+            self._setting(message, 0, 0)
+        elif self._shown:
+            print(message, file=sys.stderr)
+
+    def __enter__(self) -> Progress:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        if self._bar is not None:
+            self._bar.close()

@@ -1,0 +1,87 @@
+"""The defaults and checks for a solver's cache, threads and memory."""
+
+from __future__ import annotations
+
+import math
+import os
+import re
+from numbers import Real
+from pathlib import Path
+from typing import NamedTuple
+
+from gamechest.core.checks import quoted, whole_number
+from gamechest.core.progress import ProgressCallback
+
+DEFAULT_MEMORY = 10**9
+LEAST_MEMORY = 10**6
+MOST_THREADS = 1024
+MOST_TABLE_PIECES = 8
+_SIZE = re.compile(r"\s*(\d{1,15}(?:\.\d+)?)\s*(?:([kmgt])(i?))?b?\s*", re.IGNORECASE)
+
+
+class Resources(NamedTuple):
+    """What one `Solver` may use."""
+
+    cache: Path
+    threads: int
+    memory: int
+    table_pieces: int
+    progress: bool | ProgressCallback | None
+
+
+def cache_folder(cache: str | os.PathLike[str] | None) -> Path:
+    """The folder given, else `GAMECHEST_CACHE`, else the user's cache folder."""
+    if cache is None:
+        cache = os.environ.get("GAMECHEST_CACHE") or None
+    if cache is None:
+        from platformdirs import user_cache_dir
+
+        cache = user_cache_dir("gamechest")
+    if not isinstance(cache, (str, os.PathLike)) or "\0" in str(cache):
+        raise ValueError(f"cache must be the path of a folder, not {quoted(cache)}")
+    return Path(cache).expanduser().absolute()
+
+
+def thread_count(threads: int | None) -> int:
+    """The number given, else the number of cores that this process may use."""
+    if threads is not None:
+        return whole_number("threads", threads, 1, MOST_THREADS)
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def memory_bytes(memory: float | str | None, default: int = DEFAULT_MEMORY) -> int:
+    """A size in bytes, given as a number or as text such as `"512 MB"` or `"2GiB"`."""
+    if memory is None:
+        return default
+    size = math.nan
+    if isinstance(memory, str) and (match := _SIZE.fullmatch(memory)):
+        number, prefix, binary = match.groups()
+        size = float(number) * (1024 if binary else 1000) ** " kmgt".index((prefix or " ").lower())
+    elif isinstance(memory, Real):
+        size = float(min(memory, 2**62))
+    if not size >= LEAST_MEMORY:
+        raise ValueError(
+            f"memory must be 1 MB or more, in bytes or as text such as '2 GB', not {quoted(memory)}"
+        )
+    return int(min(size, 2**62))
+
+
+def checked_resources(
+    cache: str | os.PathLike[str] | None,
+    threads: int | None,
+    memory: float | str | None,
+    table_pieces: int,
+    progress: bool | ProgressCallback | None,
+) -> Resources:
+    """The arguments of `Solver`, checked and with their defaults."""
+    if not (progress is None or isinstance(progress, bool) or callable(progress)):
+        raise ValueError(f"progress must be True, False or a function, not {quoted(progress)}")
+    return Resources(
+        cache_folder(cache),
+        thread_count(threads),
+        memory_bytes(memory),
+        whole_number("table_pieces", table_pieces, 0, MOST_TABLE_PIECES),
+        progress,
+    )

@@ -3,6 +3,7 @@
 from importlib import import_module as _import_module
 from typing import TYPE_CHECKING
 
+from gamechest import _old_paths
 from gamechest.core.errors import (
     AmbiguousMoveError,
     IllegalMoveError,
@@ -18,6 +19,8 @@ from gamechest.core.rules import Rules
 from gamechest.core.solution import Outcome, Solution, Status
 
 __version__ = "0.1.0"
+
+_old_paths.install()
 
 __all__ = [
     "CHANCE",

@@ -1,0 +1,75 @@
+"""Module paths of release 0.1.0 whose code has since moved.
+
+Stored pickles and users' imports still name them. When you move something that
+`tests/promises` holds to its old path, add a line here.
+"""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+
+MOVED_MODULES = {
+    "games": "builtin",
+    "games.board.dark": "builtin.board.draughts",
+    "games.board.rows": "builtin.board.mnk",
+    "games.meeting": "builtin.contact",
+}
+"""Old path to new, inside `gamechest`. A package takes its modules along."""
+
+MOVED_NAMES: dict[str, dict[str, str]] = {}
+"""For an old module, the `module:name` of each thing that did not move with the rest of it."""
+
+
+def _new_path(old: str) -> str | None:
+    """The longest entry of `MOVED_MODULES` that fits decides."""
+    for moved in sorted(MOVED_MODULES, key=len, reverse=True):
+        if f"{old}.".startswith(f"{moved}."):
+            return f"gamechest.{MOVED_MODULES[moved]}{old[len(moved) :]}"
+    return None
+
+
+class _OldPathImporter:
+    """Imports an old path as a module that holds the same objects as the new one."""
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        package, _, old = name.partition(".")
+        if package != "gamechest" or (new := _new_path(old)) is None:
+            return None
+        from importlib.util import find_spec
+
+        if (found := find_spec(new)) is None and old not in MOVED_NAMES:
+            return None
+        is_package = found is not None and found.submodule_search_locations is not None
+        home = found and new
+        return ModuleSpec(name, self, loader_state=home, is_package=is_package)  # type: ignore[arg-type]
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        assert module.__spec__ is not None
+        if home := module.__spec__.loader_state:
+            for name, value in vars(import_module(home)).items():
+                if not name.startswith("__") and not isinstance(value, ModuleType):
+                    setattr(module, name, value)
+        for name, place in MOVED_NAMES.get(module.__name__.partition(".")[2], {}).items():
+            path, _, new_name = place.partition(":")
+            setattr(module, name, getattr(import_module(f"gamechest.{path}"), new_name))
+
+
+def install() -> None:
+    """Make the old paths importable. Nothing is loaded until one is asked for."""
+    # Last in line, so it is asked only about modules that no file provides.
+    sys.meta_path.append(_OldPathImporter())
+    # Importing this package would bind it over the function `gamechest.games`. With it already
+    # in `sys.modules`, Python never does.
+    games = ModuleType("gamechest.games")
+    games.__spec__ = ModuleSpec(games.__name__, None, is_package=True)
+    games.__path__ = []
+    sys.modules.setdefault(games.__name__, games)

@@ -17,6 +17,7 @@ MOVED_MODULES = {
     "games.board.dark": "builtin.board.draughts",
     "games.board.rows": "builtin.board.mnk",
     "games.meeting": "builtin.contact",
+    "solvers.odds.structure": "core.structure",
 }
 """Old path to new, inside `gamechest`. A package takes its modules along."""
 

@@ -13,6 +13,7 @@ from gamechest.core.match import Match
 from gamechest.core.position import Move, Position
 from gamechest.core.resources import DEFAULT_MEMORY
 from gamechest.core.rules_game import RulesPosition
+from gamechest.core.structure import MOST_PLIES, Playouts, Racing, Tallied
 from gamechest.solvers.odds.allowance import Allowance
 from gamechest.solvers.odds.playing import (
     Chooser,
@@ -21,8 +22,6 @@ from gamechest.solvers.odds.playing import (
     listed_sampler,
     structured_sampler,
 )
-from gamechest.solvers.odds.shares import MOST_PLIES
-from gamechest.solvers.odds.structure import Playouts, Racing, Tallied
 from gamechest.solvers.odds.walking import Sampler
 
 PolicyFunction = Callable[[Position, random.Random], Move]

@@ -15,7 +15,7 @@ from gamechest.builtin.parts.finishing import places_on_the_way
 from gamechest.builtin.parts.luck import BoardGame, SpinnerGame, next_to_play, replaced
 from gamechest.builtin.parts.spinner import SPINNER_ASSUMPTION
 from gamechest.core.position import CHANCE, Move
-from gamechest.solvers.odds.structure import Playouts, SampledPolicy
+from gamechest.core.structure import Playouts, SampledPolicy
 
 if TYPE_CHECKING:
     from numpy.random import Generator

@@ -16,7 +16,7 @@ from gamechest.builtin.parts.spinner import SPINNER_ASSUMPTION
 from gamechest.builtin.parts.track import LONGEST_TRACK, read_spaces
 from gamechest.builtin.parts.track_pictures import Look, track_diagram, track_drawing, winding
 from gamechest.core.position import CHANCE, Move
-from gamechest.solvers.odds.structure import Playouts, SampledPolicy, Valuer
+from gamechest.core.structure import Playouts, SampledPolicy, Valuer
 
 if TYPE_CHECKING:
     from numpy.random import Generator

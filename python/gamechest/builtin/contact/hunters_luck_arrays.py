@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from gamechest.builtin.contact.hunters_luck import HuntersLuck, State
 from gamechest.builtin.parts.lockstep import Lockstep
-from gamechest.solvers.odds.structure import Budget, Playouts, Valuation
+from gamechest.core.structure import Budget, Playouts, Valuation
 
 
 class Leads:

@@ -17,7 +17,7 @@ from gamechest.builtin.parts.fields import Field, Number
 from gamechest.builtin.parts.race import RaceState
 from gamechest.core.checks import whole_number
 from gamechest.core.position import Move
-from gamechest.solvers.odds.structure import End, Step
+from gamechest.core.structure import End, Step
 
 if TYPE_CHECKING:
     from gamechest.builtin.dexterity.target import Zone

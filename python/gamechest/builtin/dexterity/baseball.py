@@ -14,7 +14,7 @@ from gamechest.builtin.parts import drawing
 from gamechest.builtin.parts.fields import Each, Field, Marks, Number, OneOf
 from gamechest.builtin.parts.luck import highest, replaced
 from gamechest.core.position import CHANCE, Move
-from gamechest.solvers.odds.structure import Valuer
+from gamechest.core.structure import Valuer
 
 if TYPE_CHECKING:
     from gamechest.builtin.dexterity.target import Aim

@@ -24,7 +24,7 @@ from gamechest.builtin.dexterity.innings import (
     advance,
     batter_result,
 )
-from gamechest.solvers.odds.structure import Budget, Valuation
+from gamechest.core.structure import Budget, Valuation
 
 Floats = NDArray[Any]
 

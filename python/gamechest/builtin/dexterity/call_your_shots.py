@@ -13,7 +13,7 @@ from gamechest.builtin.parts import drawing
 from gamechest.builtin.parts.entries import Entry
 from gamechest.builtin.parts.fields import Field, Maybe, OneOf
 from gamechest.core.position import CHANCE, Move
-from gamechest.solvers.odds.structure import Valuer
+from gamechest.core.structure import Valuer
 
 if TYPE_CHECKING:
     from gamechest.builtin.dexterity.target import Aim, Zone

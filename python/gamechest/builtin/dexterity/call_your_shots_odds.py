@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from gamechest.builtin.dexterity.call_your_shots import CallYourShots, State, points_for
 from gamechest.builtin.dice.best_play import take_better
-from gamechest.solvers.odds.structure import Budget, Valuation
+from gamechest.core.structure import Budget, Valuation
 
 
 class ShotOdds:

@@ -10,7 +10,7 @@ from gamechest.builtin.dice.rounds import RoundsGame
 from gamechest.builtin.parts.fields import Each, Field, Number
 from gamechest.builtin.parts.luck import replaced
 from gamechest.core.position import CHANCE, Move
-from gamechest.solvers.odds.structure import Draw, Tally
+from gamechest.core.structure import Draw, Tally
 
 
 class State(NamedTuple):

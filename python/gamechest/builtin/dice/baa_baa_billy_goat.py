@@ -8,7 +8,7 @@ from gamechest.builtin.parts.dice import DIE, Chances
 from gamechest.builtin.parts.fields import Field, Number
 from gamechest.builtin.parts.race import RaceState
 from gamechest.core.position import Move
-from gamechest.solvers.odds.structure import End, Step
+from gamechest.core.structure import End, Step
 
 NEEDED = (1, 2, 3, 3, 4, 4, 4, 4, 5, 6)
 _PARTS = ("the body", "the head", "a horn", "a leg", "the whiskers", "the tail")

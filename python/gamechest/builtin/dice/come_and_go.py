@@ -11,7 +11,7 @@ from gamechest.builtin.parts.dice import DICE_TOTAL, Chances
 from gamechest.builtin.parts.fields import Each, Field, Marks, Number
 from gamechest.builtin.parts.luck import highest, replaced
 from gamechest.core.position import CHANCE, Move
-from gamechest.solvers.odds.structure import Valuer
+from gamechest.core.structure import Valuer
 
 HAND = 5
 NUMBERS = (3, 4, 5, 6, 8, 9, 10, 11)

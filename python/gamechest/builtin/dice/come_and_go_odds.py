@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 
 from gamechest.builtin.dice.come_and_go import BITS, HAND, State
-from gamechest.solvers.odds.structure import Budget, Valuation
+from gamechest.core.structure import Budget, Valuation
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

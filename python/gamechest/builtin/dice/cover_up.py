@@ -16,7 +16,7 @@ from gamechest.builtin.parts.dice import TWO_DICE, Chances, Roll
 from gamechest.builtin.parts.fields import Each, Field, Marks, Maybe, OneOf
 from gamechest.builtin.parts.luck import ANY_NUMBER, replaced
 from gamechest.core.position import CHANCE, Move
-from gamechest.solvers.odds.structure import Playouts, SampledPolicy, Valuer
+from gamechest.core.structure import Playouts, SampledPolicy, Valuer
 
 if TYPE_CHECKING:
     from numpy.random import Generator

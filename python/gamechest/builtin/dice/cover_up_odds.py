@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from gamechest.builtin.dice.best_play import take_better
 from gamechest.builtin.dice.cover_up import MASKS, ROUNDS, State, covers
 from gamechest.builtin.parts.dice import TWO_DICE
-from gamechest.solvers.odds.structure import Budget, Valuation
+from gamechest.core.structure import Budget, Valuation
 
 SHEETS = np.arange(512)
 COUNTS = np.array([sheet.bit_count() for sheet in range(512)])

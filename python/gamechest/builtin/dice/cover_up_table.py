@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from gamechest.builtin.dice.cover_up import MASKS, ROUNDS, CoverUp, State, covers
 from gamechest.builtin.dice.cover_up_odds import COUNTS, ROLLS, SHEETS, final_counts
-from gamechest.solvers.odds.structure import Playouts, SampledPolicy
+from gamechest.core.structure import Playouts, SampledPolicy
 
 _WORTH_OF_COUNT = 1e-4 * np.arange(10)
 """Keeps a player covering well when the result is no longer in doubt."""

@@ -10,7 +10,7 @@ from gamechest.builtin.parts.dice import TWO_DICE, Chances
 from gamechest.builtin.parts.fields import Field, Marks
 from gamechest.builtin.parts.race import RaceState
 from gamechest.core.position import Move
-from gamechest.solvers.odds.structure import End, Step
+from gamechest.core.structure import End, Step
 
 _FACES = range(1, 7)
 _ALL_CIRCLED = 0b111111

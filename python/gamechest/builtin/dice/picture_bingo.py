@@ -19,7 +19,7 @@ from gamechest.builtin.parts.fields import Each, Field, Marks, Maybe, OneOf
 from gamechest.builtin.parts.luck import replaced
 from gamechest.core.checks import quoted
 from gamechest.core.position import CHANCE, Move
-from gamechest.solvers.odds.structure import Playouts, SampledPolicy
+from gamechest.core.structure import Playouts, SampledPolicy
 
 if TYPE_CHECKING:
     from numpy.random import Generator

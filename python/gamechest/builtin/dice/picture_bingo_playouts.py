@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gamechest.builtin.dice.picture_bingo import CENTRE_BIT, ROLLS, PictureBingo, State
-from gamechest.solvers.odds.structure import Playouts, SampledPolicy
+from gamechest.core.structure import Playouts, SampledPolicy
 
 
 def play_out(

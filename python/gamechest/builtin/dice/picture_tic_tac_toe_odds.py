@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from gamechest.builtin.dice.picture_cards import PICTURES
 from gamechest.builtin.dice.picture_tic_tac_toe import PictureTicTacToe, State
-from gamechest.solvers.odds.structure import Budget, Playouts, SampledPolicy, Valuation
+from gamechest.core.structure import Budget, Playouts, SampledPolicy, Valuation
 
 _CHIPS = np.arange(512)
 _FACES = len(PICTURES)

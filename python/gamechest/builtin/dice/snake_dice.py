@@ -12,7 +12,7 @@ from gamechest.builtin.parts.dice import DICE_TOTAL, Chances
 from gamechest.builtin.parts.fields import Field, Marks, Number, Record
 from gamechest.builtin.parts.race import RaceState
 from gamechest.core.position import Move
-from gamechest.solvers.odds.structure import End, Step, Then
+from gamechest.core.structure import End, Step, Then
 
 NUMBERS = (2, 3, 4, 5, 6, 8, 9, 10, 11, 12)
 FATAL_SNAKES = 7

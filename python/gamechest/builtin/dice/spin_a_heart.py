@@ -16,7 +16,7 @@ from gamechest.builtin.parts.luck import BoardGame, SpinnerGame
 from gamechest.builtin.parts.race import RaceState
 from gamechest.builtin.parts.spinner import COLOURS, LARGEST_NUMBER, SPINNER_ASSUMPTION
 from gamechest.core.position import Move
-from gamechest.solvers.odds.structure import End, Step
+from gamechest.core.structure import End, Step
 
 
 class SpinAHeart(SpinnerGame, BoardGame, PaperRace):

@@ -14,7 +14,7 @@ from gamechest.builtin.parts.fields import Each, Field, Maybe, Number, OneOf
 from gamechest.builtin.parts.luck import SpinnerGame, replaced
 from gamechest.builtin.parts.spinner import SPINNER_ASSUMPTION
 from gamechest.core.position import CHANCE, Move
-from gamechest.solvers.odds.structure import Draw, Tally
+from gamechest.core.structure import Draw, Tally
 
 PINS = 10
 _TRIANGLE = [(column - row / 2, row) for row in range(4) for column in range(row + 1)]

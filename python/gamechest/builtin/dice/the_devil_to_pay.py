@@ -19,7 +19,7 @@ from gamechest.builtin.parts.fields import Each, Field, Marks, Number
 from gamechest.builtin.parts.luck import BoardGame, highest, replaced
 from gamechest.core.checks import whole_number
 from gamechest.core.position import CHANCE, Move
-from gamechest.solvers.odds.structure import Valuer
+from gamechest.core.structure import Valuer
 
 PRODUCTS = chances_of(one * other for one in range(1, 7) for other in range(1, 7))
 DEVILS = (4, 6, 12)

@@ -24,7 +24,7 @@ from gamechest.builtin.dice.the_devil_to_pay import (
     State,
     TheDevilToPay,
 )
-from gamechest.solvers.odds.structure import Budget, Valuation
+from gamechest.core.structure import Budget, Valuation
 
 MOST_STANDINGS = 200_000
 """A series that can end in more ways than this is estimated."""

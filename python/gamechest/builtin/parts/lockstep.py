@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gamechest.builtin.parts.dice import Chances
-from gamechest.solvers.odds.shares import MOST_PLIES
+from gamechest.core.structure import MOST_PLIES
 
 
 class Lockstep:

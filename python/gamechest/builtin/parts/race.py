@@ -10,7 +10,7 @@ from typing import Any, ClassVar, NamedTuple
 from gamechest.builtin.parts.fields import Each, Field, Marks
 from gamechest.builtin.parts.luck import LuckGame, next_to_play, replaced
 from gamechest.core.position import CHANCE, Move
-from gamechest.solvers.odds.structure import End, Racer, Step, Then
+from gamechest.core.structure import End, Racer, Step, Then
 
 
 class RaceState(NamedTuple):

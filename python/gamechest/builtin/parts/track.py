@@ -17,7 +17,7 @@ from gamechest.builtin.parts.spinner import Spin
 from gamechest.builtin.parts.track_pictures import Look
 from gamechest.core.checks import quoted
 from gamechest.core.position import Move
-from gamechest.solvers.odds.structure import End, Step, Then
+from gamechest.core.structure import End, Step, Then
 
 LONGEST_TRACK = 500
 MISS_A_TURN, EXTRA_TURN = "miss a turn", "extra turn"

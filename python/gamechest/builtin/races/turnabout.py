@@ -17,7 +17,7 @@ from gamechest.builtin.parts.track_pictures import (
     oval,
 )
 from gamechest.core.position import Move
-from gamechest.solvers.odds.structure import End, Step
+from gamechest.core.structure import End, Step
 
 
 class Marker(NamedTuple):

@@ -15,13 +15,13 @@ from gamechest.core.progress import Progress
 from gamechest.core.resources import Resources
 from gamechest.core.rules_game import RulesGame, RulesPosition
 from gamechest.core.solution import Outcome, Solution, Status
+from gamechest.core.structure import Valuation
 from gamechest.solvers.engine import Engine
 from gamechest.solvers.odds.allowance import Allowance, Exhausted
 from gamechest.solvers.odds.estimate import Estimator
 from gamechest.solvers.odds.exact import ExactValues, Value, is_duel
 from gamechest.solvers.odds.lookahead import Forced, ForcedWins, Opinion
 from gamechest.solvers.odds.shares import shares_of
-from gamechest.solvers.odds.structure import Valuation
 
 _EXACT_SHARE = 0.75
 _CHOOSING_SHARE = 0.4

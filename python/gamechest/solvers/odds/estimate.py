@@ -12,11 +12,11 @@ import numpy as np
 
 from gamechest.core.position import Move
 from gamechest.core.rules_game import RulesGame
+from gamechest.core.structure import Guided, Playouts, SampledPolicy, Valuation
 from gamechest.solvers.odds.allowance import Allowance, Exhausted
 from gamechest.solvers.odds.lookahead import Expectimax, Opinion
 from gamechest.solvers.odds.playing import Player, chooser, structured_sampler
 from gamechest.solvers.odds.shares import half_width, shares_of, summed_shares
-from gamechest.solvers.odds.structure import Guided, Playouts, SampledPolicy, Valuation
 from gamechest.solvers.odds.walking import Sampler
 
 _ENOUGH_GAMES = 1_000_000

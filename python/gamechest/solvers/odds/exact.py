@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 
 from gamechest.core.position import Move
 from gamechest.core.rules_game import RulesGame
+from gamechest.core.structure import Counted, Racing, Tallied, Valuation, Valued, Valuer
 from gamechest.solvers.odds.allowance import Allowance, Exhausted, TooLarge
 from gamechest.solvers.odds.listing import Graph, Listing
 from gamechest.solvers.odds.proof import DRAWN, prove
 from gamechest.solvers.odds.racing import RaceOdds
 from gamechest.solvers.odds.shares import shares_of
-from gamechest.solvers.odds.structure import Counted, Racing, Tallied, Valuation, Valued, Valuer
 from gamechest.solvers.odds.totals import TotalOdds
 
 LARGEST_ERROR = 1e-3

@@ -13,12 +13,12 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import breadth_first_order
 
+from gamechest.core.structure import Budget
 from gamechest.solvers.odds.allowance import Exhausted
 from gamechest.solvers.odds.linear import ROUNDING, solve_chain
 from gamechest.solvers.odds.listing import LEAF, Graph
 from gamechest.solvers.odds.shares import Floats, Ints
 from gamechest.solvers.odds.stages import Stage, stages
-from gamechest.solvers.odds.structure import Budget
 
 _TIE = 1e-14
 _IMPATIENCE = 1e-6

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from gamechest.core.structure import Budget, End, Racing, Then
 from gamechest.solvers.odds.allowance import Exhausted
 from gamechest.solvers.odds.shares import Floats
-from gamechest.solvers.odds.structure import Budget, End, Racing, Then
 
 NEXT, AGAIN, REST, FINISH, OUT = range(5)
 """The kinds of step, as in cpp/solve/walks.hpp."""

@@ -9,8 +9,8 @@ import numpy as np
 from scipy.sparse import eye_array
 from scipy.sparse.linalg import bicgstab, splu
 
+from gamechest.core.structure import Budget
 from gamechest.solvers.odds.shares import Floats
-from gamechest.solvers.odds.structure import Budget
 
 ROUNDING = 1e-15
 """What one step's sums and probabilities may lose, with values between 0 and 1."""

@@ -11,9 +11,9 @@ import numpy as np
 
 from gamechest.core.position import CHANCE
 from gamechest.core.rules_game import RulesGame
+from gamechest.core.structure import Valuation
 from gamechest.solvers.odds.allowance import Allowance, Exhausted
 from gamechest.solvers.odds.shares import Floats, Ints, shares_of
-from gamechest.solvers.odds.structure import Valuation
 
 LEAF = -2
 """The turn of a node whose value is given."""

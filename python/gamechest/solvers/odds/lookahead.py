@@ -7,9 +7,9 @@ from typing import Any, NamedTuple, cast
 
 from gamechest.core.position import CHANCE, Move
 from gamechest.core.rules import Rules
+from gamechest.core.structure import Guided
 from gamechest.solvers.odds.allowance import Allowance, Exhausted
 from gamechest.solvers.odds.shares import shares_of
-from gamechest.solvers.odds.structure import Guided
 
 _DEEPEST = 60
 _MOST_MOVES_IN_A_ROW = 6

@@ -13,12 +13,12 @@ import numpy as np
 from gamechest.core.position import CHANCE, Move
 from gamechest.core.rules import Rules
 from gamechest.core.rules_game import RulesGame
+from gamechest.core.structure import Counted, Racing, Sampled, SampledPolicy, Tallied
 from gamechest.solvers.odds.allowance import Allowance, Exhausted
 from gamechest.solvers.odds.lanes import AGAIN, FINISH
 from gamechest.solvers.odds.listing import LEAF, list_states
 from gamechest.solvers.odds.lookahead import greedy_move
 from gamechest.solvers.odds.racing import RaceOdds
-from gamechest.solvers.odds.structure import Counted, Racing, Sampled, SampledPolicy, Tallied
 from gamechest.solvers.odds.totals import TotalOdds
 from gamechest.solvers.odds.walking import Sampler, Walker
 

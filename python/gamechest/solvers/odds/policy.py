@@ -10,11 +10,11 @@ from typing import Any
 from gamechest.core.position import Move
 from gamechest.core.resources import DEFAULT_MEMORY
 from gamechest.core.rules_game import RulesGame
+from gamechest.core.structure import Valued
 from gamechest.solvers.odds.allowance import Allowance, Exhausted
 from gamechest.solvers.odds.estimate import Estimator
 from gamechest.solvers.odds.exact import ExactValues, is_duel
 from gamechest.solvers.odds.lookahead import ForcedWins
-from gamechest.solvers.odds.structure import Valued
 
 _LISTED_STATES = 2_500_000
 _SEARCH_NODES = 150

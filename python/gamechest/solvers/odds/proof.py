@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
+from gamechest.core.structure import Budget
 from gamechest.solvers.odds.listing import LEAF, Graph, ragged
 from gamechest.solvers.odds.shares import Ints
-from gamechest.solvers.odds.structure import Budget
 
 DRAWN = -1
 

@@ -8,9 +8,9 @@ from typing import Any, cast
 import numpy as np
 
 from gamechest.core.rules import Rules
+from gamechest.core.structure import Budget, Racer, Racing, Valuation
 from gamechest.solvers.odds.lanes import FINAL_SCORE, FINISHED, OTHER_SCORE, RUNNING, Lanes
 from gamechest.solvers.odds.shares import Floats
-from gamechest.solvers.odds.structure import Budget, Racer, Racing, Valuation
 from gamechest.solvers.odds.walking import Sampler, Walker
 
 _METHOD = "each player's finishing times, combined"

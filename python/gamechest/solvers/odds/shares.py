@@ -11,9 +11,6 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Ints = NDArray[Any]
 
-MOST_PLIES = 1_000_000
-"""A sampled game that lasts this long has stalled."""
-
 _Z = 1.959964
 
 

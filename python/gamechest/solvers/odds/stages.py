@@ -9,9 +9,9 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
+from gamechest.core.structure import Budget
 from gamechest.solvers.odds.listing import LEAF, Graph, ragged
 from gamechest.solvers.odds.shares import Ints
-from gamechest.solvers.odds.structure import Budget
 
 _BATCH = 20_000
 

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from gamechest.core.structure import Budget, Draw, Playouts, Tallied, Tally, Valuation
 from gamechest.solvers.odds.shares import Floats
-from gamechest.solvers.odds.structure import Budget, Draw, Playouts, Tallied, Tally, Valuation
 from gamechest.solvers.odds.walking import Sampler
 
 _METHOD = "each player's distribution of points, combined"

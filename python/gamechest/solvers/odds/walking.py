@@ -7,8 +7,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from gamechest.solvers.odds.shares import MOST_PLIES, Floats, Ints
-from gamechest.solvers.odds.structure import Playouts
+from gamechest.core.structure import MOST_PLIES, Playouts
+from gamechest.solvers.odds.shares import Floats, Ints
 
 Sampler = Callable[[int, np.random.Generator], Playouts]
 """Plays that many games from one position."""

@@ -99,7 +99,7 @@ class Racing(Protocol):
 
     The first to finish wins, and nobody does if all go out. With `last_loses`, play goes on
     until one racer is left, and the others share the win. This gives exact odds and fast
-    simulation. `games.parts.race.Race` writes all of a game's rules from its lanes.
+    simulation. `builtin.parts.race.Race` writes all of a game's rules from its lanes.
 
     A game that keeps score may add `lane_score(seat, lane) -> float`, if the lane alone tells it.
     """
@@ -170,6 +170,9 @@ class Playouts(NamedTuple):
     plies: NDArray[Any]
     scores: NDArray[Any] | None = None
 
+
+MOST_PLIES = 1_000_000
+"""A sampled game that lasts this long has stalled."""
 
 SampledPolicy = Literal["random", "greedy"]
 

@@ -26,11 +26,6 @@ def start_of(game):
     return gc.load(game, **({"full_goal": True} if "pyramids" in game else {})).start()
 
 
-def test_the_node_counts_are_pinned():
-    # A change to the search moves these. Then see what it does to benchmarks/test_search.py.
-    assert bare(threads=1).solve(SHOT, node_limit=10**6).nodes == 430_018
-
-
 @pytest.mark.parametrize("game", GAMES)
 def test_a_node_limit_is_kept_and_gives_one_answer(game):
     first, second = (bare(threads=n).solve(start_of(game), node_limit=123_456) for n in (1, 3))

@@ -46,8 +46,8 @@ if(GAMECHEST_EMULATE_AVX512)
     COMPILE_DEFINITIONS GAMECHEST_EMULATE_AVX512)
 endif()
 
-file(GLOB core_sources CONFIGURE_DEPENDS
-  cpp/games/*.cpp cpp/solve/*.cpp cpp/support/*.cpp cpp/tables/*.cpp)
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS cpp/*.cpp)
+list(FILTER core_sources EXCLUDE REGEX "/cpp/bindings/")
 set(kernel_sources ${core_sources})
 list(FILTER kernel_sources INCLUDE REGEX "\\.isa\\.cpp$")
 list(FILTER core_sources EXCLUDE REGEX "\\.isa\\.cpp$")
@@ -79,7 +79,7 @@ if(GAMECHEST_PYTHON)
   target_compile_options(_core PRIVATE $<$<CONFIG:Release>:-O2>)
   # pybind11 is slow to compile, so most bindings share one unit. The searches stay apart.
   set_target_properties(_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-  set_source_files_properties(cpp/bindings/search.cpp cpp/bindings/rows_search.cpp PROPERTIES
+  set_source_files_properties(cpp/bindings/search.cpp cpp/bindings/mnk_search.cpp PROPERTIES
     SKIP_UNITY_BUILD_INCLUSION ON)
   # Five searches share this file, and GCC would stop inlining before it had done their inner loops.
   set_source_files_properties(cpp/bindings/search.cpp PROPERTIES COMPILE_OPTIONS

@@ -2,16 +2,16 @@
 // any position of the game.
 #include <pybind11/numpy.h>
 
-#include "bindings/dark_position.hpp"
-#include "bindings/rows_position.hpp"
-#include "games/batch.hpp"
-#include "games/validity.hpp"
-#include "solve/random_games.hpp"
+#include "api/batch.hpp"
+#include "bindings/draughts_position.hpp"
+#include "bindings/mnk_position.hpp"
+#include "draughts/random_games.hpp"
+#include "draughts/validity.hpp"
 
 namespace gamechest::bindings {
 namespace {
 
-constexpr std::size_t kSliceSize = 8192;
+constexpr std::size_t kRangeSize = 8192;
 
 template <class Element>
 using Array = py::array_t<Element, py::array::c_style>;
@@ -27,8 +27,8 @@ bool is_aligned(const py::array& array) {
 // A game's rules with its array of rows, whose layout has been checked.
 struct Games {
   Games(py::handle example, const py::array& array)
-      : rules(is_dark_position(example) ? BatchRules::of(rules_of(example))
-                                        : BatchRules::of(rows_of(example.attr("game")))),
+      : rules(is_draughts_position(example) ? BatchRules::of(rules_of(example))
+                                            : BatchRules::of(mnk_rules_of(example.attr("game")))),
         layout(rules->layout()),
         rows(array.data()) {
     if (array.ndim() != 2 || array.shape(1) != layout.width || array.dtype().kind() != 'u' ||
@@ -39,13 +39,13 @@ struct Games {
     size = array.shape(0);
   }
 
-  // Calls `work(slice)` without the GIL, until it returns false. Ctrl-C is heard between slices.
+  // Calls `work(range)` without the GIL, until it returns false. Ctrl-C is heard between ranges.
   template <class Work>
-  void in_slices(Work&& work) const {
-    for (std::size_t begin = 0; begin < std::size_t(size); begin += kSliceSize) {
+  void in_ranges(Work&& work) const {
+    for (std::size_t begin = 0; begin < std::size_t(size); begin += kRangeSize) {
       check_signals();
       const py::gil_scoped_release release;
-      if (!work(Slice{begin, std::min<std::size_t>(begin + kSliceSize, size)})) return;
+      if (!work(Range{begin, std::min<std::size_t>(begin + kRangeSize, size)})) return;
     }
   }
 
@@ -58,8 +58,8 @@ struct Games {
 Array<bool> legal_mask(py::handle example, const py::array& rows) {
   const Games games(example, rows);
   Array<bool> masks({games.size, py::ssize_t{games.layout.num_actions}});
-  games.in_slices([&, out = masks.mutable_data()](Slice slice) {
-    games.rules->legal_mask(games.rows, slice, out);
+  games.in_ranges([&, out = masks.mutable_data()](Range range) {
+    games.rules->legal_mask(games.rows, range, out);
     return true;
   });
   return masks;
@@ -69,8 +69,8 @@ Array<float> observations(py::handle example, const py::array& rows) {
   const Games games(example, rows);
   const auto [planes, height, width] = games.layout.observation;
   Array<float> seen(std::vector<py::ssize_t>{games.size, planes, height, width});
-  games.in_slices([&, out = seen.mutable_data()](Slice slice) {
-    games.rules->observe(games.rows, slice, out);
+  games.in_ranges([&, out = seen.mutable_data()](Range range) {
+    games.rules->observe(games.rows, range, out);
     return true;
   });
   return seen;
@@ -88,9 +88,9 @@ py::object step(py::handle example, const py::array& rows, const Array<std::int6
   const StepArrays arrays{actions.data(), next.mutable_data(), rewards.mutable_data(),
                           done.mutable_data()};
   std::size_t reached = 0;
-  games.in_slices([&](Slice slice) {
-    reached = games.rules->step(games.rows, slice, arrays);
-    return reached == slice.end;
+  games.in_ranges([&](Range range) {
+    reached = games.rules->step(games.rows, range, arrays);
+    return reached == range.end;
   });
   if (reached < std::size_t(games.size)) return py::int_(reached);
   return py::make_tuple(next, rewards, done);
@@ -102,20 +102,21 @@ py::object pack(py::handle example, const py::tuple& positions) {
   Array<std::uint32_t> rows({py::ssize_t(positions.size()), py::ssize_t{4}});
   std::uint32_t* out = rows.mutable_data();
   for (std::size_t index = 0; index < positions.size(); ++index) {
-    if (index % kSliceSize == 0) check_signals();
+    if (index % kRangeSize == 0) check_signals();
     const py::handle position = PyTuple_GET_ITEM(positions.ptr(), index);
-    if (!is_dark_position(position) || rules_of(position).index() != rules) return py::int_(index);
+    if (!is_draughts_position(position) || rules_of(position).index() != rules)
+      return py::int_(index);
     out = std::ranges::copy(packed(board_of(position)), out).out;
   }
   return py::object(std::move(rows));
 }
 
 py::list unpack(py::handle example, const py::array& rows) {
-  const DarkRules rules = rules_of(example);
+  const DraughtsRules rules = rules_of(example);
   const Games games(example, rows);
   py::list positions;
   for (std::size_t index = 0; index < std::size_t(games.size); ++index) {
-    if (index % kSliceSize == 0) check_signals();
+    if (index % kRangeSize == 0) check_signals();
     const std::uint32_t* row = static_cast<const std::uint32_t*>(games.rows) + 4 * index;
     positions.append(position_like(example, unpacked_or_throw(rules, row, index)));
   }
@@ -123,7 +124,7 @@ py::list unpack(py::handle example, const py::array& rows) {
 }
 
 py::tuple random_games(py::handle position, py::ssize_t games, std::uint64_t seed) {
-  const DarkRules rules = rules_of(position);
+  const DraughtsRules rules = rules_of(position);
   const Board start = board_of(position);
   Array<std::int8_t> winners(games);
   Array<std::int32_t> plies(games);

@@ -1,10 +1,10 @@
 // The answers that come from listing every position: Fox and Geese, and lone crossings.
 #include <pybind11/numpy.h>
 
-#include "bindings/dark_position.hpp"
-#include "games/validity.hpp"
-#include "solve/crossing.hpp"
-#include "solve/fox_table.hpp"
+#include "bindings/draughts_position.hpp"
+#include "draughts/validity.hpp"
+#include "engines/fox/table.hpp"
+#include "engines/hopping/crossing.hpp"
 
 namespace gamechest::bindings {
 namespace {
@@ -44,7 +44,7 @@ py::tuple fox_values(const FoxTable& table, const PackedArray& rows) {
 }
 
 py::list crossing(py::handle start) {
-  const Squares men = board_of(start).black();
+  const Bitboard men = board_of(start).black();
   Control control;
   std::vector<BoardMove> moves;
   run_watched(control, std::nullopt, py::none(), [&] { moves = shortest_crossing(men, control); });

@@ -1,16 +1,16 @@
 // The proof searches of checkers and the hopping games.
 #include "bindings/search.hpp"
 
-#include "bindings/dark_position.hpp"
-#include "solve/checkers_traits.hpp"
-#include "solve/hopping_traits.hpp"
+#include "bindings/draughts_position.hpp"
+#include "engines/checkers/traits.hpp"
+#include "engines/hopping/traits.hpp"
 
 namespace gamechest::bindings {
 namespace {
 
 template <class Rules>
 Rules expect_rules(py::handle position) {
-  const DarkRules rules = rules_of(position);
+  const DraughtsRules rules = rules_of(position);
   if (!std::holds_alternative<Rules>(rules)) throw py::type_error("a position of another game");
   return std::get<Rules>(rules);
 }

@@ -4,7 +4,7 @@
 #include <pybind11/stl.h>
 
 #include "bindings/module.hpp"
-#include "solve/proof_search.hpp"
+#include "search/proof_search.hpp"
 
 namespace gamechest::bindings {
 

@@ -1,17 +1,17 @@
-// Endgame tables. In Python a ring is the number that its first sheet's key gives.
+// Endgame tables. In Python a slice is the number that its first subslice's key gives.
 #include <pybind11/numpy.h>
 #include <pybind11/stl.h>
 
-#include "bindings/dark_position.hpp"
-#include "tables/audit.hpp"
-#include "tables/build.hpp"
-#include "tables/bulk_reader.hpp"
-#include "tables/game_tables.hpp"
+#include "bindings/draughts_position.hpp"
+#include "tablebase/generate/audit.hpp"
+#include "tablebase/generate/build.hpp"
+#include "tablebase/probe/bulk_reader.hpp"
+#include "tablebase/probe/game_tables.hpp"
 
 namespace gamechest::bindings {
 namespace {
 
-using RingNumbers = std::vector<std::uint64_t>;
+using SliceNumbers = std::vector<std::uint64_t>;
 template <class T>
 using Array = py::array_t<T, py::array::c_style>;
 
@@ -29,23 +29,23 @@ int checked_pieces(int pieces) {
   return pieces;
 }
 
-std::vector<RingId> rings_numbered(const Tablebase& tablebase, const RingNumbers& numbers) {
-  std::vector<RingId> rings;
+std::vector<SliceId> slices_numbered(const Tablebase& tablebase, const SliceNumbers& numbers) {
+  std::vector<SliceId> slices;
   for (const std::uint64_t number : numbers) {
-    const SheetId id{HalfId(number >> 32), HalfId(number)};
-    const ArmyIndex& index = tablebase.rules().index;
+    const SubsliceId id{HalfId(number >> 32), HalfId(number)};
+    const PlacementIndex& index = tablebase.rules().index;
     if (id.pieces() > kMostTablePieces || !index.contains(id.movers) ||
-        !index.contains(id.waiters)) {
+        !index.contains(id.opponents)) {
       throw py::value_error("there is no such table");
     }
-    rings.push_back(RingId::of(id));
+    slices.push_back(SliceId::of(id));
   }
-  return rings;
+  return slices;
 }
 
-RingNumbers numbers_of(const std::vector<RingId>& rings) {
-  RingNumbers numbers;
-  for (const RingId ring : rings) numbers.push_back(ring.first.key());
+SliceNumbers numbers_of(const std::vector<SliceId>& slices) {
+  SliceNumbers numbers;
+  for (const SliceId slice : slices) numbers.push_back(slice.first.key());
   return numbers;
 }
 
@@ -94,7 +94,7 @@ void bind_reading(py::class_<GameTables, ProberSource>& tables) {
     }
     const PackedQueries queries{
         rows.data(), {outcomes.mutable_data(), size}, {plies.mutable_data(), size}};
-    RingNumbers missing;
+    SliceNumbers missing;
     watch(self, run, [&](Workers workers) {
       missing = numbers_of(look_up_packed(self.tablebase(distances), *rules_named(game_of(self)),
                                           self.max_pieces(), queries, workers));
@@ -104,37 +104,37 @@ void bind_reading(py::class_<GameTables, ProberSource>& tables) {
 }
 
 void bind_building(py::class_<GameTables, ProberSource>& tables) {
-  tables.def("ring_of", [](GameTables& self, py::handle position) {
+  tables.def("slice_of", [](GameTables& self, py::handle position) {
     const Board board = board_in(self, position);
     checked_pieces(count(board.occupied()));
     if (!board.own || !board.other) throw py::value_error("a side has no pieces");
-    return RingId::of(Address::of(self.tablebase(true).rules().index, board).sheet).first.key();
+    return SliceId::of(Address::of(self.tablebase(true).rules().index, board).subslice).first.key();
   });
   tables.def("entries_without_file", [](GameTables& self, int pieces) {
     return entries_without_file(self.tablebase(true), checked_pieces(pieces));
   });
   tables.def("plan",
-             [](GameTables& self, bool distances, std::variant<int, RingNumbers> wanted,
+             [](GameTables& self, bool distances, std::variant<int, SliceNumbers> wanted,
                 py::handle run) -> py::object {
                Tablebase& tablebase = self.tablebase(distances);
                Plan plan;
                const bool finished = watch(self, run, [&](Workers workers) {
-                 const auto rings =
-                     wanted.index() == 0
-                         ? rings_up_to(tablebase.rules().index, checked_pieces(std::get<0>(wanted)))
-                         : rings_numbered(tablebase, std::get<1>(wanted));
-                 plan = plan_build(tablebase, rings, workers.control);
+                 const auto slices = wanted.index() == 0
+                                         ? slices_up_to(tablebase.rules().index,
+                                                        checked_pieces(std::get<0>(wanted)))
+                                         : slices_numbered(tablebase, std::get<1>(wanted));
+                 plan = plan_build(tablebase, slices, workers.control);
                });
                if (!finished) return py::none();
-               std::vector<RingNumbers> waves;
+               std::vector<SliceNumbers> waves;
                for (const auto& wave : plan.waves) waves.push_back(numbers_of(wave));
                return py::make_tuple(waves, plan.entries, plan.least_memory);
              });
-  tables.def("build", [](GameTables& self, bool distances, const std::vector<RingNumbers>& numbers,
+  tables.def("build", [](GameTables& self, bool distances, const std::vector<SliceNumbers>& numbers,
                          bool must_save, py::handle run) {
     Tablebase& tablebase = self.tablebase(distances);
-    std::vector<std::vector<RingId>> waves;
-    for (const RingNumbers& wave : numbers) waves.push_back(rings_numbered(tablebase, wave));
+    std::vector<std::vector<SliceId>> waves;
+    for (const SliceNumbers& wave : numbers) waves.push_back(slices_numbered(tablebase, wave));
     return watch(self, run,
                  [&](Workers workers) { build_tables(tablebase, waves, workers, must_save); });
   });

@@ -4,27 +4,27 @@
 #include <sstream>
 #include <string>
 
-#include "games/errors.hpp"
-#include "games/fen.hpp"
-#include "games/notation.hpp"
+#include "draughts/fen.hpp"
+#include "draughts/notation.hpp"
+#include "support/errors.hpp"
 
 namespace gamechest {
 namespace {
 
-const DarkRules kGames[] = {AmericanCheckers{},     HelpYourself{},      CornerCheckers{},
-                            FoxAndGeese{},          HoppityScoot{false}, HoppityScoot{true},
-                            ShiftingPyramids{false}};
+const DraughtsRules kGames[] = {AmericanCheckers{},     HelpYourself{},      CornerCheckers{},
+                                FoxAndGeese{},          HoppityScoot{false}, HoppityScoot{true},
+                                ShiftingPyramids{false}};
 
 void require(bool holds) {
   if (!holds) std::abort();
 }
 
-void check_round_trips(const DarkRules& rules, const Board& board, const BoardMoves& legal) {
+void check_round_trips(const DraughtsRules& rules, const Board& board, const BoardMoves& legal) {
   require(read_fen(rules, write_fen(board)) == board);
   for (const BoardMove& move : legal) require(read_move(rules, board, write_move(move)) == move);
 }
 
-void read_game(const DarkRules& rules, const std::string& text) {
+void read_game(const DraughtsRules& rules, const std::string& text) {
   std::istringstream lines(text);
   std::string line;
   std::getline(lines, line);

@@ -2,40 +2,43 @@
 // each is also wrapped in a sound file, as the contents of its pages.
 #include <cstdlib>
 
-#include "tables/plan.hpp"
+#include "tablebase/generate/plan.hpp"
 
 namespace gamechest {
 namespace {
 
 constexpr std::string_view kGames[] = {"checkers", "help-yourself", "corner-checkers"};
 
-std::array<SheetId, 2> stored_sheets(RingId ring) { return {ring.sheets()[0], ring.sheets()[2]}; }
+std::array<SubsliceId, 2> stored_subslices(SliceId slice) {
+  return {slice.subslices()[0], slice.subslices()[2]};
+}
 
-void read_file(const TableRules& rules, RingId ring, ByteView bytes, bool wide) {
-  const RingFile file(rules, ring, bytes);
-  for (const SheetId sheet : stored_sheets(ring)) {
-    const StoredLanes lanes(rules.index, sheet);
-    const Scoring scoring = rules.scoring(pieces_in(sheet.movers), pieces_in(sheet.waiters));
+void read_file(const TableRules& rules, SliceId slice, ByteView bytes, bool wide) {
+  const SliceFile file(rules, slice, bytes);
+  for (const SubsliceId subslice : stored_subslices(slice)) {
+    const StoredPositions lanes(rules.index, subslice);
+    const Scoring scoring =
+        rules.scoring(pieces_in(subslice.movers), pieces_in(subslice.opponents));
     for (std::size_t page = 0; page < pages_in(lanes.shape()); ++page) {
       Scores scores(entries_in_page(lanes.shape(), page), wide);
-      decode_page(lanes, page, scoring, file.page(sheet, page), scores, 0);
+      decode_page(lanes, page, scoring, file.page(subslice, page), scores, 0);
     }
   }
 }
 
-Bytes sound_file(const TableRules& rules, RingId ring, ByteView contents) {
+Bytes sound_file(const TableRules& rules, SliceId slice, ByteView contents) {
   const auto middle = contents.begin() + contents.size() / 2;
   std::vector<PageStreams<Bytes>> pages;
-  for (const SheetId sheet : stored_sheets(ring)) {
-    pages.insert(pages.end(), pages_in({rules.index, sheet}),
+  for (const SubsliceId subslice : stored_subslices(slice)) {
+    pages.insert(pages.end(), pages_in({rules.index, subslice}),
                  {Bytes(contents.begin(), middle), Bytes(middle, contents.end())});
   }
-  return ring_file_bytes(rules, ring, int(contents.size()), pages);
+  return slice_file_bytes(rules, slice, int(contents.size()), pages);
 }
 
-void read_if_sound(const TableRules& rules, RingId ring, ByteView bytes, bool wide) {
+void read_if_sound(const TableRules& rules, SliceId slice, ByteView bytes, bool wide) {
   try {
-    read_file(rules, ring, bytes, wide);
+    read_file(rules, slice, bytes, wide);
   } catch (const DamagedTable& error) {
     if (!*error.what()) std::abort();
   }
@@ -45,18 +48,18 @@ void read_if_sound(const TableRules& rules, RingId ring, ByteView bytes, bool wi
 void fuzz(ByteView input) {
   const TableRules rules = table_rules(kGames[input[0] % 3], input[0] & 4);
   const bool wide = input[0] & 8;
-  const std::vector<RingId> rings = rings_up_to(rules.index, 3);
-  const RingId ring = rings[input[1] % rings.size()];
+  const std::vector<SliceId> slices = slices_up_to(rules.index, 3);
+  const SliceId slice = slices[input[1] % slices.size()];
   const ByteView contents = input.subspan(3);
-  read_if_sound(rules, ring, contents, wide);
+  read_if_sound(rules, slice, contents, wide);
 
-  Bytes file = sound_file(rules, ring, contents);
-  read_file(rules, ring, file, wide);
+  Bytes file = sound_file(rules, slice, contents);
+  read_file(rules, slice, file, wide);
   const std::size_t at = input[2] % file.size();
-  read_if_sound(rules, ring, Bytes(file.begin(), file.begin() + at), wide);
+  read_if_sound(rules, slice, Bytes(file.begin(), file.begin() + at), wide);
   file[at] ^= 1 << (input[0] >> 5);
   try {
-    read_file(rules, ring, file, wide);
+    read_file(rules, slice, file, wide);
   } catch (const DamagedTable&) {
     return;
   }

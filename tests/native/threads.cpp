@@ -5,14 +5,14 @@
 #include <iostream>
 #include <thread>
 
-#include "games/fen.hpp"
-#include "solve/checkers_traits.hpp"
-#include "solve/dark_perft.hpp"
-#include "solve/hopping_traits.hpp"
-#include "solve/proof_search.hpp"
-#include "tables/audit.hpp"
-#include "tables/build.hpp"
-#include "tables/game_tables.hpp"
+#include "draughts/fen.hpp"
+#include "draughts/perft.hpp"
+#include "engines/checkers/traits.hpp"
+#include "engines/hopping/traits.hpp"
+#include "search/proof_search.hpp"
+#include "tablebase/generate/audit.hpp"
+#include "tablebase/generate/build.hpp"
+#include "tablebase/probe/game_tables.hpp"
 
 namespace gamechest {
 namespace {
@@ -33,12 +33,12 @@ Board checkers(std::string_view fen) { return read_fen(AmericanCheckers{}, fen);
 
 void count_moves() {
   const Board start = checkers("B:W21-32:B1-12");
-  expect(dark_perft(AmericanCheckers{}, start, 8, kThreads, Control()) == 845'931, "perft");
+  expect(draughts_perft(AmericanCheckers{}, start, 8, kThreads, Control()) == 845'931, "perft");
 }
 
 void build(GameTables& tables, Control& control) {
   Tablebase& tablebase = tables.tablebase(true);
-  const Plan plan = plan_build(tablebase, rings_up_to(tablebase.rules().index, kPieces), control);
+  const Plan plan = plan_build(tablebase, slices_up_to(tablebase.rules().index, kPieces), control);
   build_tables(tablebase, plan.waves, {kThreads, control}, true);
 }
 

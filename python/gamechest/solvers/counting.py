@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from gamechest._core import dark
+from gamechest._core import draughts
 from gamechest.core.checks import quoted, whole_number
 from gamechest.core.position import Move, Position
 from gamechest.core.registry import load
@@ -44,8 +44,8 @@ def _checked_numbers(depth: int, shallowest: int, threads: int) -> tuple[int, in
 
 
 def _count(position: Position, depth: int, threads: int) -> int:
-    if isinstance(position, dark.NativePosition):
-        return dark.perft(position, depth, threads)
+    if isinstance(position, draughts.NativePosition):
+        return draughts.perft(position, depth, threads)
     own_perft = getattr(getattr(position.game, "rules", None), "perft", None)
     if own_perft is not None:
         return int(own_perft(position.state, depth, threads))  # type: ignore[attr-defined]

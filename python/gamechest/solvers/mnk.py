@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, cast
 
-from gamechest._core import rows_search
+from gamechest._core import mnk_search
 from gamechest.builtin.board.mnk import MnkRules
 from gamechest.core.game import Game
 from gamechest.core.limits import Limits
@@ -32,7 +32,7 @@ class MnkEngine(SearchEngine):
     def __init__(self, game: Game, resources: Resources) -> None:
         super().__init__(game, resources)
         self._rules = cast(MnkRules, cast(RulesGame, game).rules)
-        self._search = rows_search.RowsSearch(resources.memory)
+        self._search = mnk_search.MnkSearch(resources.memory)
 
     def search(self, position: Position, request: Request) -> dict[str, Any]:
         found = self._search.solve(self._rules.native, _state(position), request)
@@ -57,7 +57,7 @@ class MnkEngine(SearchEngine):
         if self.game.players == 2:
             return super().analyse(position, limits)
         state, ranked = _state(position), []
-        for action, wins, score in rows_search.rated_actions(self._rules.native, state):
+        for action, wins, score in mnk_search.rated_actions(self._rules.native, state):
             move = self._rules.move_names[action]
             solution = (
                 self._decided(position, (state[-1],), [move])
@@ -91,7 +91,7 @@ class MnkEngine(SearchEngine):
     def _completed(self, position: Position, line: list[Move]) -> list[Move]:
         """Carry a drawn line on to the end of the game, for as long as each move is proven."""
         # A line may be read while another thread is using the engine's own search.
-        search = rows_search.RowsSearch(min(self.resources.memory, _LINE_MEMORY))
+        search = mnk_search.MnkSearch(min(self.resources.memory, _LINE_MEMORY))
         whole: list[Move] = []
         while line:
             whole += line

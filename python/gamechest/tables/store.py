@@ -103,12 +103,12 @@ class TableStore:
         """Build what a position can reach. Returns whether the time sufficed."""
         if position.is_over:
             return True
-        if not self._build([self.native.ring_of(position)], len(position.pieces), limits):
+        if not self._build([self.native.slice_of(position)], len(position.pieces), limits):
             return False
         if self.native.best_moves(position) is None:
             # Files that were sound when they were checked have changed since.
             self.native.forget_checks()
-            if not self._build([self.native.ring_of(position)], len(position.pieces), limits):
+            if not self._build([self.native.slice_of(position)], len(position.pieces), limits):
                 return False
             if self.native.best_moves(position) is None:
                 raise TableError(f"the tables in {self._builder.folder} can't be read back")
@@ -133,7 +133,7 @@ class TableStore:
         """Roughly how long `build_for` would take."""
         if position.is_over:
             return 0.0
-        plan = self._builder.plan([self.native.ring_of(position)], limits.seconds_left())
+        plan = self._builder.plan([self.native.slice_of(position)], limits.seconds_left())
         return float("inf") if plan is None else plan.cost.seconds
 
     def seconds_needed_up_to(self, pieces: int) -> float:

@@ -1,6 +1,6 @@
 """Corner Checkers: checkers played from one single corner to the other."""
 
-from gamechest._core import dark
+from gamechest._core import draughts
 from gamechest.builtin.board.draughts import CheckersGame, board_game_info
 from gamechest.core.position import Position
 
@@ -19,5 +19,5 @@ class CornerCheckers(CheckersGame):
         "stalls when a position occurs three times, or after 80 plies without a capture.",
     )
 
-    def makes_progress(self, position: Position, move: dark.Move) -> bool:
+    def makes_progress(self, position: Position, move: draughts.Move) -> bool:
         return bool(move.captured)

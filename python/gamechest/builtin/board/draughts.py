@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from gamechest._core import arrays, dark
+from gamechest._core import arrays, draughts
 from gamechest.core.checks import quoted, whole_number
 from gamechest.core.game import Game, GameInfo
 from gamechest.core.position import Piece, Position
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _PIECES = ((Piece(0), Piece(0, king=True)), (Piece(1), Piece(1, king=True)))
 
 
-class DraughtsPosition(dark.NativePosition, Position):
+class DraughtsPosition(draughts.NativePosition, Position):
     """A position on the 32 dark squares. Its text is a PDN FEN."""
 
     __slots__ = ()
@@ -31,7 +31,7 @@ class DraughtsPosition(dark.NativePosition, Position):
             if (black | white) >> bit & 1
         }
 
-    def move(self, action: int) -> dark.Move:
+    def move(self, action: int) -> draughts.Move:
         return self._move_numbered(whole_number("an action", action, 0, self._num_actions - 1))
 
     def observation(self) -> NDArray[np.float32]:
@@ -56,7 +56,7 @@ class DraughtsGame(Game):
         first = whole_number("first, a seat,", first, 0, 1)
         super().__init__(self.info, 2, {"players": 2, "first": first, **options})
         full_goal = options.get("full_goal", False)
-        self._start = dark.start(DraughtsPosition, self, self.id, first == 1, full_goal)
+        self._start = draughts.start(DraughtsPosition, self, self.id, first == 1, full_goal)
 
     def start(self) -> DraughtsPosition:
         return self._start
@@ -93,7 +93,7 @@ class CheckersGame(DraughtsGame):
     def __init__(self, first: int = 0) -> None:
         super().__init__(first)
 
-    def makes_progress(self, position: Position, move: dark.Move) -> bool:
+    def makes_progress(self, position: Position, move: draughts.Move) -> bool:
         assert isinstance(position, DraughtsPosition)
         kings = position._row[2]
         return bool(move.captured) or not kings >> (move.start - 1) & 1
@@ -133,6 +133,6 @@ def hopping_game_info(id: str, title: str, set_up: str) -> GameInfo:
     )
 
 
-def restore_move(text: str) -> dark.Move:
+def restore_move(text: str) -> draughts.Move:
     """Unpickle a move. Stored pickles name this function, so it can't move."""
-    return dark.move_spelled(text)
+    return draughts.move_spelled(text)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from gamechest._core import rows as core
+from gamechest._core import mnk as core
 from gamechest.builtin.board.mnk_text import FILES, LETTERS, State, bits, read_state, square_name
 from gamechest.core.checks import quoted
 from gamechest.core.errors import IllegalMoveError
@@ -33,7 +33,7 @@ class MnkRules(Rules):
         self.rows, self.columns, self.in_a_row = rows, columns, in_a_row
         self.markers, self.after_placing = markers, after_placing
         self.first = first
-        self.native = core.Rows(rows, columns, in_a_row, self.players, markers, after_placing)
+        self.native = core.Mnk(rows, columns, in_a_row, self.players, markers, after_placing)
 
     @cached_property
     def _bit_of(self) -> dict[str, int]:

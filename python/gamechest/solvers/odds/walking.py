@@ -20,10 +20,10 @@ class Walker:
     """A chain whose node n has `counts[n]` steps, each with a target, a kind and a chance."""
 
     def __init__(self, counts: Ints, targets: Ints, kinds: Ints, chances: Floats) -> None:
-        from gamechest._core import walks
+        from gamechest._core import markov
 
         starts = np.concatenate([[0], np.cumsum(counts)])
-        self._walks = walks.Walks(starts, targets << _KIND_BITS | kinds, chances)
+        self._walks = markov.MarkovSampler(starts, targets << _KIND_BITS | kinds, chances)
 
     def sampler(
         self,

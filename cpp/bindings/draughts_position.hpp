@@ -1,0 +1,21 @@
+// Positions and moves on the dark squares, as the other bindings see them.
+#pragma once
+
+#include "bindings/module.hpp"
+#include "draughts/variants.hpp"
+
+namespace gamechest::bindings {
+
+bool is_draughts_position(py::handle object);
+
+// These raise TypeError unless `position` is a position on the dark squares.
+Board board_of(py::handle position);
+DraughtsRules rules_of(py::handle position);
+
+// Another position of the same game. The board must be one that can occur in it.
+py::object position_like(py::handle position, const Board& board);
+
+// The one object that stands for a move, which must come from the generator of the position's game.
+py::object move_object(py::handle position, BoardMove move);
+
+}  // namespace gamechest::bindings

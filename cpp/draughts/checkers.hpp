@@ -1,0 +1,181 @@
+// Checkers and its variants. A variant is a struct of constants, written for Black.
+#pragma once
+
+#include <algorithm>
+#include <string_view>
+
+#include "draughts/board.hpp"
+
+namespace gamechest {
+
+struct AmericanVariant {
+  static constexpr std::string_view kId = "checkers";
+  static constexpr int kRulesVersion = 1;
+  static constexpr Bitboard kStart = squares({1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12});
+  static constexpr Bitboard kCrowning = squares({29, 30, 31, 32});
+  static constexpr unsigned kManDirections = 1 << kDownLeft | 1 << kDownRight;
+  static constexpr bool kMustCaptureMost = false;
+  static constexpr bool kStuckSideWins = false;
+  static constexpr bool kSideAheadWins = false;
+};
+
+struct HelpYourselfVariant : AmericanVariant {
+  static constexpr std::string_view kId = "help-yourself";
+  static constexpr bool kMustCaptureMost = true;
+  static constexpr bool kStuckSideWins = true;
+};
+
+struct CornerVariant : AmericanVariant {
+  static constexpr std::string_view kId = "corner-checkers";
+  static constexpr Bitboard kStart = squares({2, 3, 4, 7, 8, 11, 12, 16, 20});
+  static constexpr Bitboard kCrowning = square(29);
+  static constexpr unsigned kManDirections = 1 << kDownLeft | 1 << kDownRight | 1 << kUpLeft;
+  static constexpr bool kSideAheadWins = true;
+};
+
+template <class V>
+struct Checkers {
+  using Variant = V;
+  using State = Board;
+  using Move = BoardMove;
+  using Moves = BoardMoves;
+
+  template <Colour C>
+  static constexpr Bitboard kCrowning = C == kBlack ? V::kCrowning : turned(V::kCrowning);
+
+  template <Colour C, Direction D>
+  static constexpr bool kManMayGo = V::kManDirections >> (C == kBlack ? D : opposite(D)) & 1;
+
+  static constexpr Board start(Colour first = kBlack) {
+    return Board::from_colours(V::kStart, turned(V::kStart), 0, first);
+  }
+
+  // The mover's pieces that may go in a direction.
+  template <Colour C, Direction D>
+  static constexpr Bitboard facing(const Board& board) {
+    return kManMayGo<C, D> ? board.own : board.own & board.kings;
+  }
+
+  // The mover's pieces that can capture.
+  template <Colour C>
+  static constexpr Bitboard jumpers(const Board& board) {
+    Bitboard found = 0;
+    for_each_direction([&]<Direction D> {
+      found |= facing<C, D>(board) & jump_origins<D>(board.other, board.empty());
+    });
+    return found;
+  }
+
+  static constexpr Bitboard jumpers(const Board& board) {
+    return board.turn == kBlack ? jumpers<kBlack>(board) : jumpers<kWhite>(board);
+  }
+
+  // The mover's pieces that can step in each direction, whether or not a jump is due.
+  template <Colour C>
+  static constexpr std::array<Bitboard, 4> steppers(const Board& board) {
+    std::array<Bitboard, 4> found{};
+    for_each_direction(
+        [&]<Direction D> { found[D] = facing<C, D>(board) & step_origins<D>(board.empty()); });
+    return found;
+  }
+
+  static constexpr std::array<Bitboard, 4> steppers(const Board& board) {
+    return board.turn == kBlack ? steppers<kBlack>(board) : steppers<kWhite>(board);
+  }
+
+  // Calls `visit(move)` for each move that captures nothing, whether or not a jump is due.
+  template <Colour C, class Visit>
+  [[gnu::always_inline]] static void for_each_step(const Board& board, Visit&& visit) {
+    for_each_direction([&]<Direction D> {
+      Bitboard movers = facing<C, D>(board) & step_origins<D>(board.empty());
+      for (; movers; movers &= movers - 1) {
+        visit(Move{lowest(movers), shifted<D>(lowest(movers)), 0});
+      }
+    });
+  }
+
+  // Appends the legal jumps of `pieces`, which are the board's `jumpers`, to an empty list.
+  template <Colour C>
+  static void generate_jumps(const Board& board, Bitboard pieces, Moves& moves) {
+    for (; pieces; pieces &= pieces - 1) {
+      const Bitboard from = lowest(pieces);
+      const Move begun{from, from, 0};
+      if (from & board.kings) {
+        extend_jump<C, true>(begun, board.other, board.empty() | from, moves);
+      } else {
+        extend_jump<C, false>(begun, board.other, board.empty() | from, moves);
+      }
+    }
+  }
+
+  template <Colour C>
+  static void generate(const Board& board, Moves& moves) {
+    moves.clear();
+    if (const Bitboard pieces = jumpers<C>(board)) return generate_jumps<C>(board, pieces, moves);
+    for_each_step<C>(board, [&](const Move& move) { moves.push(move); });
+  }
+
+  static void generate(const Board& board, Moves& moves) {
+    moves.clear();
+    if (!board.other) return;
+    board.turn == kBlack ? generate<kBlack>(board, moves) : generate<kWhite>(board, moves);
+  }
+
+  [[gnu::always_inline]] static constexpr Board after(const Board& board, const Move& move) {
+    const Bitboard crowning = board.turn == kBlack ? kCrowning<kBlack> : kCrowning<kWhite>;
+    const Bitboard arriving_king = move.to & (crowning | -Bitboard{(board.kings & move.from) != 0});
+    return {board.other ^ move.captured, board.own ^ move.from ^ move.to,
+            (board.kings & ~(move.from | move.captured)) | arriving_king, !board.turn};
+  }
+
+  static constexpr Outcome final_outcome(const Board& board) {
+    // A set-up position can leave the mover as the only side with pieces.
+    const bool mover_is_stuck = board.other || !board.own;
+    if (V::kStuckSideWins) return mover_is_stuck ? Outcome::kWin : Outcome::kLoss;
+    if (endless_outcome(board) == Outcome::kWin) return Outcome::kWin;
+    return mover_is_stuck ? Outcome::kLoss : Outcome::kWin;
+  }
+
+  static constexpr Outcome endless_outcome(const Board& board) {
+    if (!V::kSideAheadWins) return Outcome::kDraw;
+    const int lead = count(board.own) - count(board.other);
+    return Outcome((lead > 0) - (lead < 0));
+  }
+
+ private:
+  // A man that reaches its crowning square has no jump left, so crowning ends the move by itself.
+  template <Colour C, bool King>
+  static void extend_jump(const Move& so_far, Bitboard prey, Bitboard empty, Moves& moves) {
+    bool finished = true;
+    for_each_direction([&]<Direction D> {
+      if constexpr (King || kManMayGo<C, D>) {
+        if (!(so_far.to & jump_origins<D>(prey, empty))) return;
+        finished = false;
+        const Bitboard victim = shifted<D>(so_far.to);
+        const Move longer{so_far.from, shifted<D>(victim), so_far.captured | victim};
+        extend_jump<C, King>(longer, prey ^ victim, empty, moves);
+      }
+    });
+    if (finished) add_jump<King>(so_far, moves);
+  }
+
+  template <bool King>
+  static void add_jump(const Move& move, Moves& moves) {
+    if (V::kMustCaptureMost && !moves.empty()) {
+      const int surplus = count(move.captured) - count(moves[0].captured);
+      if (surplus < 0) return;
+      if (surplus > 0) moves.clear();
+    }
+    // Two routes can take the same pieces only by going round a ring, which needs four.
+    if (King && count(move.captured) >= 4 && std::ranges::find(moves, move) != moves.end()) return;
+    moves.push(move);
+  }
+};
+
+using AmericanCheckers = Checkers<AmericanVariant>;
+using HelpYourself = Checkers<HelpYourselfVariant>;
+using CornerCheckers = Checkers<CornerVariant>;
+
+static_assert(Game<AmericanCheckers>);
+
+}  // namespace gamechest

@@ -1,0 +1,152 @@
+#include "draughts/random_games.hpp"
+
+#include <unordered_map>
+
+namespace gamechest {
+namespace {
+
+constexpr int kQuietPlyLimit = 80;
+constexpr int kRepetitionsThatStall = 3;
+
+// SplitMix64, whose stream is the same with every compiler.
+class Random {
+ public:
+  // Mixed, so that seeds which are close don't give overlapping streams.
+  explicit Random(std::uint64_t seed) : state_(seed) { state_ = next(); }
+
+  int below(int bound) { return int((next() >> 32) * bound >> 32); }
+
+ private:
+  std::uint64_t next() {
+    std::uint64_t word = state_ += 0x9E3779B97F4A7C15;
+    word = (word ^ word >> 30) * 0xBF58476D1CE4E5B9;
+    word = (word ^ word >> 27) * 0x94D049BB133111EB;
+    return word ^ word >> 31;
+  }
+
+  std::uint64_t state_;
+};
+
+// Chooses among the steps without listing them, as two words of two directions each.
+std::optional<BoardMove> random_step(const std::array<Bitboard, 4>& steppers, Random& random) {
+  const std::uint64_t down = steppers[kDownLeft] | std::uint64_t{steppers[kDownRight]} << 32;
+  const std::uint64_t up = steppers[kUpLeft] | std::uint64_t{steppers[kUpRight]} << 32;
+  if (!(down | up)) return std::nullopt;
+  const int downs = std::popcount(down);
+  const int chosen = random.below(downs + std::popcount(up));
+  const bool goes_up = chosen >= downs;
+  std::uint64_t left = down ^ ((down ^ up) & -std::uint64_t{goes_up});
+  int skipped = chosen - (downs & -int{goes_up});
+  for (; skipped >= 8; --skipped) left &= left - 1;
+  // A loop that ran `skipped` times would end on a branch that can't be predicted.
+  std::uint64_t after_skipping[8];
+  for (std::uint64_t& word : after_skipping) word = left, left &= left - 1;
+  const int bit = std::countr_zero(after_skipping[skipped]);
+  const Bitboard from = Bitboard{1} << bit % 32;
+  return BoardMove{from, std::rotl(from, kRotation[2 * goes_up + bit / 32]), 0};
+}
+
+template <class G>
+std::optional<BoardMove> random_move(const G& game, const Board& board, Random& random) {
+  if constexpr (kIsCheckers<G>) {
+    if (!G::jumpers(board)) return random_step(G::steppers(board), random);
+  }
+  BoardMoves moves;
+  game.generate(board, moves);
+  if (moves.empty()) return std::nullopt;
+  return moves[random.below(moves.size())];
+}
+
+// Each kind of History is told every move, and says whether the match has stalled. Nothing repeats
+// in Fox and Geese.
+template <class G>
+struct History {
+  explicit History(const Board&) {}
+  bool stalls(const Board&, const BoardMove&, const Board&) { return false; }
+};
+
+// Only the boards since the last move that can't be undone may recur, and those are few.
+template <class V>
+class History<Checkers<V>> {
+ public:
+  explicit History(const Board& start) { boards_[0] = start; }
+
+  bool stalls(const Board& before, const BoardMove& move, const Board& now) {
+    const Bitboard men_that_progress = V::kSideAheadWins ? 0 : ~before.kings;
+    quiet_ = (quiet_ + 1) & -int{!(move.captured | (move.from & men_that_progress))};
+    boards_[quiet_] = now;
+    // A third occurrence takes two rounds of at least four plies.
+    if (quiet_ < 8) return false;
+    int occurrences = 1;
+    for (int ply = quiet_ - 4; ply >= 0; ply -= 2) {
+      const Board& past = boards_[ply];
+      occurrences += !((past.own ^ now.own) | (past.other ^ now.other) | (past.kings ^ now.kings));
+    }
+    return occurrences >= kRepetitionsThatStall || quiet_ == kQuietPlyLimit;
+  }
+
+ private:
+  Board boards_[kQuietPlyLimit + 1];
+  int quiet_ = 0;
+};
+
+// Every move can be undone, so any board may recur.
+template <class V>
+class History<Hopping<V>> {
+ public:
+  explicit History(const Board& start) { visit(start); }
+
+  bool stalls(const Board&, const BoardMove&, const Board& now) {
+    return visit(now) >= kRepetitionsThatStall;
+  }
+
+ private:
+  int visit(const Board& board) {
+    return ++visits_[board.turn][std::uint64_t{board.own} << 32 | board.other];
+  }
+
+  std::unordered_map<std::uint64_t, int> visits_[2];
+};
+
+struct Result {
+  int winner;
+  int plies;
+};
+
+template <class G>
+[[gnu::flatten]] Result play_one(const G& game, Board board, Random& random,
+                                 const Control& control) {
+  History<G> history(board);
+  bool stalled = false;
+  int plies = 0;
+  while (const std::optional<BoardMove> move = random_move(game, board, random)) {
+    if (stalled) return {winning_seat(game.endless_outcome(board), board.turn), plies};
+    control.throw_if_stopped();
+    const Board next = game.after(board, *move);
+    stalled = history.stalls(board, *move, next);
+    board = next;
+    ++plies;
+  }
+  return {winning_seat(game.final_outcome(board), board.turn), plies};
+}
+
+}  // namespace
+
+void play_random_games(const DraughtsRules& rules, const Board& start, std::uint64_t seed,
+                       std::span<std::int8_t> winners, std::span<std::int32_t> plies,
+                       const Control& control) {
+  const auto play_all = [&](const auto& game) {
+    Random random(seed);
+    const bool is_over = !has_moves(game, start);
+    const Result at_once{winning_seat(game.final_outcome(start), start.turn), 0};
+    for (std::size_t index = 0; index < winners.size(); ++index) {
+      control.throw_if_stopped();
+      const Result result = is_over ? at_once : play_one(game, start, random, control);
+      winners[index] = std::int8_t(result.winner);
+      plies[index] = result.plies;
+    }
+  };
+  std::visit(play_all, rules);
+}
+
+}  // namespace gamechest

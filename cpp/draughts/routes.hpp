@@ -1,0 +1,38 @@
+// The squares that a move passes through.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "draughts/board.hpp"
+
+namespace gamechest {
+
+// Square numbers from the start to the end. No move lands more than nine times.
+using Route = MoveList<int, 16>;
+
+// The square that lies `distance` steps from another along a diagonal, or 0 off the board.
+constexpr int along(int number, Direction direction, int distance) {
+  const int row = row_of_number(number) + (direction <= kDownRight ? distance : -distance);
+  const int column = column_of_number(number) + (direction % 2 ? distance : -distance);
+  return row < 0 || row > 7 || column < 0 || column > 7 ? 0 : row * 4 + column / 2 + 1;
+}
+
+// In the order of the numbers of the squares that they lead to.
+inline constexpr Direction kAscendingDirections[] = {kUpLeft, kUpRight, kDownLeft, kDownRight};
+
+// The square that a single jump passes, or none if no jump joins the two.
+constexpr Bitboard jumped_square(int from, int to) {
+  for (const Direction direction : kAscendingDirections) {
+    if (along(from, direction, 2) == to) return square(along(from, direction, 1));
+  }
+  return 0;
+}
+
+// Every route that makes a move, lowest numbers first. Only a ring of jumps gives more than one.
+std::vector<Route> routes_of(const BoardMove& move);
+
+// The full spelling, such as 11-15 or 15x24x31.
+std::string write_move(const BoardMove& move);
+
+}  // namespace gamechest

@@ -1,0 +1,28 @@
+// What the proof search needs that is the same in every game on the dark squares.
+#pragma once
+
+#include "draughts/board.hpp"
+#include "search/traits.hpp"
+
+namespace gamechest::search {
+
+template <Game G>
+struct BoardTraits : SearchDefaults<G> {
+  using Key = WholeKey<3>;
+  static constexpr int kMoveSlots = 2 * 32 * 32;
+
+  // Some square is always empty, so the kings' word can tell whose turn it is by being inverted.
+  static Key key(const Board& board) {
+    return {board.own, board.other, board.kings ^ (0u - board.turn)};
+  }
+
+  static int slot(const Board& board, const BoardMove& move) {
+    return int(board.turn) * 1024 + lowest_bit(move.from) * 32 + lowest_bit(move.to);
+  }
+
+  static std::uint64_t stance(const Board& board) {
+    return std::uint64_t{board.other & board.kings} << 32 | board.other;
+  }
+};
+
+}  // namespace gamechest::search

@@ -1,0 +1,86 @@
+// Hoppity-Scoot and Shifting Pyramids, as the proof search sees them.
+#pragma once
+
+#include <algorithm>
+#include <memory>
+
+#include "draughts/hopping.hpp"
+#include "engines/board_traits.hpp"
+#include "engines/hopping/blockade.hpp"
+
+namespace gamechest::search {
+
+template <class V>
+struct HoppingTraits : BoardTraits<Hopping<V>> {
+  using Rules = Hopping<V>;
+
+  explicit HoppingTraits(Rules rules) { this->game = rules; }
+
+  bool study(const Board& root, std::int64_t nodes_so_far) {
+    if (this->game.full_goal) return false;
+    bool changed = false;
+    for (const Colour colour : {kBlack, kWhite}) {
+      const Bitboard men = colour == root.turn ? root.own : root.other;
+      changed |= (*blockades_)[colour].widen(men, Rules::goal(!colour),
+                                             count(root.occupied() ^ men), nodes_so_far);
+    }
+    return changed;
+  }
+
+  Bounds bounds(const Board& board) const {
+    return {(*blockades_)[board.turn].holds(board.own) ? Outcome::kDraw : Outcome::kLoss,
+            (*blockades_)[!board.turn].holds(board.other) ? Outcome::kDraw : Outcome::kWin};
+  }
+
+  int evaluate(const Board& board) const {
+    const int lead =
+        kTempo + way_to_go(!board.turn, board.other) - way_to_go(board.turn, board.own);
+    // A lead means little while a man who may never leave stands in the leader's goal.
+    const Bitboard squatters =
+        lead > 0 ? board.other & Rules::goal(board.turn) : board.own & Rules::goal(!board.turn);
+    return squatters && !this->game.full_goal ? lead / 4 : lead;
+  }
+
+  static int priority(const Board& board, const BoardMove& move) {
+    const auto& costs = kCosts[board.turn];
+    return 32 * (costs[lowest_bit(move.from)] - costs[lowest_bit(move.to)]);
+  }
+
+ private:
+  using Blockades = std::array<Blockade, 2>;
+
+  static constexpr int kTempo = 10;
+
+  // What a man on each square has still to do. It grows faster than the distance, since a man left
+  // behind has nothing to hop over, and it is least at the back of the goal.
+  static constexpr auto kCosts = [] {
+    std::array<std::array<int, 32>, 2> costs{};
+    for (int number = 1; number <= 32; ++number) {
+      int total = 0, nearest = 8;
+      for (Bitboard goal = Rules::goal(kBlack); goal; goal &= goal - 1) {
+        const int rows = row_of_number(number) - row_of_number(number_of(goal));
+        const int columns = column_of_number(number) - column_of_number(number_of(goal));
+        nearest = std::min(nearest, std::max({rows, -rows, columns, -columns}));
+      }
+      for (Bitboard home = V::kStart; home; home &= home - 1) {
+        const int rows = row_of_number(number) - row_of_number(number_of(home));
+        const int columns = column_of_number(number) - column_of_number(number_of(home));
+        total += std::max({rows, -rows, columns, -columns});
+      }
+      const int cost =
+          8 * nearest + nearest * nearest + 7 * (7 * count(V::kStart) - total) / count(V::kStart);
+      costs[kBlack][bit_of_number(number)] = costs[kWhite][31 - bit_of_number(number)] = cost;
+    }
+    return costs;
+  }();
+
+  static int way_to_go(Colour colour, Bitboard men) {
+    int total = 0;
+    for (; men; men &= men - 1) total += kCosts[colour][lowest_bit(men)];
+    return total;
+  }
+
+  std::shared_ptr<Blockades> blockades_ = std::make_shared<Blockades>();
+};
+
+}  // namespace gamechest::search

@@ -1,0 +1,179 @@
+// The proof search for every two-sided game without chance. See search/traits.hpp for its needs.
+//
+// It works in rounds of growing size. In each, alpha-beta looks for a good move and for long wins,
+// an exact search looks for short wins, and each side tries to show that it can hold. They share
+// one table, which grows between rounds and is kept from one search to the next.
+#pragma once
+
+#include <deque>
+#include <utility>
+
+#include "search/report.hpp"
+#include "search/side_proof.hpp"
+#include "support/parallel.hpp"
+
+namespace gamechest::search {
+
+struct Request {
+  int threads = 1;  // With one, the same searches in the same order give the same results.
+  std::int64_t nodes = kNoLimit;
+};
+
+// For one search at a time.
+template <SearchTraits T>
+class ProofSearch {
+ public:
+  using State = typename T::State;
+  using Move = typename T::Move;
+
+  explicit ProofSearch(std::size_t bytes) : bytes_(bytes), promises_(bytes / 64) {}
+
+  // Runs until the position is proven, the nodes are spent or `control` stops it, and returns the
+  // best it has. `control.done` counts nodes. The traits must always be of the same game.
+  Report<Move> solve(T traits, const State& state, Request request, Control& control) {
+    if (!table_) table_.emplace(table_bytes());
+    table_->begin_search();
+    Allowance allowance(control);
+    std::deque<Worker<T>> workers;
+    Worker<T>& first = workers.emplace_back(traits, *table_, allowance);
+    const int promised = promises_.find(traits.key(state)).score;
+    Root<T> root(first, state, std::max(promised, kLeastWin));
+    if (root.moves.empty()) return finished(traits, state);
+
+    const std::size_t side_bytes = (bytes_ - table_bytes() - bytes_ / 16) / 2;
+    SideProof<T> sides[] = {{root, true, side_bytes}, {root, false, side_bytes}};
+    std::int64_t spent = 0;
+    const auto allow = [&](std::int64_t nodes) {
+      nodes = std::min(nodes, request.nodes - spent);
+      allowance.set(nodes);
+      return nodes;
+    };
+    root.recall(first);
+    while (!root.is_settled() && spent < request.nodes && !control.should_stop()) {
+      const std::int64_t round = allow(std::max(kFirstRound, spent / 2));
+      while (spent >= kNodesPerThread * std::ssize(workers) &&
+             std::ssize(workers) < request.threads) {
+        workers.emplace_back(traits, *table_, allowance);
+      }
+      make_room(round, control);
+      const Plan plan = plan_round(first, root, sides, round);
+      parallel_for(workers.size(), int(workers.size()), [&](std::size_t index, int) {
+        work(workers[index], int(index), int(workers.size()), root, sides, plan);
+        if (root.is_settled()) allowance.withdraw();
+      });
+      const std::int64_t before = std::exchange(spent, nodes_of(workers));
+      if (!root.is_settled() && !control.should_stop() && traits.study(state, spent)) {
+        for (SideProof<T>& side : sides) side.start_afresh();
+      }
+      root.recall(first);
+      visited_ += spent - before;
+      control.done = spent;
+      if (spent == before) break;
+    }
+
+    const std::int64_t nodes = allow(distance_nodes(traits, root, spent));
+    Reporter<T> reporter(first, root);
+    Report<Move> report;
+    for (std::int64_t used = 0; !report.distance;) {
+      const std::int64_t step = std::min(nodes - used, std::max(kFirstRound * 8, 3 * used));
+      make_room(step, control);
+      const std::int64_t before = first.nodes();
+      report = reporter.report(step);
+      visited_ += first.nodes() - before;
+      if (first.nodes() - before < step || (used += step) >= nodes) break;
+    }
+    report.nodes = nodes_of(workers);
+    if (report.outcome == Outcome::kWin) promise(traits, state, report);
+    return report;
+  }
+
+  // Between searches.
+  std::size_t memory_used() const { return promises_.bytes() + (table_ ? table_->bytes() : 0); }
+
+  // Frees the table.
+  void forget() {
+    table_.reset();
+    visited_ = 0;
+  }
+
+ private:
+  static constexpr std::int64_t kFirstRound = 1024;
+  static constexpr std::int64_t kNodesPerThread = 20'000;
+  static constexpr std::int64_t kDistanceNodes = 1 << 22;
+
+  // The nodes that each side may spend in a round.
+  struct Plan {
+    std::int64_t short_win;
+    std::int64_t hold[2];
+  };
+
+  std::size_t table_bytes() const { return std::bit_floor(bytes_ / 5 * 3); }
+
+  void make_room(std::int64_t nodes, const Control& control) {
+    table_->make_room((visited_ + nodes) / 4, control);
+  }
+
+  static std::int64_t nodes_of(const std::deque<Worker<T>>& workers) {
+    std::int64_t nodes = 0;
+    for (const Worker<T>& worker : workers) nodes += worker.nodes();
+    return nodes;
+  }
+
+  static Plan plan_round(Worker<T>& worker, const Root<T>& root, SideProof<T> (&sides)[2],
+                         std::int64_t round) {
+    if (root.opinion().depth == 0) return {};
+    const bool holds[] = {sides[0].may_hold(worker.traits), sides[1].may_hold(worker.traits)};
+    const int effort =
+        root.opinion().depth == kMostDepth ? 90 : worker.traits.draw_effort(root.state);
+    const std::int64_t each = round / 100 * effort / std::max(holds[0] + holds[1], 1);
+    return {round / 32, {holds[0] * each, holds[1] * each}};
+  }
+
+  static void work(Worker<T>& worker, int index, int workers, Root<T>& root,
+                   SideProof<T> (&sides)[2], const Plan& plan) {
+    for (const int side : {0, 1}) {
+      if (side % workers != index) continue;
+      if (plan.short_win) worker.run(plan.short_win, [&] { sides[side].seek_short_win(worker); });
+      if (plan.hold[side] && !root.is_settled()) {
+        worker.run(plan.hold[side], [&] { sides[side].hold(worker); });
+      }
+    }
+    worker.run(kNoLimit, [&] { root.deepen(worker, index % 2); });
+  }
+
+  // The distance of a long win is mostly out of reach, so it gets only so much work.
+  std::int64_t distance_nodes(T& traits, const Root<T>& root, std::int64_t spent) {
+    if (!root.proven().is_settled()) return 0;
+    return traits.is_finite(root.state) ? kNoLimit : std::max(kDistanceNodes, spent);
+  }
+
+  Report<Move> finished(T& traits, const State& state) const {
+    Report<Move> report;
+    report.outcome = traits.game.final_outcome(state);
+    if (report.outcome != Outcome::kDraw) report.distance = 0;
+    report.score = Value::finished(*report.outcome).score;
+    return report;
+  }
+
+  // Binds the next search in this game to a quicker win, even if the table loses this proof.
+  void promise(T& traits, const State& state, const Report<Move>& report) {
+    if (plies_of(*report.score) <= 2) return;
+    const State next = traits.game.after(state, report.best_moves[0]);
+    typename T::Moves replies;
+    traits.game.generate(next, replies);
+    promises_.begin_search();
+    promises_.make_room(promises_made_ += 8 * replies.size(), Control());
+    for (const Move& reply : replies) {
+      promises_.store(traits.key(traits.game.after(next, reply)),
+                      Entry::of(Value::decisive(*report.score + 2)));
+    }
+  }
+
+  const std::size_t bytes_;
+  std::optional<TranspositionTable<typename T::Key>> table_;
+  TranspositionTable<typename T::Key> promises_;
+  std::int64_t visited_ = 0;
+  std::int64_t promises_made_ = 0;
+};
+
+}  // namespace gamechest::search

@@ -1,0 +1,102 @@
+// What the proof search asks of a game, beyond its rules.
+//
+// The game has two sides that take turns (a pass is a move). Derive a struct from `SearchDefaults`,
+// give it the members that `SearchTraits` lists, and hide any default that the game can better.
+// Each thread works on its own copy. Members marked PROOF must be right for results to be right;
+// the others only guide the search.
+#pragma once
+
+#include <array>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+#include "support/game.hpp"
+
+namespace gamechest::search {
+
+// A whole position, never a hash. Up to three words fit three to a cache line, and up to five two.
+template <std::size_t Words>
+using WholeKey = std::array<std::uint32_t, Words>;
+
+// The outcome for the side to move is known to lie in this range.
+struct Bounds {
+  Outcome least = Outcome::kLoss;
+  Outcome most = Outcome::kWin;
+};
+
+// Evaluations stay within this, either way. A hundred is about one piece.
+inline constexpr int kMostEvaluation = 9000;
+
+template <Game G>
+struct SearchDefaults {
+  using State = typename G::State;
+  using Move = typename G::Move;
+  using Moves = typename G::Moves;
+
+  G game;
+
+  // Called on one copy while no thread is searching, ever less often. It may do about as much work
+  // as the search has, for the sake of `bounds`, and share the result with the other copies. True
+  // if `bounds` has changed.
+  bool study(const State& /*root*/, std::int64_t /*nodes_so_far*/) { return false; }
+
+  // PROOF. The moves worth trying, and none only if the game is over. A move may be left out if one
+  // that is kept is at least as good, in outcome and in distance.
+  void candidates(const State& state, Moves& moves) const { game.generate(state, moves); }
+
+  // PROOF. What tables or an argument show at once; it may be asked about a finished game. It may
+  // claim a win or a loss only in a finite game, or where the engine's tables can play it out.
+  Bounds bounds(const State&) const { return {}; }
+
+  // PROOF. The exact plies to the end of a won or lost position, where the engine's tables can
+  // supply the line.
+  std::optional<int> table_distance(const State&) const { return std::nullopt; }
+
+  // PROOF. In an unfinished game, the side to move (or its opponent) can't have won in fewer plies.
+  int soonest_win(const State&, bool /*for_mover*/) const { return 1; }
+
+  // PROOF. False only if the position before the move can never come again.
+  bool is_reversible(const State&, const Move&) const { return true; }
+
+  // Whether every line from here ends within 250 plies. Such games are solved depth first.
+  bool is_finite(const State&) const { return false; }
+
+  // False where the evaluation can't be trusted, as with a capture due. The search then goes on
+  // past its depth through all the candidates, so these should be few and soon over.
+  bool is_quiet(const State&) const { return true; }
+
+  // Below this root, a shallower search costs less than the cache miss of looking it up.
+  int table_depth(const State&) const { return 2; }
+
+  // Whether wins from this root take many quiet moves, by lines that often meet. The search then
+  // spends less on later moves, and looks first for a move that is already proven to win.
+  bool has_long_wins(const State&) const { return false; }
+
+  // Higher is tried sooner. What the search learns about a move's slot adds up to 1024 either way.
+  int priority(const State&, const Move&) const { return 0; }
+
+  // Identifies how the side that has just moved stands, whatever its opponent does; 0 for no
+  // opinion. A proof of a draw stays small by going back to the same few stances.
+  std::uint64_t stance(const State&) const { return 0; }
+
+  // The percentage of the work to spend on proving a draw from here, while one looks likely.
+  int draw_effort(const State&) const { return 50; }
+};
+
+template <class T>
+concept SearchTraits =
+    std::copy_constructible<T> &&
+    requires(T traits, const typename T::State state, const typename T::Move move) {
+      // PROOF. A `WholeKey`. Two positions may share one only if they are the same game for the
+      // side to move, as mirror images are.
+      { traits.key(state) } -> std::same_as<typename T::Key>;
+      // For the side to move. It may be asked about a finished game.
+      { traits.evaluate(state) } -> std::same_as<int>;
+      // A number below `kMoveSlots` that like moves share, such as the square and the side.
+      { traits.slot(state, move) } -> std::same_as<int>;
+      { T::kMoveSlots } -> std::convertible_to<int>;
+    };
+
+}  // namespace gamechest::search

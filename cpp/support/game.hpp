@@ -1,0 +1,53 @@
+// What the solvers ask of a game.
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+
+namespace gamechest {
+
+// For the side to move.
+enum class Outcome : std::int8_t { kLoss = -1, kDraw = 0, kWin = 1 };
+
+constexpr Outcome operator-(Outcome outcome) { return Outcome(-int(outcome)); }
+
+// What a table says of a position.
+struct TableValue {
+  Outcome outcome;
+  int plies;  // To the end of the game, or -1: for a draw, or if the table keeps no distances.
+};
+
+// The winning seat of a finished game, or one of these.
+inline constexpr int kDrawn = -1, kUnfinished = -2;
+
+// A list that lives on the stack and leaves its unused room uninitialised.
+template <class Move, int Capacity>
+class MoveList {
+ public:
+  void push(const Move& move) { moves_[size_++] = move; }
+  void clear() { size_ = 0; }
+  int size() const { return size_; }
+  bool empty() const { return size_ == 0; }
+  Move& operator[](int index) { return moves_[index]; }
+  const Move& operator[](int index) const { return moves_[index]; }
+  Move* begin() { return moves_; }
+  Move* end() { return moves_ + size_; }
+  const Move* begin() const { return moves_; }
+  const Move* end() const { return moves_ + size_; }
+
+ private:
+  int size_ = 0;
+  Move moves_[Capacity];
+};
+
+// A game is over exactly when it has no moves.
+template <class G>
+concept Game = requires(const G game, const typename G::State state, typename G::Move move,
+                        typename G::Moves moves) {
+  game.generate(state, moves);  // Replaces the contents of `moves`.
+  { game.after(state, move) } -> std::same_as<typename G::State>;
+  { game.final_outcome(state) } -> std::same_as<Outcome>;    // When there are no moves.
+  { game.endless_outcome(state) } -> std::same_as<Outcome>;  // If play repeats from here for ever.
+};
+
+}  // namespace gamechest

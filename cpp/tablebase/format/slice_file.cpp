@@ -1,0 +1,107 @@
+#include "tablebase/format/slice_file.hpp"
+
+#include <string>
+
+#include "support/crc32.hpp"
+
+namespace gamechest {
+namespace {
+
+constexpr std::string_view kMagic = "GCTABLE\n";
+constexpr std::size_t kGameIdBytes = 24;
+constexpr std::size_t kPageEntryBytes = 12;
+
+void append_word(Bytes& bytes, std::size_t word) {
+  for (int shift = 0; shift < 32; shift += 8) bytes.push_back(std::uint8_t(word >> shift));
+}
+
+std::uint32_t word_at(ByteView bytes, std::size_t at) {
+  return bytes[at] | bytes[at + 1] << 8 | bytes[at + 2] << 16 | std::uint32_t{bytes[at + 3]} << 24;
+}
+
+// The start of the header, which says what the file is.
+struct Identity {
+  Bytes bytes;
+  std::vector<std::pair<std::size_t, const char*>> faults;  // What a difference before each means.
+
+  Identity(const TableRules& rules, SliceId slice) : bytes(kMagic.begin(), kMagic.end()) {
+    faults.emplace_back(bytes.size(), "it is not a table file");
+    append_word(bytes, kTableFormatVersion);
+    faults.emplace_back(bytes.size(), "it has another format version");
+    for (std::size_t at = 0; at < kGameIdBytes; ++at)
+      bytes.push_back(at < rules.id.size() ? rules.id[at] : 0);
+    faults.emplace_back(bytes.size(), "it belongs to another game");
+    append_word(bytes, rules.version);
+    faults.emplace_back(bytes.size(), "it was made for another version of the rules");
+    append_word(bytes, rules.distances);
+    append_word(bytes, slice.first.movers);
+    append_word(bytes, slice.first.opponents);
+    faults.emplace_back(bytes.size(), "it holds another table");
+  }
+};
+
+}  // namespace
+
+Bytes slice_file_bytes(const TableRules& rules, SliceId slice, int longest,
+                       const std::vector<PageStreams<Bytes>>& pages) {
+  Bytes file = Identity(rules, slice).bytes, body;
+  append_word(file, longest);
+  for (const auto& [outcomes, distances] : pages) {
+    const std::size_t start = body.size();
+    body.insert(body.end(), outcomes.begin(), outcomes.end());
+    body.insert(body.end(), distances.begin(), distances.end());
+    append_word(file, outcomes.size());
+    append_word(file, distances.size());
+    append_word(file, crc32(ByteView(body).subspan(start)));
+  }
+  append_word(file, crc32(file));
+  file.insert(file.end(), body.begin(), body.end());
+  return file;
+}
+
+SliceFile::SliceFile(const TableRules& rules, SliceId slice, ByteView bytes)
+    : slice_(slice), pages_in_first_subslice_(pages_in({rules.index, slice.first})) {
+  const Identity identity(rules, slice);
+  const auto agreed = std::size_t(std::ranges::mismatch(identity.bytes, bytes).in2 - bytes.begin());
+  for (const auto& [end, fault] : identity.faults) {
+    if (agreed < end && agreed < bytes.size()) throw DamagedTable(fault);
+  }
+
+  const std::size_t pages =
+      pages_in_first_subslice_ + pages_in({rules.index, slice.subslices()[2]});
+  const std::size_t directory = identity.bytes.size() + 4;
+  const std::size_t header = directory + pages * kPageEntryBytes;
+  if (bytes.size() < header + 4) throw DamagedTable("it is cut short");
+  if (word_at(bytes, header) != crc32(bytes.first(header))) {
+    throw DamagedTable("the checksum of its header is wrong");
+  }
+  longest_ = int(std::min<std::uint32_t>(word_at(bytes, directory - 4), kMostMoves));
+
+  ByteView rest = bytes.subspan(header + 4);
+  for (std::size_t entry = directory; entry < header; entry += kPageEntryBytes) {
+    const std::size_t outcome_bytes = word_at(bytes, entry);
+    const std::size_t size = outcome_bytes + word_at(bytes, entry + 4);
+    if (size > rest.size()) throw DamagedTable("it is cut short");
+    pages_.push_back({rest.first(size), outcome_bytes, word_at(bytes, entry + 8)});
+    rest = rest.subspan(size);
+  }
+  if (!rest.empty()) throw DamagedTable("it has bytes after its end");
+}
+
+PageStreams<ByteView> SliceFile::checked(const Page& page) const {
+  if (crc32(page.bytes) != page.checksum) throw DamagedTable("the checksum of a page is wrong");
+  return {page.bytes.first(page.outcome_bytes), page.bytes.subspan(page.outcome_bytes)};
+}
+
+PageStreams<ByteView> SliceFile::page(SubsliceId subslice, std::size_t page) const {
+  return checked(pages_.at((subslice == slice_.first ? 0 : pages_in_first_subslice_) + page));
+}
+
+void SliceFile::check_every_page(const Control& control) const {
+  for (const Page& page : pages_) {
+    control.throw_if_stopped();
+    checked(page);
+  }
+}
+
+}  // namespace gamechest

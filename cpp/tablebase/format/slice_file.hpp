@@ -1,0 +1,56 @@
+// The file of one slice. docs/tables.md gives the format.
+#pragma once
+
+#include <stdexcept>
+
+#include "support/control.hpp"
+#include "tablebase/format/page_codec.hpp"
+#include "tablebase/index/table_rules.hpp"
+
+namespace gamechest {
+
+inline constexpr int kTableFormatVersion = 1;
+
+struct TableError : std::runtime_error {
+  using runtime_error::runtime_error;
+};
+
+// A file's bytes are not what was written for its slice.
+struct DamagedTable : TableError {
+  using TableError::TableError;
+};
+
+// Both stored subslices' pages, the first subslice's first.
+Bytes slice_file_bytes(const TableRules& rules, SliceId slice, int longest,
+                       const std::vector<PageStreams<Bytes>>& pages);
+
+// A view of a file's bytes. Whatever they are, it reads them safely or throws DamagedTable.
+class SliceFile {
+ public:
+  // Checks the header.
+  SliceFile(const TableRules& rules, SliceId slice, ByteView bytes);
+
+  // The most moves in any win or loss of the slice.
+  int longest() const { return longest_; }
+
+  // Checks the page's checksum.
+  PageStreams<ByteView> page(SubsliceId subslice, std::size_t page) const;
+
+  void check_every_page(const Control& control) const;
+
+ private:
+  struct Page {
+    ByteView bytes;
+    std::size_t outcome_bytes;
+    std::uint32_t checksum;
+  };
+
+  PageStreams<ByteView> checked(const Page& page) const;
+
+  SliceId slice_;
+  int longest_;
+  std::size_t pages_in_first_subslice_;
+  std::vector<Page> pages_;
+};
+
+}  // namespace gamechest

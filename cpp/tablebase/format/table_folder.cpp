@@ -1,0 +1,128 @@
+#include "tablebase/format/table_folder.hpp"
+
+#include <system_error>
+#include <utility>
+
+namespace gamechest {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string folder_name(int pieces) { return std::to_string(pieces) + "-pieces"; }
+
+std::string band_name(HalfId half) {
+  return std::to_string(pieces_in(half)) + "." + std::to_string(band_of(half));
+}
+
+}  // namespace
+
+TableFolder::TableFolder(const TableRules& rules, const fs::path& cache)
+    : rules_(rules),
+      root_(cache / rules.id /
+            ((rules.distances ? "distances-v" : "outcomes-v") +
+             std::to_string(kTableFormatVersion))) {}
+
+fs::path TableFolder::path_of(SliceId slice) const {
+  return root_ / folder_name(slice.first.pieces()) /
+         (band_name(slice.first.movers) + "-" + band_name(slice.first.opponents) + ".gct");
+}
+
+SharedBytes TableFolder::bytes_of(SliceId slice) const {
+  {
+    const std::lock_guard lock(mutex_);
+    if (const auto kept = unsaved_.find(slice); kept != unsaved_.end()) return kept->second;
+  }
+  return map_file(path_of(slice));
+}
+
+void TableFolder::read(SliceId slice, const std::function<void(const SliceFile&)>& use) {
+  std::string fault;
+  bool absent = false;
+  try {
+    const SharedBytes file = bytes_of(slice);
+    return use(SliceFile(rules_, slice, file.bytes));
+  } catch (const DamagedTable& damage) {
+    fault = std::string("is damaged: ") + damage.what();
+  } catch (const std::system_error& error) {
+    absent = error.code() == std::errc::no_such_file_or_directory ||
+             error.code() == std::errc::not_a_directory;
+    fault = absent ? "has not been built" : "can't be read: " + error.code().message();
+  }
+  const std::string message = "the table " + path_of(slice).string() + " " + fault;
+  const std::lock_guard lock(mutex_);
+  sound_.erase(slice);
+  if (!absent && reported_.insert(slice).second) warnings_.push_back(message);
+  throw MissingTable(message);
+}
+
+bool TableFolder::has(SliceId slice) const {
+  {
+    const std::lock_guard lock(mutex_);
+    if (unsaved_.contains(slice)) return true;
+  }
+  std::error_code ignored;
+  return fs::exists(path_of(slice), ignored);
+}
+
+bool TableFolder::has_sound(SliceId slice, const Control& control) {
+  {
+    const std::lock_guard lock(mutex_);
+    if (sound_.contains(slice) || unsaved_.contains(slice)) return true;
+  }
+  // Asking first is far quicker than an exception, and most slices of a new build are absent.
+  if (!has(slice)) return false;
+  try {
+    read(slice, [&](const SliceFile& file) { file.check_every_page(control); });
+  } catch (const MissingTable&) {
+    return false;
+  }
+  const std::lock_guard lock(mutex_);
+  sound_.insert(slice);
+  reported_.erase(slice);
+  return true;
+}
+
+std::size_t TableFolder::save(SliceId slice, Bytes bytes, bool must_save) {
+  try {
+    write_file_atomically(path_of(slice), bytes);
+  } catch (const std::system_error& error) {
+    const std::string fault =
+        "tables can't be saved in " + root_.string() + ": " + error.code().message();
+    if (must_save) throw TableError(fault);
+    const auto owner = std::make_shared<const Bytes>(std::move(bytes));
+    const std::lock_guard lock(mutex_);
+    if (!std::exchange(warned_of_unsaved_, true)) warnings_.push_back(fault);
+    return unsaved_.emplace(slice, SharedBytes{owner, *owner}).second ? owner->size() : 0;
+  }
+  const std::lock_guard lock(mutex_);
+  sound_.insert(slice);
+  reported_.erase(slice);
+  return 0;
+}
+
+void TableFolder::forget_checks() {
+  const std::lock_guard lock(mutex_);
+  sound_.clear();
+}
+
+void TableFolder::tidy() const {
+  for (int pieces = 2; pieces <= kMostTablePieces; ++pieces) {
+    remove_abandoned_writes(root_ / folder_name(pieces));
+  }
+}
+
+int TableFolder::most_pieces() const {
+  int most = kMostTablePieces;
+  for (std::error_code ignored; most > 0 && !fs::is_directory(root_ / folder_name(most), ignored);)
+    --most;
+  const std::lock_guard lock(mutex_);
+  for (const auto& [slice, bytes] : unsaved_) most = std::max(most, slice.first.pieces());
+  return most;
+}
+
+std::vector<std::string> TableFolder::take_warnings() {
+  const std::lock_guard lock(mutex_);
+  return std::exchange(warnings_, {});
+}
+
+}  // namespace gamechest

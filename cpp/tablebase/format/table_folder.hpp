@@ -1,0 +1,63 @@
+// Where the files of one set of tables are kept: on disk, or in memory if the disk refuses them.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <mutex>
+#include <set>
+#include <string>
+
+#include "support/files.hpp"
+#include "tablebase/format/slice_file.hpp"
+
+namespace gamechest {
+
+// A slice has no sound file.
+struct MissingTable : TableError {
+  using TableError::TableError;
+};
+
+// Safe to share between threads, and its folder between processes.
+class TableFolder {
+ public:
+  TableFolder(const TableRules& rules, const std::filesystem::path& cache);
+
+  const std::filesystem::path& root() const { return root_; }
+  std::filesystem::path path_of(SliceId slice) const;
+
+  // Calls `use(SliceFile)`. Throws MissingTable if the file is absent or turns out to be damaged,
+  // and in the second case leaves a warning.
+  void read(SliceId slice, const std::function<void(const SliceFile&)>& use);
+
+  // Whether the slice has a file at all.
+  bool has(SliceId slice) const;
+
+  // Whether the slice has a file whose every checksum is right. A yes is remembered.
+  bool has_sound(SliceId slice, const Control& control);
+
+  // If the write fails and `must_save` is not set, keeps the file in memory and warns once.
+  // Returns how many bytes that took.
+  std::size_t save(SliceId slice, Bytes bytes, bool must_save);
+
+  // Has every file looked at again.
+  void forget_checks();
+
+  void tidy() const;
+  int most_pieces() const;
+  std::vector<std::string> take_warnings();
+
+ private:
+  SharedBytes bytes_of(SliceId slice) const;
+
+  const TableRules& rules_;
+  const std::filesystem::path root_;
+
+  mutable std::mutex mutex_;
+  std::set<SliceId> sound_;
+  std::set<SliceId> reported_;
+  std::map<SliceId, SharedBytes> unsaved_;
+  bool warned_of_unsaved_ = false;
+  std::vector<std::string> warnings_;
+};
+
+}  // namespace gamechest

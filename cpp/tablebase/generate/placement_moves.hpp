@@ -1,0 +1,51 @@
+// The moves of every placement in a half, listed once and then used against every opponent.
+#pragma once
+
+#include <vector>
+
+#include "tablebase/generate/retrograde_kernel.hpp"
+
+namespace gamechest {
+
+// A list for each placement, end to end.
+template <class Item>
+struct Lists {
+  std::vector<std::uint32_t> first{0};
+  std::vector<Item> items;
+
+  void close_list() { first.push_back(std::uint32_t(items.size())); }
+};
+
+// The first jump of a move, and the jumps that could follow it. Each is a pair of bits.
+struct Jump {
+  struct Hop {
+    std::uint8_t over = kOffBoard;
+    std::uint8_t to = kOffBoard;
+  };
+
+  Location after;
+  std::uint8_t from;
+  Hop hop;
+  Hop further[3];
+};
+
+// The rows that a group of 64 placements steps to, within one group of 64 rows.
+struct RowsRead {
+  std::uint32_t group;
+  StripMask rows;
+};
+
+struct PlacementMoves {
+  // With `in_slice`, a step to the band's other half is in `steps`. Every other step is an exit.
+  PlacementMoves(const PlacementIndex& index, HalfId half, bool in_slice);
+
+  std::vector<Placement> placements;
+  std::vector<Bitboard> step_targets;
+  Lists<std::uint32_t> steps;
+  Lists<RowsRead> rows_read;  // For each group of 64 placements.
+  Lists<Exit> exits;
+  std::vector<HalfId> exit_halves;  // What `Exit::subslice` stands for.
+  Lists<Jump> jumps;
+};
+
+}  // namespace gamechest

@@ -1,0 +1,144 @@
+#include "tablebase/generate/plan.hpp"
+
+#include <map>
+#include <set>
+
+namespace gamechest {
+namespace {
+
+// The subslices that one step leads to, outside the slice.
+std::vector<SubsliceId> subslices_after_step(const PlacementIndex& index, SubsliceId id) {
+  std::vector<SubsliceId> subslices;
+  for (const HalfId band : index.links(id.movers).after_step) {
+    if (band != (id.movers & ~1u)) subslices.push_back({id.opponents, band | (~id.movers & 1)});
+  }
+  return subslices;
+}
+
+// A jump keeps the mover's parity, but the piece that it takes may have had either.
+std::vector<SubsliceId> subslices_after_capture(const PlacementIndex& index, SubsliceId id) {
+  std::vector<SubsliceId> subslices;
+  for (const HalfId jumped : index.links(id.movers).after_jump) {
+    for (const HalfId survivors : index.links(id.opponents).after_loss) {
+      for (const HalfId parity : {0, 1})
+        subslices.push_back({survivors | parity, jumped | (id.movers & 1)});
+    }
+  }
+  return subslices;
+}
+
+// Fewer pieces first. One split of the pieces is finished before the next, which needs none of it.
+auto material_of(SliceId slice) {
+  return std::pair(slice.first.pieces(),
+                   std::min(pieces_in(slice.first.movers), pieces_in(slice.first.opponents)));
+}
+
+class Planner {
+ public:
+  Planner(Tablebase& tablebase, const Control& control)
+      : tablebase_(tablebase), control_(control) {}
+
+  // How many waves of its own material must be done before the slice is ready.
+  int waves_until_ready(SliceId slice) {
+    if (const auto known = ready_after_.find(slice); known != ready_after_.end())
+      return known->second;
+    control_.throw_if_stopped();
+    int waves = 0;
+    for (const SliceId later : slices_after(tablebase_.rules().index, slice)) {
+      const int needed = waves_until_ready(later);
+      if (material_of(later) == material_of(slice)) waves = std::max(waves, needed);
+    }
+    if (!tablebase_.folder().has_sound(slice, control_))
+      waves_[{material_of(slice), waves++}].push_back(slice);
+    return ready_after_[slice] = waves;
+  }
+
+  Plan finish() {
+    const TableRules& rules = tablebase_.rules();
+    Plan plan;
+    for (auto& [order, wave] : waves_) {
+      // Largest first, so that the threads end a wave together.
+      std::ranges::stable_sort(wave, std::greater(),
+                               [&](SliceId slice) { return entries_in(rules.index, slice); });
+      for (const SliceId slice : wave) {
+        plan.entries += entries_in(rules.index, slice);
+        plan.least_memory = std::max(plan.least_memory, memory_to_solve(rules, slice, false));
+      }
+      plan.waves.push_back(std::move(wave));
+    }
+    return plan;
+  }
+
+ private:
+  Tablebase& tablebase_;
+  const Control& control_;
+  std::map<SliceId, int> ready_after_;
+  std::map<std::pair<std::pair<int, int>, int>, std::vector<SliceId>> waves_;
+};
+
+}  // namespace
+
+std::vector<SliceId> slices_up_to(const PlacementIndex& index, int pieces) {
+  std::vector<SliceId> slices;
+  for (int total = 2; total <= pieces; ++total) {
+    for (int movers = 1; movers < total; ++movers) {
+      for (std::uint32_t first = 0; first < index.bands(movers); ++first) {
+        for (std::uint32_t second = 0; second < index.bands(total - movers); ++second) {
+          slices.push_back({{half_id(movers, first, 0), half_id(total - movers, second, 0)}});
+        }
+      }
+    }
+  }
+  std::ranges::stable_sort(slices, {}, material_of);
+  return slices;
+}
+
+std::vector<SliceId> slices_after(const PlacementIndex& index, SliceId slice) {
+  std::set<SliceId> slices;
+  for (const SubsliceId id : slice.subslices()) {
+    for (const SubsliceId later : subslices_after_step(index, id))
+      slices.insert(SliceId::of(later));
+    for (const SubsliceId later : subslices_after_capture(index, id))
+      slices.insert(SliceId::of(later));
+  }
+  return {slices.begin(), slices.end()};
+}
+
+std::size_t entries_in(const PlacementIndex& index, SliceId slice) {
+  std::size_t entries = 0;
+  for (const SubsliceId id : slice.subslices()) entries += SubsliceShape(index, id).entries();
+  return entries;
+}
+
+std::size_t memory_to_solve(const TableRules& rules, SliceId slice, bool wide) {
+  constexpr std::size_t kMoveBytesPerPiece = 80;
+  const PlacementIndex& index = rules.index;
+  std::size_t most_read = 0, move_lists = 0;
+  for (const SubsliceId id : slice.subslices()) {
+    std::size_t read = 0;
+    for (const SubsliceId later : subslices_after_step(index, id))
+      read += SubsliceShape(index, later).entries();
+    for (const SubsliceId later : subslices_after_capture(index, id))
+      read += SubsliceShape(index, later).entries();
+    most_read = std::max(most_read, read);
+    move_lists += index.size(id.movers) * kMoveBytesPerPiece * pieces_in(id.movers);
+  }
+  // Each position has a score and two bounds.
+  return ((3 * entries_in(index, slice) + most_read) << wide) + move_lists;
+}
+
+std::size_t entries_without_file(Tablebase& tablebase, int pieces) {
+  std::size_t entries = 0;
+  for (const SliceId slice : slices_up_to(tablebase.rules().index, pieces)) {
+    if (!tablebase.folder().has(slice)) entries += entries_in(tablebase.rules().index, slice);
+  }
+  return entries;
+}
+
+Plan plan_build(Tablebase& tablebase, const std::vector<SliceId>& wanted, const Control& control) {
+  Planner planner(tablebase, control);
+  for (const SliceId slice : wanted) planner.waves_until_ready(slice);
+  return planner.finish();
+}
+
+}  // namespace gamechest

@@ -1,0 +1,35 @@
+// Which slices a build has to solve, in what order, and what that takes.
+#pragma once
+
+#include <vector>
+
+#include "tablebase/generate/tablebase.hpp"
+
+namespace gamechest {
+
+// Every slice of up to this many pieces, smaller ones first.
+std::vector<SliceId> slices_up_to(const PlacementIndex& index, int pieces);
+
+// The slices that one step, or one capture of one piece, can lead to.
+std::vector<SliceId> slices_after(const PlacementIndex& index, SliceId slice);
+
+// The size of its four subslices together.
+std::size_t entries_in(const PlacementIndex& index, SliceId slice);
+
+// The memory that solving it takes, with the subslices that it reads.
+std::size_t memory_to_solve(const TableRules& rules, SliceId slice, bool wide);
+
+struct Plan {
+  // No slice needs another of its own wave or of a later one.
+  std::vector<std::vector<SliceId>> waves;
+  std::size_t entries = 0;
+  std::size_t least_memory = 0;
+};
+
+// Quicker than a plan, since it reads no file.
+std::size_t entries_without_file(Tablebase& tablebase, int pieces);
+
+// The slices without a sound file, among `wanted` and all that they can reach.
+Plan plan_build(Tablebase& tablebase, const std::vector<SliceId>& wanted, const Control& control);
+
+}  // namespace gamechest

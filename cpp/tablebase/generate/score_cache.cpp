@@ -1,0 +1,92 @@
+#include "tablebase/generate/score_cache.hpp"
+
+#include <chrono>
+
+namespace gamechest {
+
+SharedScores ScoreCache::touch(CacheKey key) {
+  const auto found = entries_.find(key);
+  if (found == entries_.end()) return nullptr;
+  oldest_first_.splice(oldest_first_.end(), oldest_first_, found->second);
+  return found->second->second;
+}
+
+SharedScores ScoreCache::find(CacheKey key) {
+  const std::lock_guard lock(mutex_);
+  return touch(key);
+}
+
+SharedScores ScoreCache::find_or_make(CacheKey key, const Control& control,
+                                      const std::function<SharedScores()>& make) {
+  for (std::unique_lock lock(mutex_);; made_.wait_for(lock, std::chrono::milliseconds(20))) {
+    if (SharedScores scores = touch(key)) return scores;
+    if (being_made_.insert(key).second) break;
+    control.throw_if_stopped();
+  }
+  const std::shared_ptr<void> on_exit(nullptr, [&](void*) {
+    const std::lock_guard lock(mutex_);
+    being_made_.erase(key);
+    made_.notify_all();
+  });
+  SharedScores scores = make();
+  insert(key, scores);
+  return scores;
+}
+
+void ScoreCache::insert(CacheKey key, SharedScores scores) {
+  const std::lock_guard lock(mutex_);
+  if (touch(key)) return;
+  if (key.page == CacheKey::kWholeSubslice) {
+    auto page = entries_.lower_bound({key.distances, key.subslice, 0});
+    while (page != entries_.end() && page->first < key) erase(page++->second);
+    ++epoch_;
+  }
+  // Somewhat further than it must, so that readers aren't made to let go at every insertion.
+  if (bytes_ + scores->bytes() > budget_) {
+    shrink_to(budget_ - std::min(budget_, scores->bytes() + budget_ / 32));
+  }
+  bytes_ += scores->bytes();
+  entries_[key] = oldest_first_.insert(oldest_first_.end(), {key, std::move(scores)});
+}
+
+void ScoreCache::retire(CacheKey key) {
+  const std::lock_guard lock(mutex_);
+  if (const auto found = entries_.find(key); found != entries_.end()) {
+    oldest_first_.splice(oldest_first_.begin(), oldest_first_, found->second);
+  }
+}
+
+void ScoreCache::reserve(std::ptrdiff_t bytes) {
+  const std::lock_guard lock(mutex_);
+  reserved_ += std::size_t(bytes);
+  shrink_to(budget_ = memory_ - std::min(memory_, reserved_));
+}
+
+std::shared_ptr<void> ScoreCache::reserved(std::size_t bytes) {
+  reserve(std::ptrdiff_t(bytes));
+  return {nullptr, [this, bytes](void*) { reserve(-std::ptrdiff_t(bytes)); }};
+}
+
+bool ScoreCache::has_room_for(std::size_t bytes) {
+  const std::lock_guard lock(mutex_);
+  return bytes_ + bytes <= budget_;
+}
+
+void ScoreCache::clear() {
+  const std::lock_guard lock(mutex_);
+  shrink_to(0);
+  ++epoch_;
+}
+
+void ScoreCache::erase(Entries::iterator entry) {
+  bytes_ -= entry->second->bytes();
+  entries_.erase(entry->first);
+  oldest_first_.erase(entry);
+  ++epoch_;
+}
+
+void ScoreCache::shrink_to(std::size_t bytes) {
+  while (bytes_ > bytes) erase(oldest_first_.begin());
+}
+
+}  // namespace gamechest

@@ -1,0 +1,75 @@
+// The subslices and pages that are in memory. Over its budget, it drops the least recently used.
+#pragma once
+
+#include <condition_variable>
+#include <functional>
+#include <list>
+#include <map>
+#include <mutex>
+#include <set>
+
+#include "support/control.hpp"
+#include "tablebase/index/slice.hpp"
+
+namespace gamechest {
+
+struct CacheKey {
+  static constexpr std::size_t kWholeSubslice = ~std::size_t{0};
+
+  bool distances;
+  SubsliceId subslice;
+  std::size_t page = kWholeSubslice;
+  bool packed = false;  // The block of a `PackedWdl`.
+
+  auto operator<=>(const CacheKey&) const = default;
+};
+
+// Safe to share between threads.
+class ScoreCache {
+ public:
+  explicit ScoreCache(std::size_t memory) : memory_(memory), budget_(memory) {}
+
+  std::size_t memory() const { return memory_; }
+  SharedScores find(CacheKey key);
+
+  // Only one thread makes a key's scores; others that want them wait.
+  SharedScores find_or_make(CacheKey key, const Control& control,
+                            const std::function<SharedScores()>& make);
+
+  void insert(CacheKey key, SharedScores scores);
+
+  // Makes it the first to go.
+  void retire(CacheKey key);
+
+  // Takes memory out of the budget for another use, or with a negative number gives it back.
+  void reserve(std::ptrdiff_t bytes);
+
+  // Holds a reservation while it lives.
+  [[nodiscard]] std::shared_ptr<void> reserved(std::size_t bytes);
+
+  bool has_room_for(std::size_t bytes);
+  void clear();
+
+  // Changes when scores are dropped or a subslice arrives. Whoever holds on to scores lets go then.
+  std::uint64_t epoch() const { return epoch_.load(std::memory_order_relaxed); }
+
+ private:
+  using Entries = std::list<std::pair<CacheKey, SharedScores>>;
+
+  SharedScores touch(CacheKey key);
+  void erase(Entries::iterator entry);
+  void shrink_to(std::size_t bytes);
+
+  std::mutex mutex_;
+  std::condition_variable made_;
+  Entries oldest_first_;
+  std::map<CacheKey, Entries::iterator> entries_;
+  std::set<CacheKey> being_made_;
+  const std::size_t memory_;
+  std::size_t budget_;
+  std::size_t reserved_ = 0;
+  std::size_t bytes_ = 0;
+  std::atomic<std::uint64_t> epoch_{1};
+};
+
+}  // namespace gamechest

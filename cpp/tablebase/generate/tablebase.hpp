@@ -1,0 +1,49 @@
+// One set of tables: their files, and as much of them in memory as the budget allows.
+#pragma once
+
+#include "tablebase/format/table_folder.hpp"
+#include "tablebase/generate/retrograde.hpp"
+#include "tablebase/generate/score_cache.hpp"
+
+namespace gamechest {
+
+// Safe to share between threads.
+class Tablebase {
+ public:
+  // `most_narrow_moves` is lowered by tests, to reach the two-byte code with few pieces.
+  Tablebase(const TableRules& rules, const std::filesystem::path& folder, ScoreCache& cache,
+            int most_narrow_moves);
+
+  const TableRules& rules() const { return rules_; }
+  TableFolder& folder() { return folder_; }
+  ScoreCache& cache() { return cache_; }
+  int most_narrow_moves() const { return most_narrow_moves_; }
+  std::size_t memory() const { return cache_.memory(); }
+  CacheKey key(SubsliceId id, std::size_t page = CacheKey::kWholeSubslice) const {
+    return {rules_.distances, id, page};
+  }
+
+  Scoring scoring(SubsliceId id) const {
+    return rules_.scoring(pieces_in(id.movers), pieces_in(id.opponents));
+  }
+
+  // All throw MissingTable. A page has kNoValue wherever its file holds nothing.
+  SharedScores subslice(SubsliceId id, Workers workers);
+  SharedScores page(SubsliceId id, std::size_t page);
+  SharedScores packed_wdl(SubsliceId id, std::size_t page);
+
+  void save(SliceId slice, const SolvedSlice& solved, Workers workers, bool must_save);
+
+  // Adds to the number of slow look-ups in a subslice, and returns the sum.
+  std::size_t count_queries(SubsliceId id, std::size_t more);
+
+ private:
+  const TableRules rules_;
+  const int most_narrow_moves_;
+  TableFolder folder_;
+  ScoreCache& cache_;
+  std::mutex queries_mutex_;
+  std::map<SubsliceId, std::size_t> queries_;
+};
+
+}  // namespace gamechest

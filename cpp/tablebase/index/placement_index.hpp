@@ -1,0 +1,138 @@
+// Numbers every placement of up to seven pieces.
+//
+// Placements of one size are sorted by how far their men have come, and cut into bands so that a
+// move leads only to the same band or an earlier one. Each band has two halves: the placements with
+// an even and with an odd number of pieces on odd bits. Every step changes the half.
+//
+// The cuts and the order within a half are part of the file format.
+#pragma once
+
+#include <atomic>
+#include <bit>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "tablebase/index/placement.hpp"
+
+namespace gamechest {
+
+inline constexpr int kMostPlacementPieces = 7;
+
+//    31     24 23             1    0
+//   |  pieces |      band      | parity |
+using HalfId = std::uint32_t;
+
+constexpr HalfId half_id(int pieces, std::uint32_t band, int parity) {
+  return HalfId(pieces) << 24 | band << 1 | HalfId(parity);
+}
+constexpr int pieces_in(HalfId half) { return int(half >> 24); }
+constexpr std::uint32_t band_of(HalfId half) { return (half & 0xFFFFFF) >> 1; }
+
+struct Location {
+  HalfId half;
+  std::uint32_t index;
+};
+
+// The bands that a band's placements can turn into, each named by its even half.
+struct RankBandLinks {
+  std::vector<HalfId> after_step;
+  std::vector<HalfId> after_jump;
+  std::vector<HalfId> after_loss;
+};
+
+namespace detail {
+
+inline constexpr auto kChoose = [] {
+  std::array<std::array<std::uint32_t, 16>, 33> choose{};
+  for (int n = 0; n <= 32; ++n) {
+    choose[n][0] = 1;
+    for (int k = 1; k < 16 && n > 0; ++k) choose[n][k] = choose[n - 1][k - 1] + choose[n - 1][k];
+  }
+  return choose;
+}();
+
+// What each byte of a set adds to its rank, given how many members the lower bytes hold.
+extern const std::array<std::array<std::array<std::uint32_t, 256>, 8>, 4> kByteRanks;
+
+// By men on even bits, men on odd bits, kings, and kings on odd bits: how many ways there are to
+// place the kings with fewer of them on odd bits, but the same parity.
+extern const std::array<std::array<std::array<std::array<std::uint32_t, 10>, 8>, 8>, 8>
+    kKingsBefore;
+
+}  // namespace detail
+
+// Safe to share between threads. It works out each placement size when that is first used.
+class PlacementIndex {
+ public:
+  explicit PlacementIndex(Movement movement);
+
+  const Movement& movement() const { return movement_; }
+  std::uint32_t bands(int pieces) const { return std::uint32_t(layout(pieces).bands.size()); }
+  bool contains(HalfId half) const;
+  std::uint32_t size(HalfId half) const { return band(half).sizes[half & 1]; }
+  std::vector<Placement> placements(HalfId half) const;
+  const RankBandLinks& links(HalfId half) const;
+
+  Location locate(Placement placement) const {
+    using detail::kChoose;
+    const int pieces = count(placement.pieces), parity = count(placement.pieces & kOddBits) & 1;
+    const Bitboard men = placement.men();
+    const MenEntry& entry = layout(pieces).men_entries[rank(men)];
+
+    // Kings on even and on odd bits are ranked apart, among the squares that the men leave free.
+    std::uint32_t ranks[2] = {}, kings[2] = {};
+    for (Bitboard rest = placement.kings; rest; rest &= rest - 1) {
+      const int odd = lowest_bit(rest) & 1;
+      const Bitboard free_below = (lowest(rest) - 1) & ~men & (~kOddBits << odd);
+      ranks[odd] += kChoose[count(free_below)][++kings[odd]];
+    }
+    const int odd_men = count(men & kOddBits), even_men = count(men) - odd_men;
+    const std::uint32_t before =
+        detail::kKingsBefore[even_men][odd_men][count(placement.kings)][kings[1]];
+    return {half_id(pieces, entry.band, parity),
+            entry.first[parity] + before + ranks[0] * kChoose[16 - odd_men][kings[1]] + ranks[1]};
+  }
+
+ private:
+  static constexpr Bitboard kOddBits = 0xAAAAAAAA;
+
+  // The placements that share one set of men.
+  struct MenEntry {
+    std::uint32_t band;
+    std::uint32_t first[2];
+  };
+  struct RankBand {
+    std::vector<Bitboard> men;
+    std::uint32_t sizes[2] = {};
+    mutable std::unique_ptr<RankBandLinks> links;
+  };
+  struct Layout {
+    std::vector<MenEntry> men_entries;
+    std::vector<RankBand> bands;
+  };
+
+  // Among all sets, smaller ones first.
+  static std::uint32_t rank(Bitboard set) {
+    static constexpr std::uint32_t kSmallerSets[] = {0, 1, 33, 529, 5489, 41449, 242825, 1149017};
+    const auto& ranks = detail::kByteRanks;
+    return kSmallerSets[count(set)] + ranks[0][0][set & 255] +
+           ranks[1][count(set & 0xFF)][set >> 8 & 255] +
+           ranks[2][count(set & 0xFFFF)][set >> 16 & 255] +
+           ranks[3][count(set & 0xFFFFFF)][set >> 24];
+  }
+
+  const Layout& layout(int pieces) const {
+    const Layout* ready = layouts_[pieces].load(std::memory_order_acquire);
+    return ready ? *ready : make_layout(pieces);
+  }
+  const RankBand& band(HalfId half) const { return layout(pieces_in(half)).bands[band_of(half)]; }
+  const Layout& make_layout(int pieces) const;
+  static void add_men(Layout& layout, int pieces, Bitboard men);
+
+  Movement movement_;
+  mutable std::array<std::atomic<const Layout*>, kMostPlacementPieces + 1> layouts_{};
+  mutable std::recursive_mutex mutex_;
+};
+
+}  // namespace gamechest

@@ -1,0 +1,132 @@
+// A subslice holds the score of every pairing of two halves: one placement to move, and one
+// waiting.
+//
+// It is cut into strips of 64 movers, and a strip has a row for each opponent, so one row is a
+// vector. Both ways it is padded to a multiple of 64.
+//
+//                strip 0          strip 1
+//              movers 0..63    movers 64..127
+//   opponent 0   [    row 0   ]  [  row n     ]
+//   opponent 1   [    row 1   ]  [  row n + 1 ]
+//      ...
+//
+// A step turns the mover into an opponent of the other parity, so the steps that stay within two
+// bands lead round a slice of four subslices. A slice is solved as a whole, and is one file.
+//
+//     (X0, Y0) -> (Y0, X1) -> (X1, Y1) -> (Y1, X0) -> (X0, Y0)
+//      stored      derived     stored      derived
+//
+// Steps always lead from a derived subslice to stored ones, so a look one ply ahead recovers it.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <compare>
+#include <memory>
+
+#include "support/buffer.hpp"
+#include "tablebase/index/placement_index.hpp"
+#include "tablebase/index/score.hpp"
+
+namespace gamechest {
+
+inline constexpr std::uint32_t kStripWidth = 64;
+
+// A bit for each placement of a strip.
+using StripMask = std::uint64_t;
+
+constexpr std::size_t strips_for(std::size_t placements) {
+  return (placements + kStripWidth - 1) / kStripWidth;
+}
+
+struct SubsliceId {
+  HalfId movers;
+  HalfId opponents;
+
+  int pieces() const { return pieces_in(movers) + pieces_in(opponents); }
+  bool is_stored() const { return ((movers ^ opponents) & 1) == 0; }
+  SubsliceId next_in_slice() const { return {opponents, movers ^ 1}; }
+  std::uint64_t key() const { return std::uint64_t{movers} << 32 | opponents; }
+
+  auto operator<=>(const SubsliceId&) const = default;
+};
+
+struct SliceId {
+  SubsliceId first;  // The one whose halves are both even.
+
+  static SliceId of(SubsliceId subslice) {
+    while ((subslice.movers | subslice.opponents) & 1) subslice = subslice.next_in_slice();
+    return {subslice};
+  }
+
+  // Subslices 0 and 2 are the stored ones.
+  std::array<SubsliceId, 4> subslices() const {
+    const SubsliceId second = first.next_in_slice(), third = second.next_in_slice();
+    return {first, second, third, third.next_in_slice()};
+  }
+
+  auto operator<=>(const SliceId&) const = default;
+};
+
+struct SubsliceShape {
+  std::size_t strips;
+  std::size_t rows_in_strip;
+
+  SubsliceShape(const PlacementIndex& index, SubsliceId id)
+      : strips(strips_for(index.size(id.movers))),
+        rows_in_strip(strips_for(index.size(id.opponents)) * kStripWidth) {}
+
+  std::size_t rows() const { return strips * rows_in_strip; }
+  std::size_t entries() const { return rows() * kStripWidth; }
+  std::size_t entry(std::uint32_t mover, std::uint32_t opponent) const {
+    return (mover / kStripWidth * rows_in_strip + opponent) * kStripWidth + mover % kStripWidth;
+  }
+};
+
+// The scores of a subslice or of a page of one, in one or two bytes each.
+class Scores {
+ public:
+  Scores(std::size_t size, bool wide) : buffer_(size << wide), size_(size), wide_(wide) {}
+
+  bool wide() const { return wide_; }
+  std::size_t size() const { return size_; }
+  std::size_t bytes() const { return size_ << wide_; }
+
+  template <class T>
+  T* data() const {
+    return static_cast<T*>(buffer_.data());
+  }
+
+  // Calls `use` with a pointer of the right type.
+  decltype(auto) visit(auto&& use) const {
+    return wide_ ? use(data<Score>()) : use(data<NarrowScore>());
+  }
+
+  Score operator[](std::size_t entry) const {
+    return wide_ ? data<Score>()[entry] : converted<Score>(data<NarrowScore>()[entry]);
+  }
+
+ private:
+  Buffer buffer_;
+  std::size_t size_;
+  bool wide_;
+};
+
+using SharedScores = std::shared_ptr<const Scores>;
+
+template <class T>
+inline constexpr bool kIsWide = sizeof(T) > 1;
+
+// The same scores, or a copy if they have the other width.
+template <class T>
+SharedScores with_width(SharedScores scores) {
+  if (scores->wide() == kIsWide<T>) return scores;
+  auto copy = std::make_shared<Scores>(scores->size(), kIsWide<T>);
+  scores->visit([&](const auto* from) {
+    std::transform(from, from + scores->size(), copy->template data<T>(),
+                   [](auto score) { return converted<T>(score); });
+  });
+  return copy;
+}
+
+}  // namespace gamechest

@@ -1,0 +1,51 @@
+// What the tables need to know about a kind of checkers.
+#pragma once
+
+#include <string_view>
+
+#include "draughts/board.hpp"
+#include "tablebase/index/placement_index.hpp"
+#include "tablebase/index/score.hpp"
+
+namespace gamechest {
+
+inline constexpr int kMostTablePieces = 8;
+
+struct TableRules {
+  std::string_view id;
+  int version;
+  bool must_capture_most;
+  bool stuck_side_wins;
+  bool side_ahead_wins;
+  // Without distances, tables hold outcomes alone.
+  bool distances;
+  const PlacementIndex& index;
+
+  void (*generate)(const Board&, BoardMoves&);
+  Board (*after)(const Board&, const BoardMove&);
+  Bitboard (*jumpers)(const Board&);
+  Outcome (*final_outcome)(const Board&);
+
+  // Where the side ahead wins endless play, it has nothing to hurry for: a win then counts the
+  // moves until the winner is ahead or the game is over, which is enough to make progress.
+  Scoring scoring(int movers, int opponents) const {
+    const Outcome endless = outcome_of(side_ahead_wins ? movers - opponents : 0);
+    return {.bias = stuck_side_wins ? -1 : 0,
+            .flat_wins = !distances || endless == Outcome::kWin,
+            .flat_losses = !distances || endless == Outcome::kLoss,
+            .stuck = stuck_side_wins || endless == Outcome::kWin ? Outcome::kWin : Outcome::kLoss,
+            .endless = endless};
+  }
+
+  TableValue value(Score score) const {
+    const Outcome outcome = outcome_of(score);
+    if (outcome == Outcome::kDraw || !distances || side_ahead_wins) return {outcome, -1};
+    const bool moves_last = (outcome == Outcome::kWin) != stuck_side_wins;
+    return {outcome, 2 * moves_of(score) + moves_last};
+  }
+};
+
+// Throws std::invalid_argument for a game that has no tables.
+TableRules table_rules(std::string_view game_id, bool distances);
+
+}  // namespace gamechest

@@ -1,0 +1,45 @@
+// All of one game's tables, with distances and without, behind one memory budget.
+#pragma once
+
+#include "tablebase/probe/prober.hpp"
+#include "tablebase/probe/reader.hpp"
+
+namespace gamechest {
+
+// A move's worth to the side that makes it.
+struct RankedMove {
+  BoardMove move;
+  TableValue value;
+  int rank;  // 0 for the best moves.
+};
+
+class GameTables : public ProberSource {
+ public:
+  GameTables(std::string_view game_id, const std::filesystem::path& folder, std::size_t memory,
+             int max_pieces, int most_narrow_moves);
+
+  ScoreCache& cache() { return cache_; }
+  Tablebase& tablebase(bool distances) { return distances ? distances_ : outcomes_; }
+  int max_pieces() const { return max_pieces_; }
+  std::unique_ptr<Prober> prober() override;
+
+  // The rest share one pair of readers, so they are for one thread at a time.
+  std::optional<TableValue> probe(const Board& board);
+
+  // Best first. Nothing unless the tables with distances hold the board and all its successors.
+  std::optional<std::pair<TableValue, std::vector<RankedMove>>> rank_moves(const Board& board);
+
+  void reset_readers();
+
+ private:
+  std::optional<Score> fresh_score(Reader& reader, const Board& board);
+
+  const int max_pieces_;
+  ScoreCache cache_;
+  Tablebase distances_;
+  Tablebase outcomes_;
+  Reader distance_reader_;
+  Reader outcome_reader_;
+};
+
+}  // namespace gamechest

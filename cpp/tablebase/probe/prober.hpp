@@ -1,0 +1,31 @@
+// How a search reads endgame tables.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "draughts/board.hpp"
+
+namespace gamechest {
+
+// For one thread at a time. It answers from the tables that are built, and never builds.
+class Prober {
+ public:
+  virtual ~Prober() = default;
+
+  // No position with more pieces has an answer.
+  virtual int max_pieces() const = 0;
+
+  // Cheaper than `value`, and also answers from tables that hold no distances.
+  virtual std::optional<Outcome> outcome(const Board& board) = 0;
+  virtual std::optional<TableValue> value(const Board& board) = 0;
+};
+
+// The tables of one game. The Python class `_core.tables.GameTables` derives from this.
+class ProberSource {
+ public:
+  virtual ~ProberSource() = default;
+  virtual std::unique_ptr<Prober> prober() = 0;
+};
+
+}  // namespace gamechest

@@ -32,6 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "-o", "--output", metavar="FILE", help="the PDN to write (default: NAME.annotated.pdn)"
     )
     parser.add_argument("--html", metavar="FILE", help="also write a page that replays the games")
+    parser.add_argument("--encoding", metavar="NAME", help="of the input, such as cp1251")
     common.add_json_option(parser)
     common.add_solver_options(
         parser,
@@ -43,7 +44,7 @@ def run(args: argparse.Namespace) -> int:
     from gamechest import pdn
     from gamechest.render.page import Page
 
-    records = pdn.read(args.file)
+    records = pdn.read(args.file, encoding=args.encoding)
     output = _checked_output(args)
     judge = _judge(args)
     page = None if args.html is None else Page(Path(args.file).name)
@@ -53,7 +54,7 @@ def run(args: argparse.Namespace) -> int:
     with ExitStack() as files:
         pdn_file = files.enter_context(replacing(output))
         html_file = page and files.enter_context(replacing(args.html))
-        pdn.write(_annotated(args.file, records, judge, totals, page), pdn_file)
+        pdn.write(_annotated(args, records, judge, totals, page), pdn_file)
         if not totals["records"]:
             raise ValueError(f"{args.file} holds no PDN record")
         if page and html_file:
@@ -100,14 +101,21 @@ def _judge(args: argparse.Namespace) -> Judge:
 
 
 def _annotated(
-    source: str, records: Iterator[Record], judge: Judge, totals: dict[str, Any], page: Page | None
+    args: argparse.Namespace,
+    records: Iterator[Record],
+    judge: Judge,
+    totals: dict[str, Any],
+    page: Page | None,
 ) -> Iterator[Record]:
     from gamechest import pdn
     from gamechest.core.progress import Progress
     from gamechest.pdn.mistakes import mark_mistakes
     from gamechest.render.chapters import record_chapter
 
-    expected = sum(1 for _ in pdn.read(source)) if os.path.isfile(source) else 0
+    source = args.file
+    expected = (
+        sum(1 for _ in pdn.read(source, encoding=args.encoding)) if os.path.isfile(source) else 0
+    )
     with Progress("Annotating") as progress:
         for number, record in enumerate(records, 1):
             for error in record.errors:

@@ -30,6 +30,7 @@ def add_game_options(parser: argparse.ArgumentParser) -> None:
         metavar="NAME=VALUE",
         help="an option of the game, such as rows=4 or board=mine.toml; may be repeated",
     )
+    parser.add_argument("--encoding", metavar="NAME", help="of a board or spinner file")
 
 
 def game_options(args: argparse.Namespace) -> dict[str, Any]:
@@ -41,7 +42,7 @@ def game_options(args: argparse.Namespace) -> dict[str, Any]:
         if not (name and equals) or name == "id":
             raise ValueError(f"an option is NAME=VALUE, such as rows=4, not {quoted(setting)}")
         options[name] = _option_value(value.strip())
-    given = {"players": args.players, "first": args.first}
+    given = {"players": args.players, "first": args.first, "encoding": args.encoding}
     return options | {name: value for name, value in given.items() if value is not None}
 
 

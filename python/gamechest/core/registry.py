@@ -119,7 +119,7 @@ def _constructed(definition: Any, options: dict[str, Any]) -> Game:
     rules = definition.__new__(definition)
     # Before the constructor too, so that one without a `players` argument can read it.
     object.__setattr__(rules, "players", options["players"])
-    rules.__init__(**{name: options[name] for name in takes})
+    rules.__init__(**{name: options[name] for name in takes if name in options})
     object.__setattr__(rules, "players", options["players"])
     return RulesGame(_info(definition), options, rules)
 

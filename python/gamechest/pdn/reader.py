@@ -9,7 +9,7 @@ from typing import IO, Any
 
 from gamechest.core.checks import quoted
 from gamechest.core.position import Position
-from gamechest.decoding import text_chunks
+from gamechest.decoding import check_encoding, text_chunks
 from gamechest.files import FilePath
 from gamechest.pdn.drafts import Draft, drafts
 from gamechest.pdn.movetext import fill_line, position_before, setup_position, unread_text
@@ -24,29 +24,31 @@ OUTSIDE_TEXT = {"text_before": "[%before ", "text_after": "[%after "}
 _FIRST_NUMBER = re.compile(r"[0-9]+(?=[.…])")
 
 
-def read(path_or_file: FilePath | IO[Any]) -> Iterator[Record]:
+def read(path_or_file: FilePath | IO[Any], *, encoding: str | None = None) -> Iterator[Record]:
     """Each game or problem in a PDN file, one at a time, with every move checked.
 
     A record that can't be read to its end has `errors`, and costs no other record.
+    `encoding` is needed only for bytes that are neither Unicode nor Windows-1252.
     """
+    check_encoding(encoding)
     if hasattr(path_or_file, "read"):
-        return _records(path_or_file)  # type: ignore[arg-type]
+        return _records(path_or_file, encoding)  # type: ignore[arg-type]
     if not isinstance(path_or_file, (str, os.PathLike)):
         raise TypeError(f"read takes a path or an open file, not {quoted(path_or_file)}")
     name = os.fsdecode(path_or_file)
     if re.search(r'\n|\[\w+ "|^1\. ?\d+-', name) and not os.path.exists(name):
         raise ValueError("read takes a path or an open file: give it text as io.StringIO(text)")
     os.stat(name)  # A missing file is reported now, not at the first record.
-    return _records_at(name)
+    return _records_at(name, encoding)
 
 
-def _records_at(path: str) -> Iterator[Record]:
+def _records_at(path: str, encoding: str | None) -> Iterator[Record]:
     with open(path, "rb") as file:
-        yield from _records(file)
+        yield from _records(file, encoding)
 
 
-def _records(file: IO[Any]) -> Iterator[Record]:
-    return map(_record, drafts(Scanner(text_chunks(file))))
+def _records(file: IO[Any], encoding: str | None) -> Iterator[Record]:
+    return map(_record, drafts(Scanner(text_chunks(file, encoding))))
 
 
 def _record(draft: Draft) -> Record:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -10,6 +9,7 @@ from numbers import Real
 from typing import Any, NoReturn
 
 from gamechest.core.checks import listed, nearest, quoted, whole_number
+from gamechest.decoding import whole_text
 
 LARGEST_FILE = 1_000_000
 _WHOLE = re.compile(r"\s*[-+]?[0-9]{1,9}\s*")
@@ -110,7 +110,7 @@ class Entry:
         return text
 
 
-def read_entry(option: str, value: Any) -> Entry:
+def read_entry(option: str, value: Any, encoding: str | None = None) -> Entry:
     """An option's value, or the contents of the file that it names."""
     if not isinstance(value, (str, os.PathLike)):
         return Entry(value, option)
@@ -120,23 +120,12 @@ def read_entry(option: str, value: Any) -> Entry:
             data = file.read(LARGEST_FILE + 1)
         if len(data) > LARGEST_FILE:
             raise ValueError(f"it is larger than {LARGEST_FILE:,} bytes")
-        contents = _parsed(_decoded(data), os.path.splitext(path)[1].lower())
+        contents = _parsed(whole_text(data, encoding), os.path.splitext(path)[1].lower())
     except (OSError, ValueError, RecursionError) as error:
         cause = "it is nested too deeply" if isinstance(error, RecursionError) else error
         cause = getattr(error, "strerror", None) or cause
         raise ValueError(f"the {option} file {path[-200:]!r} can't be read: {cause}") from None
     return Entry(contents, f"{os.path.basename(path)}: {option}")
-
-
-def _decoded(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16")
-    else:
-        try:
-            text = data.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = data.decode("cp1252")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -52,6 +52,12 @@ class LuckGame(Rules):
         self.players = players
         self.first = first or 0
 
+    @classmethod
+    def resolve_options(cls, options: dict[str, Any]) -> dict[str, Any]:
+        # `encoding=` says how to read a board or spinner file, and is no part of the game.
+        kept = {name: value for name, value in options.items() if name != "encoding"}
+        return super().resolve_options(kept)
+
     @abstractmethod
     def fields(self) -> Mapping[str, Field]:
         """For each member of the state, in order, its name in the text and its kind."""
@@ -103,14 +109,14 @@ class LuckGame(Rules):
 class SpinnerGame(LuckGame):
     """A game that takes `spinner=`."""
 
-    def __init__(self, spinner: Card | None = None, **options: Any) -> None:
+    def __init__(self, spinner: Card | None = None, encoding: None = None, **options: Any) -> None:
         self.spinner = Spinner(spinner)
         super().__init__(**options)
 
     @classmethod
     def resolve_options(cls, options: dict[str, Any]) -> dict[str, Any]:
         if options["spinner"] is not None:
-            options = options | {"spinner": read_card(options["spinner"])}
+            options = options | {"spinner": read_card(options["spinner"], options.get("encoding"))}
         return super().resolve_options(options)
 
 
@@ -119,7 +125,7 @@ class BoardGame(LuckGame):
 
     default_board: ClassVar[Any]
 
-    def __init__(self, board: Any = None, **options: Any) -> None:
+    def __init__(self, board: Any = None, encoding: None = None, **options: Any) -> None:
         self.board = self.read_board(Entry(self.default_board, "board")) if board is None else board
         super().__init__(**options)
 
@@ -131,5 +137,6 @@ class BoardGame(LuckGame):
     @classmethod
     def resolve_options(cls, options: dict[str, Any]) -> dict[str, Any]:
         if options["board"] is not None:
-            options = options | {"board": cls.read_board(read_entry("board", options["board"]))}
+            entry = read_entry("board", options["board"], options.get("encoding"))
+            options = options | {"board": cls.read_board(entry)}
         return super().resolve_options(options)

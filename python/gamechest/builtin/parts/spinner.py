@@ -71,9 +71,9 @@ class Spinner:
         return self.chances(lambda spin: spin.one.second_number)
 
 
-def read_card(value: Any) -> list[dict[str, Any]]:
+def read_card(value: Any, encoding: str | None = None) -> list[dict[str, Any]]:
     """The sectors of a card: a list of them, a table with the entry `sectors`, or a file."""
-    entry = read_entry("spinner", value)
+    entry = read_entry("spinner", value, encoding)
     if isinstance(entry.value, Mapping):
         entry = entry.table(["sectors"])["sectors"]
     sectors = entry.items(4, MOST_SECTORS)
@@ -97,4 +97,4 @@ def _read_sector(entry: Entry, at: int) -> dict[str, Any]:
 
 @cache
 def _built_in_card() -> Card:
-    return read_card(os.path.join(os.path.dirname(__file__), "spinner.toml"))
+    return read_card(os.path.join(os.path.dirname(__file__), "spinner.toml"), "utf-8")

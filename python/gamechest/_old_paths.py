@@ -17,6 +17,10 @@ MOVED_MODULES = {
     "games.board.dark": "builtin.board.draughts",
     "games.board.rows": "builtin.board.mnk",
     "games.meeting": "builtin.contact",
+    "pdn": "records",
+    "pdn.mistakes": "annotate.mistakes",
+    "render.chapters": "annotate.chapters",
+    "render.page": "annotate.page",
     "solvers.odds.structure": "core.structure",
 }
 """Old path to new, inside `gamechest`. A package takes its modules along."""

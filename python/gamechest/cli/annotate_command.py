@@ -17,9 +17,9 @@ from gamechest.files import replacing, same_file
 from gamechest.render.text import counted, seat_name
 
 if TYPE_CHECKING:
-    from gamechest.pdn.mistakes import Judge, Mistake
-    from gamechest.pdn.record import Record
-    from gamechest.render.page import Page
+    from gamechest.annotate.mistakes import Judge, Mistake
+    from gamechest.annotate.page import Page
+    from gamechest.records.record import Record
 
 HELP = "Mark the moves in a PDN file that threw away a win or a draw."
 
@@ -42,7 +42,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from gamechest import pdn
-    from gamechest.render.page import Page
+    from gamechest.annotate.page import Page
 
     records = pdn.read(args.file, encoding=args.encoding)
     output = _checked_output(args)
@@ -108,9 +108,9 @@ def _annotated(
     page: Page | None,
 ) -> Iterator[Record]:
     from gamechest import pdn
+    from gamechest.annotate.chapters import record_chapter
+    from gamechest.annotate.mistakes import mark_mistakes
     from gamechest.core.progress import Progress
-    from gamechest.pdn.mistakes import mark_mistakes
-    from gamechest.render.chapters import record_chapter
 
     source = args.file
     expected = (

@@ -25,8 +25,8 @@ def run(args: argparse.Namespace) -> int:
     with nullcontext() if args.html is None else replacing(args.html) as page_file:
         solution = common.make_solver(args).solve(position, **common.limits(args))
         if page_file:
-            from gamechest.render.chapters import solution_chapter
-            from gamechest.render.page import Page
+            from gamechest.annotate.chapters import solution_chapter
+            from gamechest.annotate.page import Page
 
             chapter = solution_chapter(solution)
             page = Page(chapter.title)

@@ -1,7 +1,7 @@
 """Read and write checkers games in Portable Draughts Notation 3.0, game type 21."""
 
-from gamechest.pdn.reader import read
-from gamechest.pdn.record import Annotation, Line, Record, RecordError
-from gamechest.pdn.writer import write
+from gamechest.records.reader import read
+from gamechest.records.record import Annotation, Line, Record, RecordError
+from gamechest.records.writer import write
 
 __all__ = ["Annotation", "Line", "Record", "RecordError", "read", "write"]

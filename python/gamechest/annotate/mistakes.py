@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from gamechest.core.position import Move, Position
 from gamechest.core.solution import Outcome, Solution
-from gamechest.pdn.movetext import detached, is_strength
-from gamechest.pdn.record import Annotation, Line, Record
+from gamechest.records.movetext import detached, is_strength
+from gamechest.records.record import Annotation, Line, Record
 from gamechest.render.text import verdict
 
 Judge = Callable[[Position, int], Solution]

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from gamechest.annotate.page import Chapter
 from gamechest.core.checks import listed
 from gamechest.core.solution import Solution
-from gamechest.pdn.record import Line, Record
-from gamechest.render.page import Chapter
+from gamechest.records.record import Line, Record
 from gamechest.render.text import basis, counted, seat_table, verdict
 
 _UNKNOWN = ("", "?", "*")

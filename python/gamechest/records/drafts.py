@@ -8,10 +8,16 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import NamedTuple
 
-from gamechest.pdn.limits import DEEPEST_NESTING, LONGEST_RECORD, LONGEST_TOKEN, TOO_DEEP, TOO_LARGE
-from gamechest.pdn.notation import FORCED, MOVE, SEPARATOR, tag_text, tag_value
-from gamechest.pdn.record import RecordError
-from gamechest.pdn.scanner import (
+from gamechest.records.limits import (
+    DEEPEST_NESTING,
+    LONGEST_RECORD,
+    LONGEST_TOKEN,
+    TOO_DEEP,
+    TOO_LARGE,
+)
+from gamechest.records.notation import FORCED, MOVE, SEPARATOR, tag_text, tag_value
+from gamechest.records.record import RecordError
+from gamechest.records.scanner import (
     FIRST_NUMBER,
     KNOWN_TAGS,
     NUMBER,

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from gamechest.core.checks import quoted
 from gamechest.core.position import Position
 from gamechest.core.registry import load
-from gamechest.pdn.notation import DASHES, square_number
+from gamechest.records.notation import DASHES, square_number
 
 GAME_TYPE = "21"
 RESULT_OF: Mapping[tuple[int, ...], str] = {(0,): "1-0", (1,): "0-1", (): "1/2-1/2"}

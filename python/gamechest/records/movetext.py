@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 
 from gamechest.core.checks import quoted
 from gamechest.core.position import Position
-from gamechest.pdn.drafts import Group
-from gamechest.pdn.limits import LONGEST_TOKEN
-from gamechest.pdn.notation import (
+from gamechest.records.drafts import Group
+from gamechest.records.limits import LONGEST_TOKEN
+from gamechest.records.notation import (
     GLYPH_OF,
     MOVE,
     SEPARATOR,
@@ -18,10 +18,10 @@ from gamechest.pdn.notation import (
     clean_comment,
     comment_text,
 )
-from gamechest.pdn.record import Annotation, Line, Note, RecordError
-from gamechest.pdn.replay import is_playable, replay
-from gamechest.pdn.scanner import NUMBER, Token
-from gamechest.pdn.tags import read_fen
+from gamechest.records.record import Annotation, Line, Note, RecordError
+from gamechest.records.replay import is_playable, replay
+from gamechest.records.scanner import NUMBER, Token
+from gamechest.records.tags import read_fen
 
 Items = Sequence[Token | Group]
 

@@ -8,8 +8,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from gamechest.core.checks import quoted
-from gamechest.pdn.limits import LONGEST_TOKEN, TOO_LONG
-from gamechest.pdn.notation import DASHES, GLYPH, MOVE, SEPARATOR, STRENGTH
+from gamechest.records.limits import LONGEST_TOKEN, TOO_LONG
+from gamechest.records.notation import DASHES, GLYPH, MOVE, SEPARATOR, STRENGTH
 
 KNOWN_TAGS = {
     name.lower(): name

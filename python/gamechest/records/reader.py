@@ -11,12 +11,12 @@ from gamechest.core.checks import quoted
 from gamechest.core.position import Position
 from gamechest.decoding import check_encoding, text_chunks
 from gamechest.files import FilePath
-from gamechest.pdn.drafts import Draft, drafts
-from gamechest.pdn.movetext import fill_line, position_before, setup_position, unread_text
-from gamechest.pdn.notation import clean_comment
-from gamechest.pdn.record import Record, RecordError
-from gamechest.pdn.scanner import Scanner, Token
-from gamechest.pdn.tags import other_game, plain_result, standard_fen, start_of, winners_of
+from gamechest.records.drafts import Draft, drafts
+from gamechest.records.movetext import fill_line, position_before, setup_position, unread_text
+from gamechest.records.notation import clean_comment
+from gamechest.records.record import Record, RecordError
+from gamechest.records.scanner import Scanner, Token
+from gamechest.records.tags import other_game, plain_result, standard_fen, start_of, winners_of
 
 OUTSIDE_TEXT = {"text_before": "[%before ", "text_after": "[%after "}
 """Text from outside a record is written inside it, as a comment with one of these commands."""

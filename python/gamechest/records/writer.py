@@ -14,12 +14,12 @@ from gamechest.core.checks import quoted, whole_number
 from gamechest.core.position import Position
 from gamechest.files import FilePath, replacing
 from gamechest.pdn import limits
-from gamechest.pdn.drafts import MOST_TEXT_BETWEEN, MOVES_AHEAD, SENTENCE
-from gamechest.pdn.movetext import detached, is_strength
-from gamechest.pdn.notation import GLYPH, STRENGTH, comment_text, move_text, tag_text
-from gamechest.pdn.reader import OUTSIDE_TEXT
-from gamechest.pdn.record import Annotation, Line, Note, Record
-from gamechest.pdn.tags import GAME_TYPE, other_game, standard_fen, start_of
+from gamechest.records.drafts import MOST_TEXT_BETWEEN, MOVES_AHEAD, SENTENCE
+from gamechest.records.movetext import detached, is_strength
+from gamechest.records.notation import GLYPH, STRENGTH, comment_text, move_text, tag_text
+from gamechest.records.reader import OUTSIDE_TEXT
+from gamechest.records.record import Annotation, Line, Note, Record
+from gamechest.records.tags import GAME_TYPE, other_game, standard_fen, start_of
 
 _WIDTH = 79
 _TAG_NAME = re.compile(r"[A-Z][A-Za-z0-9_]{0,254}")

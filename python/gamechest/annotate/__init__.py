@@ -1,0 +1,1 @@
+"""Judging the moves of a record, and the page that shows them."""

@@ -1,0 +1,1 @@
+"""Reading and writing PDN. Users reach it through `gamechest.pdn`."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import random
 from collections import Counter
+from copy import copy
 
 from gamechest.core.checks import whole_number
 from gamechest.core.errors import IllegalMoveError
@@ -108,6 +109,15 @@ class Match:
             self._visits[position] -= 1
         self._quiet_plies.pop()
         return self._moves.pop()
+
+    def __copy__(self) -> Match:
+        """A match that goes on separately, and would roll what this one would."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        twin._random, twin._visits = copy(self._random), self._visits.copy()
+        twin._positions, twin._moves = self._positions.copy(), self._moves.copy()
+        twin._quiet_plies = self._quiet_plies.copy()
+        return twin
 
     def __repr__(self) -> str:
         return f"<Match of {self.game.id} after {len(self._moves)} plies: {self.position}>"

@@ -4,6 +4,7 @@ from importlib import import_module as _import_module
 from typing import TYPE_CHECKING
 
 from gamechest import _old_paths
+from gamechest.builtin.catalogue import BUILT_IN as _BUILT_IN
 from gamechest.core.errors import (
     AmbiguousMoveError,
     IllegalMoveError,
@@ -14,12 +15,23 @@ from gamechest.core.errors import (
 )
 from gamechest.core.game import Game, GameInfo
 from gamechest.core.position import CHANCE, Piece, Position
+from gamechest.core.registry import add_built_in as _add_built_in
 from gamechest.core.registry import games, load, register
 from gamechest.core.rules import Rules
 from gamechest.core.solution import Outcome, Solution, Status
 
 __version__ = "0.1.0"
 
+
+def _solution_html(solution: Solution) -> str:
+    from gamechest.render.notebook import solution_html
+
+    return solution_html(solution)
+
+
+# core/ imports nothing above it, so what it needs from there is handed down here.
+_add_built_in(_BUILT_IN)
+Solution._repr_html_ = _solution_html
 _old_paths.install()
 
 __all__ = [

@@ -107,7 +107,7 @@ def test_a_game_in_python_is_walked():
         ({"depth": 10**30}, "depth must be"),
         ({"depth": 2.0}, "depth must be"),
         ({"depth": 2, "threads": 0}, "threads must be"),
-        ({"depth": 2, "position": gc.load("checkers")}, "expected a position"),
+        ({"depth": 2, "position": gc.load("checkers")}, "expected a Position"),
     ],
 )
 def test_bad_arguments(arguments, cause):

@@ -12,10 +12,10 @@ import pyspiel  # type: ignore[import-not-found]
 
 from gamechest.adapters.episodes import payoffs, playable, ply_limit
 from gamechest.core.checks import quoted
-from gamechest.core.game import Game
+from gamechest.core.game import Game, changed_options
 from gamechest.core.match import Match
 from gamechest.core.position import CHANCE, Move, Position
-from gamechest.core.registry import changed_options, load
+from gamechest.core.registry import load
 
 _DEFAULTS = {"game": "checkers", "options": "", "max_plies": 0}
 _LARGEST_SCORE = 1e9

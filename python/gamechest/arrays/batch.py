@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gamechest._core import arrays
-from gamechest.arrays.packing import native_game, pack, unpack
+from gamechest.arrays.packing import pack, packable_game, unpack
 from gamechest.core.checks import whole_number
 from gamechest.core.errors import IllegalMoveError
 from gamechest.core.game import Game
@@ -24,7 +24,7 @@ class Batch:
     """
 
     def __init__(self, game: Game | str, size: int) -> None:
-        self.game = native_game(game, "Batch")
+        self.game = packable_game(game, "Batch")[0]
         self._start = self.game.start()
         self._start_row = pack([self._start])
         self._rows = np.repeat(self._start_row, whole_number("size", size, 1, _LARGEST_SIZE), 0)
@@ -82,6 +82,12 @@ class Batch:
         except ValueError as error:
             reason = str(error)
         raise IllegalMoveError(f"game {index} of the batch, at {position}: {reason}")
+
+    def __copy__(self) -> Batch:
+        """A batch whose games go on separately."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), _rows=self._rows.copy())
+        return twin
 
     def __len__(self) -> int:
         return len(self._rows)

@@ -12,8 +12,10 @@ from gamechest.cli.analyse_command import ranking_table
 from gamechest.cli.descriptions import describe_board, describe_moves, describe_position
 from gamechest.cli.saved_games import HUMAN, RANDOM, Sitting, check_replaceable, save
 from gamechest.cli.terminal import columns, filled, one_line
+from gamechest.core.capabilities import NamesRoller, capability
 from gamechest.core.match import Match
 from gamechest.core.position import CHANCE, Move, Position
+from gamechest.core.rules_game import RulesPosition
 from gamechest.core.solution import Outcome
 from gamechest.render.text import result_text, seat_name, verdict
 from gamechest.solvers.solver import Solver
@@ -205,9 +207,9 @@ def _acting_seat(position: Position) -> int | None:
     """Who moves or rolls. Rules name the roller by `active_seat`, or in their state as `seat`."""
     if position.turn != CHANCE:
         return position.turn
-    state = getattr(position, "state", None)
-    active_seat = getattr(getattr(position.game, "rules", None), "active_seat", None)
-    seat = active_seat(state) if active_seat else getattr(state, "seat", None)
+    assert isinstance(position, RulesPosition)
+    rules = capability(position.game, NamesRoller)
+    seat = rules.active_seat(position.state) if rules else getattr(position.state, "seat", None)
     return seat if isinstance(seat, int) and 0 <= seat < position.game.players else None
 
 

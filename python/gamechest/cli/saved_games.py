@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from gamechest.core.checks import listed, quoted, whole_number
-from gamechest.core.game import Game
+from gamechest.core.game import Game, changed_options
 from gamechest.core.match import Match
-from gamechest.core.registry import changed_options, load
+from gamechest.core.registry import load
 from gamechest.decoding import text_chunks
 from gamechest.files import write_text
 

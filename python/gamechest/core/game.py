@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Mapping
-from types import MappingProxyType
-from typing import Any, ClassVar, NamedTuple
+from collections.abc import Callable, Hashable, Mapping
+from typing import Any, ClassVar, NamedTuple, NoReturn
 
 from gamechest.core.position import Move, Position
 
@@ -21,6 +20,28 @@ class GameInfo(NamedTuple):
     players: range
     rules: str
     assumptions: tuple[str, ...]
+
+
+class Options(dict[str, Any]):
+    """A game's options: a dict that can't be changed, and that pickles."""
+
+    def _refuse(self, *arguments: Any, **keywords: Any) -> NoReturn:
+        raise TypeError("a game's options can't be changed: load the game with others")
+
+    __setitem__ = __delitem__ = __ior__ = _refuse
+    clear = pop = popitem = setdefault = update = _refuse
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Options, (dict(self),)
+
+
+class Origin(NamedTuple):
+    """How a game was loaded, which is all that its `repr` and its pickle hold."""
+
+    restore: Callable[..., Game]
+    default_options: Mapping[str, Any]
+    registered_rules: type | None
+    """The class of a user's game, or `None` for a built-in one."""
 
 
 def default_seat_names(players: int) -> tuple[str, ...]:
@@ -52,11 +73,14 @@ class Game(ABC):
     quiet_ply_limit: ClassVar[int | None] = None
     """A `Match` stalls after this many plies in a row that make no progress."""
 
+    origin: Origin | None = None
+    """Set by `load`."""
+
     def __init__(self, info: GameInfo, players: int, options: Mapping[str, Any]) -> None:
         self.info = info
         self.id = info.id
         self.players = players
-        self.options: Mapping[str, Any] = MappingProxyType(dict(options))
+        self.options: Mapping[str, Any] = Options(options)
         self._identity = (info.id, _frozen(options))
         self._hash = hash(self._identity)
 
@@ -78,6 +102,11 @@ class Game(ABC):
         """What the players are called, seat by seat."""
         return default_seat_names(self.players)
 
+    @property
+    def provider(self) -> object:
+        """The object whose methods are the game's capabilities. See `core.capabilities`."""
+        return self
+
     def makes_progress(self, position: Position, move: Move) -> bool:
         """Whether a move restarts the count toward `quiet_ply_limit`."""
         return True
@@ -93,12 +122,16 @@ class Game(ABC):
         return self._hash
 
     def __repr__(self) -> str:
-        from gamechest.core.registry import changed_options
-
         options = "".join(f", {name}={value!r}" for name, value in changed_options(self).items())
         return f"gamechest.load({self.id!r}{options})"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        from gamechest.core.registry import registered_rules, restore_game
+        if self.origin is None:
+            raise TypeError(f"{self.id} can't be pickled, since it did not come from load()")
+        return self.origin.restore, (self.id, dict(self.options), self.origin.registered_rules)
 
-        return restore_game, (self.id, dict(self.options), registered_rules(self.id))
+
+def changed_options(game: Game) -> dict[str, Any]:
+    """The options that differ from the game's defaults."""
+    defaults = game.origin.default_options if game.origin else {}
+    return {name: value for name, value in game.options.items() if value != defaults.get(name, ...)}

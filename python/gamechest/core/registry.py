@@ -6,17 +6,18 @@ class attribute `info`. Either way, the constructor's keyword arguments are the 
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Any, TypeVar
 
-from gamechest.builtin.catalogue import BUILT_IN
 from gamechest.core.checks import imported, listed, nearest, quoted, whole_number
-from gamechest.core.game import Game, GameInfo
+from gamechest.core.game import Game, GameInfo, Origin
 from gamechest.core.rules import Rules
 
 RulesClass = TypeVar("RulesClass", bound=type[Rules])
 
 _MOST_GAMES_KEPT = 256
 
+_built_in: dict[str, str] = {}
 _registered: dict[str, type[Rules]] = {}
 _loaded: dict[Game, Game] = {}
 _loaded_plain: dict[str, Game] = {}
@@ -29,7 +30,7 @@ def _squeezed(name: str) -> str:
 def _known_id(name: str) -> str:
     if not isinstance(name, str):
         raise ValueError(f"a game's id is text, such as 'checkers', not {quoted(name)}")
-    known = {_squeezed(game_id): game_id for game_id in (*BUILT_IN, *_registered)}
+    known = {_squeezed(game_id): game_id for game_id in (*_built_in, *_registered)}
     if (key := _squeezed(name[:200])) not in known:
         suggestions = listed(known[each] for each in nearest(key, known))
         raise ValueError(f"there is no game {quoted(name)}; the nearest are {suggestions}")
@@ -37,7 +38,7 @@ def _known_id(name: str) -> str:
 
 
 def _definition(game_id: str) -> Any:
-    return _registered.get(game_id) or imported(BUILT_IN[game_id])
+    return _registered.get(game_id) or imported(_built_in[game_id])
 
 
 def _info(definition: Any) -> GameInfo:
@@ -84,8 +85,10 @@ def _default_options(definition: Any) -> dict[str, Any]:
     return {"players": 2 if 2 in counts else counts[0], **_constructor_defaults(definition)}
 
 
-def _checked_options(game_id: str, definition: Any, given: dict[str, Any]) -> dict[str, Any]:
-    options = _default_options(definition)
+def _checked_options(
+    game_id: str, definition: Any, defaults: dict[str, Any], given: dict[str, Any]
+) -> dict[str, Any]:
+    options = dict(defaults)
     always_has_first = options.get("first") is not None
     for name in given:
         if name not in options:
@@ -124,9 +127,19 @@ def _constructed(definition: Any, options: dict[str, Any]) -> Game:
     return RulesGame(_info(definition), options, rules)
 
 
+def add_built_in(catalogue: Mapping[str, str]) -> None:
+    """Offer games by id, each as a `module:class` that is imported when first loaded."""
+    _built_in.update(catalogue)
+
+
+def default_game() -> Game:
+    """The game that a bare FEN belongs to: the first of the catalogue."""
+    return load(next(iter(_built_in)))
+
+
 def games() -> list[GameInfo]:
     """Every built-in game, then every registered one."""
-    return [_info(_definition(game_id)) for game_id in (*BUILT_IN, *_registered)]
+    return [_info(_definition(game_id)) for game_id in (*_built_in, *_registered)]
 
 
 def load(id: str, **options: Any) -> Game:
@@ -135,7 +148,9 @@ def load(id: str, **options: Any) -> Game:
         return _loaded_plain[id]
     game_id = _known_id(id)
     definition = _definition(game_id)
-    game = _constructed(definition, _checked_options(game_id, definition, options))
+    defaults = _default_options(definition)
+    game = _constructed(definition, _checked_options(game_id, definition, defaults, options))
+    game.origin = Origin(restore_game, defaults, _registered.get(game_id))
     # Equal games are one object, so they share what they have worked out.
     if len(_loaded) >= _MOST_GAMES_KEPT:
         _loaded.clear()
@@ -166,7 +181,7 @@ def register(rules: RulesClass) -> RulesClass:
         raise ValueError(f"{rules.__name__}.player_counts must be a range, such as range(2, 5)")
     for count in counts:
         whole_number(f"each of {rules.__name__}.player_counts", count, 1)
-    for taken in (*BUILT_IN, *(each for each in _registered if each != rules.id)):
+    for taken in (*_built_in, *(each for each in _registered if each != rules.id)):
         if _squeezed(taken) == _squeezed(rules.id):
             raise ValueError(f"the id {rules.id!r} is taken by the game {taken}")
     _registered[rules.id] = rules
@@ -174,18 +189,6 @@ def register(rules: RulesClass) -> RulesClass:
     for game in [game for game in _loaded if game.id == rules.id]:
         del _loaded[game]
     return rules
-
-
-def registered_rules(game_id: str) -> type[Rules] | None:
-    """The class of a user's game, or `None` for a built-in one."""
-    return _registered.get(game_id)
-
-
-def changed_options(game: Game) -> dict[str, Any]:
-    """The options that differ from the game's defaults."""
-    definition = _definition(game.id)
-    defaults = _default_options(definition)
-    return {name: value for name, value in game.options.items() if value != defaults.get(name, ...)}
 
 
 def restore_game(game_id: str, options: dict[str, Any], rules: type[Rules] | None) -> Game:

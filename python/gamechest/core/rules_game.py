@@ -61,6 +61,10 @@ class RulesGame(Game):
         return tuple(self.rules.seat_names())
 
     @property
+    def provider(self) -> Rules:
+        return self.rules
+
+    @property
     def num_actions(self) -> int:
         return len(self.notations)
 
@@ -241,9 +245,8 @@ class RulesPosition(Position):
         return hash((self._game, self.state))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        from gamechest.core.registry import registered_rules
-
-        if registered_rules(self._game.id) is None:
+        origin = self._game.origin
+        if origin is None or origin.registered_rules is None:
             return super().__reduce__()
         # A user's state is sure to pickle, but not to have text.
         return RulesPosition, (self._game, self.state)

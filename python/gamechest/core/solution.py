@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from enum import Enum
-from typing import Any
+from typing import Any, ClassVar
 
 from gamechest.core.position import Move, Position
 
@@ -44,6 +44,9 @@ class Solution:
 
     `evaluation` is a search's opinion for the side to move, where nothing was proven.
     """
+
+    _repr_html_: ClassVar[Callable[[Solution], str]]
+    """How a notebook shows it. The package supplies this from `render/`."""
 
     __slots__ = (
         "_line",
@@ -151,8 +154,3 @@ class Solution:
         }
         shown = (f"{name}={value!r}" for name, value in fields.items() if value is not None)
         return f"Solution({', '.join(shown)})"
-
-    def _repr_html_(self) -> str:
-        from gamechest.render.notebook import solution_html
-
-        return solution_html(self)

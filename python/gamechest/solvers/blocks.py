@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from gamechest.core.capabilities import RandomPlayouts, capability
 from gamechest.core.match import Match
 from gamechest.core.position import Move, Position
 from gamechest.core.resources import DEFAULT_MEMORY
@@ -106,12 +107,12 @@ def _sampler(position: Position, most_states: int) -> Sampler | None:
 
 
 def _native_sampler(position: Position) -> Sampler | None:
-    random_games = getattr(position.game, "_random_games", None)
-    if random_games is None or position.game.keeps_score:
+    native = capability(position.game, RandomPlayouts)
+    if native is None or position.game.keeps_score:
         return None
 
     def sample(games: int, rng: np.random.Generator) -> Playouts:
-        seats, plies = random_games(position, games, int(rng.integers(2**63)))
+        seats, plies = native.random_playouts(position, games, int(rng.integers(2**63)))
         return Playouts(seats[:, None] == np.arange(position.game.players), plies)
 
     return sample

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from gamechest.arrays.packing import pack, packed_rows, unpack
 from gamechest.core.checks import quoted
 from gamechest.core.errors import InvalidPositionError
 from gamechest.core.game import Game
@@ -19,7 +20,7 @@ NOT_PROVEN = -128
 _SIGNS = {Outcome.WIN: 1, Outcome.DRAW: 0, Outcome.LOSS: -1}
 
 Answers = tuple[NDArray[np.int8], NDArray[np.int16]]
-Queries = NDArray[np.uint32] | list[Position]
+Queries = NDArray[Any] | list[Position]
 
 
 def read_queries(
@@ -27,23 +28,13 @@ def read_queries(
 ) -> tuple[Queries, Game]:
     """Packed rows or positions, and their game: that of the positions, if they are objects."""
     if isinstance(given, np.ndarray) and given.dtype.kind not in "OU":
-        return _checked_rows(given), game
+        return packed_rows(given, game), game
     if isinstance(given, (str, bytes, Position)) or not isinstance(given, Iterable):
         raise TypeError(f"expected many positions, or a packed array, not {quoted(given)}")
     items = list(given)
     if game.id == "checkers":
         game = next((item.game for item in items if isinstance(item, Position)), game)
     return [_position_of(game, item, at) for at, item in enumerate(items)], game
-
-
-def _checked_rows(array: NDArray[Any]) -> NDArray[np.uint32]:
-    if array.ndim != 2 or array.shape[1] != 4 or array.dtype.kind not in "iu":
-        raise ValueError(
-            f"a packed array is uint32 of shape (n, 4), not {array.dtype} of shape {array.shape}"
-        )
-    if array.dtype != np.uint32 and array.size and not 0 <= array.min() <= array.max() < 2**32:
-        raise ValueError("a packed array holds numbers from 0 to 2**32 - 1")
-    return np.require(array, np.uint32, ["C", "A"])
 
 
 def _position_of(game: Game, item: object, index: int) -> Position:
@@ -61,8 +52,6 @@ def _position_of(game: Game, item: object, index: int) -> Position:
 
 def look_up_many(engine: Engine, queries: Queries, build: bool) -> Answers:
     """Through the array code of the engine or its tables, else one probe at a time."""
-    from gamechest.arrays.packing import pack, unpack
-
     if look_up_packed := getattr(getattr(engine, "tables", engine), "look_up_packed", None):
         answers: Answers = look_up_packed(
             pack(queries) if isinstance(queries, list) else queries, build

@@ -8,12 +8,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from gamechest.core.checks import imported, quoted
+from gamechest.core.arguments import as_position
+from gamechest.core.checks import imported
 from gamechest.core.game import Game
 from gamechest.core.limits import Limits, limits_from_now
 from gamechest.core.position import Move, Position
 from gamechest.core.progress import ProgressCallback
-from gamechest.core.registry import as_game, load
+from gamechest.core.registry import as_game
 from gamechest.core.resources import checked_resources
 from gamechest.core.solution import Outcome, Solution, Status
 from gamechest.solvers.engine import ENGINES, Engine
@@ -24,16 +25,6 @@ if TYPE_CHECKING:
 
 _MOST_ENGINES_KEPT = 64
 _BUSY = "the time ran out while another thread used this solver"
-
-
-def as_position(position: Position | str) -> Position:
-    """A `Position` as it is, or the checkers position that a FEN describes."""
-    if isinstance(position, str):
-        return load("checkers").position(position)
-    if not isinstance(position, Position):
-        hint = "; call its start()" if isinstance(position, Game) else ""
-        raise TypeError(f"expected a Position or a checkers FEN, not {quoted(position)}{hint}")
-    return position
 
 
 class Solver:
@@ -147,7 +138,7 @@ class Solver:
 
 
 def _rules(game: Game) -> type:
-    return type(getattr(game, "rules", game))
+    return type(game.provider)
 
 
 _shared: dict[str | None, Solver] = {}

@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from gamechest._core import arrays, draughts
+from gamechest.builtin.board.draughts_diagram import draughts_diagram
+from gamechest.core.capabilities import RowFormat
 from gamechest.core.checks import quoted, whole_number
 from gamechest.core.game import Game, GameInfo
 from gamechest.core.position import Piece, Position
@@ -14,6 +16,7 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
+_ROW_FORMAT = RowFormat("uint32", 4)
 _PIECES = ((Piece(0), Piece(0, king=True)), (Piece(1), Piece(1, king=True)))
 
 
@@ -39,9 +42,7 @@ class DraughtsPosition(draughts.NativePosition, Position):
         return seen
 
     def diagram(self) -> str:
-        from gamechest.builtin.board.draughts_diagram import dark_diagram
-
-        return dark_diagram(self)
+        return draughts_diagram(self)
 
     def svg(self, **options: Any) -> str:
         from gamechest.render.draughts_svg import dark_board_svg
@@ -76,10 +77,22 @@ class DraughtsGame(Game):
         assert isinstance(position, DraughtsPosition)
         return position._stall_winners
 
-    def _random_games(
+    def count_sequences(self, position: Position, depth: int, threads: int) -> int:
+        assert isinstance(position, DraughtsPosition)
+        return draughts.perft(position, depth, threads)
+
+    def row_format(self) -> RowFormat:
+        return _ROW_FORMAT
+
+    def pack_rows(self, start: Position, items: tuple[object, ...]) -> NDArray[Any] | int:
+        return arrays.pack(start, items)
+
+    def unpack_rows(self, start: Position, rows: NDArray[Any]) -> list[Position]:
+        return arrays.unpack(start, rows)
+
+    def random_playouts(
         self, position: Position, games: int, seed: int
     ) -> tuple[NDArray[np.int8], NDArray[np.int32]]:
-        """Each game's winning seat, or -1, and its plies, when a `Match` is played at random."""
         games, seed = whole_number("games", games, 0, 2**40), whole_number("seed", seed, 0)
         return arrays.random_games(position, games, seed % 2**64)
 

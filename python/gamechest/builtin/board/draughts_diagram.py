@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from gamechest.builtin.board.draughts import DraughtsPosition
+from gamechest.core.position import Position
 
 _EDGE = "+" + "-" * 24 + "+"
 
@@ -14,7 +14,7 @@ def _row(row: int, label: Callable[[int], str]) -> str:
     return "|" + "".join(f"{cell:>2} " for cell in cells) + "|"
 
 
-def dark_diagram(position: DraughtsPosition) -> str:
+def draughts_diagram(position: Position) -> str:
     """A man is the first letter of its seat's name, and a king is that letter as a capital."""
     names = position.game.seat_names
     letters = [name[0] for name in names]
@@ -24,5 +24,6 @@ def dark_diagram(position: DraughtsPosition) -> str:
     }
     rows = [f"{_row(row, lambda n: shown.get(n, '.'))}  {_row(row, str)}" for row in range(8)]
     seat = position.winners[0] if position.is_over else position.side_to_move
+    assert seat is not None
     status = f"{names[seat].title()} ({letters[seat]}) {'won' if position.is_over else 'to move'}"
     return "\n".join([f"{_EDGE}  {_EDGE}", *rows, f"{_EDGE}  {_EDGE}", status])

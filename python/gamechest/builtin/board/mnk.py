@@ -1,4 +1,4 @@
-"""What tic-tac-toe and goban share: text, names and pictures over the core's rules."""
+"""The m,n,k games, tic-tac-toe and goban: text, names and pictures over the native rules."""
 
 from __future__ import annotations
 
@@ -9,13 +9,15 @@ from typing import TYPE_CHECKING, Any
 
 from gamechest._core import mnk as core
 from gamechest.builtin.board.mnk_text import FILES, LETTERS, State, bits, read_state, square_name
+from gamechest.core.capabilities import RowFormat
 from gamechest.core.checks import quoted
-from gamechest.core.errors import IllegalMoveError
-from gamechest.core.position import Piece
+from gamechest.core.errors import IllegalMoveError, InvalidPositionError
+from gamechest.core.position import Piece, Position
 from gamechest.core.rules import Rules
+from gamechest.core.rules_game import RulesPosition
 
 if TYPE_CHECKING:
-    from numpy.typing import ArrayLike
+    from numpy.typing import ArrayLike, NDArray
 
 _MOVE = re.compile(r"(?:([a-z]\d{1,2})\s*(?:-|to)?\s*)?([a-z]\d{1,2})")
 PASS = "pass"
@@ -73,9 +75,35 @@ class MnkRules(Rules):
     def winners(self, state: State) -> list[int]:
         return [seat for seat, marks in enumerate(state[:-1]) if self.native.has_row(marks)]
 
-    def perft(self, state: State, depth: int, threads: int) -> int:
-        """The number of move sequences of a length, counted in the core."""
-        return self.native.perft(state, depth, threads)
+    def count_sequences(self, position: Position, depth: int, threads: int) -> int:
+        assert isinstance(position, RulesPosition)
+        return self.native.perft(position.state, depth, threads)
+
+    def row_format(self) -> RowFormat:
+        return RowFormat("uint64", self.players + 1)
+
+    def pack_rows(self, start: Position, items: tuple[object, ...]) -> NDArray[Any] | int:
+        import numpy as np
+
+        states = []
+        for index, item in enumerate(items):
+            if not isinstance(item, RulesPosition) or item.game != start.game:
+                return index
+            states.append(item.state)
+        return np.array(states, dtype=np.uint64)
+
+    def unpack_rows(self, start: Position, rows: NDArray[Any]) -> list[Position]:
+        assert isinstance(start, RulesPosition)
+        positions: list[Position] = []
+        for index, state in enumerate(map(tuple, rows.tolist())):
+            try:
+                self.native.is_over(state)  # Refuses cells that overlap or are off the board.
+                positions.append(position := start.game.position(self.format(state)))
+                if position.state != state:
+                    raise ValueError(f"it is not seat {state[-1]}'s turn")
+            except (ValueError, RuntimeError) as error:
+                raise InvalidPositionError(f"row {index}: {error}") from None
+        return positions
 
     def seat_names(self) -> Sequence[str]:
         return LETTERS[: self.players]

@@ -4,18 +4,29 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 from gamechest.core.checks import listed, quoted
-
-if TYPE_CHECKING:
-    from gamechest.builtin.board.mnk import MnkRules
 
 State: TypeAlias = tuple[int, ...]
 
 LETTERS = "XOYZ"
 FILES = "abcdefgh"
 _SURROUNDINGS = " \t\r\n\"'\ufeff"
+
+
+class MnkSetup(Protocol):
+    """What reading a position needs to know of the rules."""
+
+    rows: int
+    columns: int
+    in_a_row: int
+    markers: int
+    players: int
+    first: int
+    native: Any
+
+    def markers_move(self, state: Sequence[int]) -> bool: ...
 
 
 def bits(cells: int) -> Iterator[int]:
@@ -30,7 +41,7 @@ def square_name(bit: int) -> str:
     return f"{FILES[bit % 8]}{bit // 8 + 1}"
 
 
-def read_state(rules: MnkRules, text: str) -> State:
+def read_state(rules: MnkSetup, text: str) -> State:
     """The state that a text means. Raises `ValueError` with the reason if there is none."""
     rows, stated = _split(rules, text)
     marks = _read_marks(rules, rows)
@@ -48,7 +59,7 @@ def read_state(rules: MnkRules, text: str) -> State:
     return (*marks, turn)
 
 
-def _split(rules: MnkRules, text: str) -> tuple[list[str], int | None]:
+def _split(rules: MnkSetup, text: str) -> tuple[list[str], int | None]:
     """The rows, and the seat that follows them."""
     lines = re.split(r"\s*/\s*|\s*[\r\n]\s*", text.strip(_SURROUNDINGS).upper())
     rows = ["".join(line.split()) for line in lines]
@@ -63,7 +74,7 @@ def _split(rules: MnkRules, text: str) -> tuple[list[str], int | None]:
     raise ValueError(f"the seat to move is one of {seats}, not {quoted(last_word)}")
 
 
-def _read_marks(rules: MnkRules, rows: Sequence[str]) -> list[int]:
+def _read_marks(rules: MnkSetup, rows: Sequence[str]) -> list[int]:
     if len(rows) != rules.rows:
         raise ValueError(f"expected {rules.rows} rows with / between them, not {len(rows)}")
     letters = LETTERS[: rules.players]
@@ -81,7 +92,7 @@ def _read_marks(rules: MnkRules, rows: Sequence[str]) -> list[int]:
     return marks
 
 
-def _check_counts(rules: MnkRules, marks: Sequence[int]) -> None:
+def _check_counts(rules: MnkSetup, marks: Sequence[int]) -> None:
     counts = [cells.bit_count() for cells in marks]
     for letter, count in zip(LETTERS, counts, strict=False):
         if count > rules.markers:
@@ -99,11 +110,11 @@ def _check_counts(rules: MnkRules, marks: Sequence[int]) -> None:
         )
 
 
-def _row_owners(rules: MnkRules, marks: Sequence[int]) -> list[int]:
+def _row_owners(rules: MnkSetup, marks: Sequence[int]) -> list[int]:
     return [seat for seat, cells in enumerate(marks) if rules.native.has_row(cells)]
 
 
-def _turn_shown(rules: MnkRules, marks: Sequence[int]) -> int | None:
+def _turn_shown(rules: MnkSetup, marks: Sequence[int]) -> int | None:
     """The seat to move, if the rows tell it. Refuses a row that the last move can't have made."""
     after_last_placing = (rules.first + sum(marks).bit_count()) % rules.players
     moving = rules.markers_move(marks)

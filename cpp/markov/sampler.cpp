@@ -4,6 +4,8 @@
 #include <numeric>
 #include <stdexcept>
 
+#include "support/random.hpp"
+
 namespace gamechest {
 namespace {
 
@@ -11,13 +13,6 @@ constexpr std::uint32_t kKindMask = (1u << kStepKindBits) - 1;
 
 void require(bool holds) {
   if (!holds) throw std::invalid_argument("the arrays do not describe a chain");
-}
-
-std::uint64_t split_mix(std::uint64_t& state) {
-  std::uint64_t bits = state += 0x9e3779b97f4a7c15;
-  bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
-  bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
-  return bits ^ bits >> 31;
 }
 
 }  // namespace
@@ -78,6 +73,7 @@ void MarkovSampler::play(const Race& race, std::uint64_t seed, std::span<std::ui
     require(race.from[walker] < is_end_.size());
     if (!is_end_[race.from[walker]]) starters.push_back(walker);
   }
+  SplitMix64 random(seed);
   const std::size_t fewest = race.last_loses ? 2 : 1;
   for (std::size_t game = 0; game < plies.size(); ++game) {
     control.throw_if_stopped();
@@ -88,7 +84,7 @@ void MarkovSampler::play(const Race& race, std::uint64_t seed, std::span<std::ui
     std::size_t turn = 0, left = running.size();
     while (left >= fewest && played < race.most_plies) {
       std::uint32_t& node = nodes[running[turn]];
-      const std::uint64_t bits = split_mix(seed);
+      const std::uint64_t bits = random.next();
       const Slot& slot = slots_[node * width_ + ((bits >> 32) * width_ >> 32)];
       const std::uint32_t step = slot.step[static_cast<std::uint32_t>(bits) >= slot.cut];
       const std::uint32_t kind = step & kKindMask;

@@ -17,6 +17,9 @@ struct AmericanVariant {
   static constexpr bool kMustCaptureMost = false;
   static constexpr bool kStuckSideWins = false;
   static constexpr bool kSideAheadWins = false;
+  // A match stalls after this many plies in a row that make no progress. A capture always does.
+  static constexpr int kQuietPlyLimit = 80;
+  static constexpr bool kManMoveIsProgress = true;
 };
 
 struct HelpYourselfVariant : AmericanVariant {
@@ -31,6 +34,7 @@ struct CornerVariant : AmericanVariant {
   static constexpr Bitboard kCrowning = square(29);
   static constexpr unsigned kManDirections = 1 << kDownLeft | 1 << kDownRight | 1 << kUpLeft;
   static constexpr bool kSideAheadWins = true;
+  static constexpr bool kManMoveIsProgress = false;
 };
 
 template <class V>
@@ -45,6 +49,14 @@ struct Checkers {
 
   template <Colour C, Direction D>
   static constexpr bool kManMayGo = V::kManDirections >> (C == kBlack ? D : opposite(D)) & 1;
+
+  // Whether men have a step that they can take back, as they do where they may go sideways.
+  static constexpr bool kMenCanReturn =
+      (kManMayGo<kBlack, kDownLeft> && kManMayGo<kBlack, kUpRight>) ||
+      (kManMayGo<kBlack, kDownRight> && kManMayGo<kBlack, kUpLeft>);
+  static_assert(!(kMenCanReturn && V::kManMoveIsProgress), "progress must be irreversible");
+
+  static constexpr int kQuietPlyLimit = V::kQuietPlyLimit;
 
   static constexpr Board start(Colour first = kBlack) {
     return Board::from_colours(V::kStart, turned(V::kStart), 0, first);
@@ -142,7 +154,29 @@ struct Checkers {
     return Outcome((lead > 0) - (lead < 0));
   }
 
+  // Whether the position before the move could come about again.
+  static constexpr bool is_reversible(const Board& board, const Move& move) {
+    if (move.captured) return false;
+    if (move.from & board.kings) return true;
+    if constexpr (!kMenCanReturn) return false;
+    return board.turn == kBlack ? man_can_return<kBlack>(move) : man_can_return<kWhite>(move);
+  }
+
+  // Whether the move restarts the count toward kQuietPlyLimit. No such move is reversible.
+  static constexpr bool makes_progress(const Board& board, const Move& move) {
+    return move.captured | (V::kManMoveIsProgress ? move.from & ~board.kings : 0);
+  }
+
  private:
+  template <Colour C>
+  static constexpr bool man_can_return(const Move& move) {
+    Bitboard next = 0;
+    for_each_direction([&]<Direction D> {
+      if constexpr (kManMayGo<C, D>) next |= shifted<D>(move.to & ~kCrowning<C>);
+    });
+    return next & move.from;
+  }
+
   // A man that reaches its crowning square has no jump left, so crowning ends the move by itself.
   template <Colour C, bool King>
   static void extend_jump(const Move& so_far, Bitboard prey, Bitboard empty, Moves& moves) {

@@ -2,33 +2,15 @@
 
 #include <unordered_map>
 
+#include "support/random.hpp"
+
 namespace gamechest {
 namespace {
 
-constexpr int kQuietPlyLimit = 80;
 constexpr int kRepetitionsThatStall = 3;
 
-// SplitMix64, whose stream is the same with every compiler.
-class Random {
- public:
-  // Mixed, so that seeds which are close don't give overlapping streams.
-  explicit Random(std::uint64_t seed) : state_(seed) { state_ = next(); }
-
-  int below(int bound) { return int((next() >> 32) * bound >> 32); }
-
- private:
-  std::uint64_t next() {
-    std::uint64_t word = state_ += 0x9E3779B97F4A7C15;
-    word = (word ^ word >> 30) * 0xBF58476D1CE4E5B9;
-    word = (word ^ word >> 27) * 0x94D049BB133111EB;
-    return word ^ word >> 31;
-  }
-
-  std::uint64_t state_;
-};
-
 // Chooses among the steps without listing them, as two words of two directions each.
-std::optional<BoardMove> random_step(const std::array<Bitboard, 4>& steppers, Random& random) {
+std::optional<BoardMove> random_step(const std::array<Bitboard, 4>& steppers, SplitMix64& random) {
   const std::uint64_t down = steppers[kDownLeft] | std::uint64_t{steppers[kDownRight]} << 32;
   const std::uint64_t up = steppers[kUpLeft] | std::uint64_t{steppers[kUpRight]} << 32;
   if (!(down | up)) return std::nullopt;
@@ -47,7 +29,7 @@ std::optional<BoardMove> random_step(const std::array<Bitboard, 4>& steppers, Ra
 }
 
 template <class G>
-std::optional<BoardMove> random_move(const G& game, const Board& board, Random& random) {
+std::optional<BoardMove> random_move(const G& game, const Board& board, SplitMix64& random) {
   if constexpr (kIsCheckers<G>) {
     if (!G::jumpers(board)) return random_step(G::steppers(board), random);
   }
@@ -72,8 +54,7 @@ class History<Checkers<V>> {
   explicit History(const Board& start) { boards_[0] = start; }
 
   bool stalls(const Board& before, const BoardMove& move, const Board& now) {
-    const Bitboard men_that_progress = V::kSideAheadWins ? 0 : ~before.kings;
-    quiet_ = (quiet_ + 1) & -int{!(move.captured | (move.from & men_that_progress))};
+    quiet_ = (quiet_ + 1) & -int{!Checkers<V>::makes_progress(before, move)};
     boards_[quiet_] = now;
     // A third occurrence takes two rounds of at least four plies.
     if (quiet_ < 8) return false;
@@ -82,11 +63,11 @@ class History<Checkers<V>> {
       const Board& past = boards_[ply];
       occurrences += !((past.own ^ now.own) | (past.other ^ now.other) | (past.kings ^ now.kings));
     }
-    return occurrences >= kRepetitionsThatStall || quiet_ == kQuietPlyLimit;
+    return occurrences >= kRepetitionsThatStall || quiet_ == V::kQuietPlyLimit;
   }
 
  private:
-  Board boards_[kQuietPlyLimit + 1];
+  Board boards_[V::kQuietPlyLimit + 1];
   int quiet_ = 0;
 };
 
@@ -114,7 +95,7 @@ struct Result {
 };
 
 template <class G>
-[[gnu::flatten]] Result play_one(const G& game, Board board, Random& random,
+[[gnu::flatten]] Result play_one(const G& game, Board board, SplitMix64& random,
                                  const Control& control) {
   History<G> history(board);
   bool stalled = false;
@@ -136,7 +117,8 @@ void play_random_games(const DraughtsRules& rules, const Board& start, std::uint
                        std::span<std::int8_t> winners, std::span<std::int32_t> plies,
                        const Control& control) {
   const auto play_all = [&](const auto& game) {
-    Random random(seed);
+    // The seed is mixed first, so that seeds which are close give streams that do not overlap.
+    SplitMix64 random(SplitMix64(seed).next());
     const bool is_over = !has_moves(game, start);
     const Result at_once{winning_seat(game.final_outcome(start), start.turn), 0};
     for (std::size_t index = 0; index < winners.size(); ++index) {

@@ -23,7 +23,7 @@ class CheckersEvaluation {
   static constexpr Bitboard kEdge = squares_where(
       [](int row, int column) { return row == 0 || row == 7 || column == 0 || column == 7; });
   static constexpr SquareWeights kAdvance{
-      [](int row, int column) { return V::kSideAheadWins ? (row + 7 - column) / 2 : row; }};
+      [](int row, int column) { return Rules::kMenCanReturn ? (row + 7 - column) / 2 : row; }};
 
   template <Colour C>
   static constexpr Bitboard seen_by(Bitboard set) {
@@ -61,7 +61,7 @@ class CheckersEvaluation {
     }
     int score = 100 * count(men) + 135 * count(own_kings) + 3 * steps - (steps == 0 ? 25 : 0);
     score += 4 * count(own & kCentre) - 5 * count(own_kings & kEdge);
-    if (count(own | other) <= 12 || V::kSideAheadWins) score += 2 * advance;
+    if (count(own | other) <= 12 || Rules::kMenCanReturn) score += 2 * advance;
     if (other & ~kings) {
       constexpr Bitboard kBackRow = Rules::template kCrowning<!C>;
       constexpr Bitboard kBridge = seen_by<C>(squares({1, 3})) & kBackRow;

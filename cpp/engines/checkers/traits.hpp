@@ -52,12 +52,8 @@ struct CheckersTraits : BoardTraits<Checkers<V>> {
     return value && value->plies >= 0 ? std::optional(value->plies) : std::nullopt;
   }
 
-  // In Corner Checkers a man can undo any step but the one straight toward its crowning square.
   static bool is_reversible(const Board& board, const BoardMove& move) {
-    if (move.captured) return false;
-    if (move.from & board.kings) return true;
-    return V::kSideAheadWins && move.to != (board.turn == kBlack ? shifted<kDownLeft>(move.from)
-                                                                 : shifted<kUpRight>(move.from));
+    return Rules::is_reversible(board, move);
   }
 
   static int priority(const Board& board, const BoardMove& move) {

@@ -16,28 +16,34 @@ BLOCK = re.compile(r"^ *```pycon\n(.*?)^ *```", re.MULTILINE | re.DOTALL)
 MISSING_EXTRA = re.compile(r"ImportError: (\S+) is needed for this")
 
 
-def examples_in(text):
-    """The examples of a page, with their line numbers in it."""
-    examples = []
+def blocks_in(text):
+    """The examples of each block of a page, with their line numbers in it."""
     for block in BLOCK.finditer(text):
-        for example in doctest.DocTestParser().get_examples(block[1]):
+        examples = doctest.DocTestParser().get_examples(block[1])
+        for example in examples:
             example.lineno += text.count("\n", 0, block.start(1))
-            examples.append(example)
-    return examples
+        yield examples
 
 
 def failures_in(page, monkeypatch):
+    """The report of the blocks that fail, and the extras for want of which others did not run."""
     # In a module of its own, the classes that a page defines can be pickled.
     module = ModuleType("page")
     monkeypatch.setitem(sys.modules, "page", module)
-    test = doctest.DocTest(examples_in(page.read_text("utf-8")), {}, page.name, str(page), 0, None)
-    test.globs = vars(module)
-    report = []
     runner = doctest.DocTestRunner(
         verbose=False, optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
     )
-    runner.run(test, out=report.append, clear_globs=False)
-    return "".join(report)
+    failures, missing = [], []
+    for examples in blocks_in(page.read_text("utf-8")):
+        test = doctest.DocTest(examples, {}, page.name, str(page), 0, None)
+        test.globs = vars(module)
+        report = []
+        runner.run(test, out=report.append, clear_globs=False)
+        if report and (extra := MISSING_EXTRA.search(report[0])):
+            missing.append(extra[1])
+        else:
+            failures += report
+    return "".join(failures), missing
 
 
 @pytest.mark.parametrize(
@@ -45,16 +51,28 @@ def failures_in(page, monkeypatch):
 )
 def test_the_examples_run_as_shown(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    failures = failures_in(page, monkeypatch)
-    if missing := MISSING_EXTRA.search(failures):
-        pytest.skip(f"{missing[1]} is not installed")
+    failures, missing = failures_in(page, monkeypatch)
     assert not failures, failures
+    if missing:
+        pytest.skip(f"the other blocks pass, but some need {', '.join(missing)}")
 
 
 def test_a_wrong_example_is_reported_with_its_line(tmp_path, monkeypatch):
     page = tmp_path / "page.md"
     page.write_text("# Sums\n```pycon\n>>> a = 1\n```\nThen:\n```pycon\n>>> a + 1\n3\n```\n")
-    assert re.search(r"line 7.*Expected:\s+3\s+Got:\s+2", failures_in(page, monkeypatch), re.DOTALL)
+    failures, _ = failures_in(page, monkeypatch)
+    assert re.search(r"line 7.*Expected:\s+3\s+Got:\s+2", failures, re.DOTALL)
+
+
+def test_a_missing_extra_excuses_its_own_block_alone(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyspiel", None)
+    needy = ">>> import gamechest as gc\n>>> game = gc.adapters.open_spiel('goban')\n>>> game\n"
+    page = tmp_path / "page.md"
+    page.write_text(f"```pycon\n{needy}```\n```pycon\n>>> 1 + 1\n3\n```\n")
+    failures, missing = failures_in(page, monkeypatch)
+    assert missing == ["pyspiel"]
+    assert "1 + 1" in failures
+    assert "NameError" not in failures
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -33,8 +33,16 @@ def test_no_heavy_module_is_loaded(program):
 
 
 def test_the_import_alone_loads_no_game_and_no_solver():
-    prefixes = ("gamechest.builtin.board", "gamechest.solvers", "gamechest._core")
-    assert not [name for name in modules_after("pass") if name.startswith(prefixes)]
+    """By a list of what may load, so that a new or renamed folder can't slip past."""
+    ours = {name for name in modules_after("pass") if name.startswith("gamechest.")}
+    assert "gamechest.core.registry" in ours
+    assert {name for name in ours if not name.startswith("gamechest.core.")} == {
+        "gamechest._old_paths",
+        "gamechest.builtin",
+        "gamechest.builtin.catalogue",
+        "gamechest.core",
+        "gamechest.games",
+    }
 
 
 @pytest.mark.parametrize("name", gc.__all__)

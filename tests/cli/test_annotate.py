@@ -35,8 +35,7 @@ def test_a_draw_thrown_away(tmp_path):
     start = gc.load("checkers").position("B:WK19:BK10")
     (tmp_path / "a.pdn").write_text(f'[FEN "{start}"] 1. 10-15 19x10 *')
     (mistake,) = json_output("annotate", tmp_path / "a.pdn")["mistakes"]
-    assert (mistake["move"], mistake["after"]) == ("10-15", "loss")
-    assert mistake["before"] == gc.solve(start).outcome
+    assert (mistake["move"], mistake["before"], mistake["after"]) == ("10-15", "draw", "loss")
 
 
 def test_annotating_again_adds_nothing(source, tmp_path):

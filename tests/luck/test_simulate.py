@@ -77,6 +77,15 @@ def test_simulate_agrees_with_games_through_play(info):
     spread = 4 * found.lengths.std() / np.sqrt(found.games)
     assert_same_mean([len(game) - 1 for game in games], found.lengths.mean(), spread)
     assert sum(found.win_chances) == pytest.approx(1)
+    # From the start the seats are close to even, so winners given to the wrong seat would pass.
+    for late in (game[-1 - min(1 + len(game) // 8, 8)] for game in games):
+        won = np.array([shares(random_game(late, rng)[-1]) for _ in range(count)])
+        if np.ptp(won.mean(axis=0)) > 0.3:
+            break
+    else:
+        assert start.game.players == 1, "no uneven position was met"
+    found = gc.simulate(late, 100 if info.id in LARGE else 500, seed=2)
+    assert_same_mean(won, found.win_chances, found.error + 2 / count)
 
 
 def first_move(position, rng):
@@ -95,7 +104,14 @@ def test_one_seed_gives_one_result_on_any_executor(game, games):
 
 def test_a_dask_cluster_gives_the_same_result():
     distributed = pytest.importorskip("distributed")
-    local = {"processes": False, "dashboard_address": None, "n_workers": 2}
+    local = {
+        "processes": False,
+        "n_workers": 2,
+        "host": "127.0.0.1",
+        "protocol": "tcp",
+        "dashboard_address": None,
+        "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"},
+    }
     with distributed.LocalCluster(**local) as cluster, distributed.Client(cluster) as client:
         found = gc.simulate("regatta", 40_000, seed=5, executor=client.get_executor())
     assert found == gc.simulate("regatta", 40_000, seed=5)

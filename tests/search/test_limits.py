@@ -55,10 +55,13 @@ def test_running_out_never_reads_as_a_draw(limit):
 
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize("call", ["solve", "analyse"])
-def test_a_time_limit_ends_the_search(game, call):
-    began = time.monotonic()
-    assert getattr(bare(), call)(start_of(game), time_limit=0.1)
-    assert time.monotonic() - began < 3
+@pytest.mark.parametrize("node_limit", [None, 60_000_000])
+def test_a_time_limit_ends_the_search(game, call, node_limit):
+    found = getattr(bare(threads=1), call)(start_of(game), time_limit=0.05, node_limit=node_limit)
+    solutions = [found] if call == "solve" else [solution for _, solution in found]
+    assert any(solution.status != "proven" for solution in solutions)
+    # No core searches this many in the time given. The node limit or the default time allows more.
+    assert sum(solution.nodes for solution in solutions) < 15_000_000
 
 
 def test_ctrl_c_stops_the_search_and_the_solver_still_works():

@@ -191,7 +191,19 @@ def test_ctrl_c_stops_a_build(tmp_path):
 
 
 def test_a_time_limit_covers_the_build(tmp_path):
-    solution = gc.Solver(cache=tmp_path).solve(SIX_MEN, time_limit=0.3)
+    solver = gc.Solver(cache=tmp_path)
+    assert solver.solve(FIRST_POSITION, time_limit=0).status != "proven"
+    assert solver.probe(FIRST_POSITION) is None
+    assert solver.solve(FIRST_POSITION, time_limit=600).method == "endgame tables"
+
+
+def test_a_time_limit_stops_a_build_that_has_begun(tmp_path):
+    solver = gc.Solver(cache=tmp_path, threads=1)
+    # The limit grows until a file gets written, so a busy machine only takes more rounds.
+    for seconds in (0.1, 0.2, 0.4, 0.8, 1.6, 3.2):
+        solution = solver.solve(SIX_MEN, time_limit=seconds)
+        if files_in(tmp_path):
+            break
+    assert files_in(tmp_path)
     assert solution.method != "endgame tables"
-    assert (solution.outcome is None) == (solution.status != "proven")
-    assert gc.tables.estimate("checkers", 6, cache=tmp_path).files > 500
+    assert solver.probe(SIX_MEN) is None

@@ -1,0 +1,155 @@
+"""What users stored with release 0.1.0 opens, whole. write_released.py made the files."""
+
+import json
+import lzma
+import pickle
+import random
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import gamechest as gc
+import movegen_guard
+from cli_runner import output
+from gamechest import _core
+from table_files import digest
+
+RELEASED = Path(__file__).parent / "released"
+PICKLES = pickle.loads(lzma.decompress((RELEASED / "pickles.xz").read_bytes()))
+each_game = pytest.mark.parametrize("game_id", PICKLES["games"])
+
+
+def stored(name):
+    return json.loads((RELEASED / name).read_text())
+
+
+def unpickled(game_id, kind):
+    return pickle.loads(PICKLES["games"][game_id]["pickles"][kind])
+
+
+def test_every_released_game_is_held_to_its_pickles():
+    assert len(PICKLES["games"]) == 44
+
+
+@each_game
+def test_a_game_and_its_position(game_id):
+    game, text = gc.load(game_id), PICKLES["games"][game_id]["position"]
+    assert unpickled(game_id, "game") == game
+    assert unpickled(game_id, "info").id == game_id
+    position = unpickled(game_id, "position")
+    assert (position, str(position)) == (game.position(text), text)
+    if (rules_class := unpickled(game_id, "rules_class")) is not None:
+        assert isinstance(game.rules, rules_class)
+        assert unpickled(game_id, "state") == position.state
+
+
+@each_game
+def test_moves_and_their_action_numbers(game_id):
+    was, position, moves, actions = PICKLES["games"][game_id], gc.load(game_id).start(), [], []
+    for text in was["history"]:
+        moves += position.moves()
+        actions.append(position.action(text))
+        position = position.play(text)
+    assert unpickled(game_id, "moves") == moves
+    assert [str(move) for move in unpickled(game_id, "moves")] == was["moves"]
+    assert actions == was["actions"]
+
+
+@each_game
+def test_a_match_goes_on_with_the_same_rolls(game_id):
+    was, match, rng = PICKLES["games"][game_id], unpickled(game_id, "match"), random.Random(2)
+    assert [str(move) for move in match.history] == was["history"]
+    for _ in range(10):
+        if match.is_over:
+            break
+        moves = match.position.moves()
+        if match.position.turn == gc.CHANCE:
+            match.roll()
+        else:
+            match.play(moves[int(rng.random() * len(moves))])
+    assert str(match.position) == was["continued"]
+    while match.history:
+        match.undo()
+    assert match.position == gc.load(game_id).start()
+
+
+@each_game
+def test_a_solution_has_its_old_fields_and_every_new_one(game_id):
+    was, solution = PICKLES["games"][game_id]["solution"], unpickled(game_id, "solution")
+    assert {name: solution.to_dict()[name] for name in was} == was
+    assert [name for name in dir(gc.Solution) if not hasattr(solution, name)] == []
+    assert pickle.loads(pickle.dumps(solution)).to_dict() == solution.to_dict()
+
+
+def test_other_pickles():
+    others = {kind: pickle.loads(data) for kind, data in PICKLES["others"].items()}
+    board = RELEASED / "board.toml"
+    assert others["game with options"] == gc.load("rodeo", players=3, board=board)
+    proven = others["proven solution"]
+    assert (proven.outcome, proven.distance, len(proven.line)) == ("win", 61, 61)
+    assert others["record"].moves == next(iter(gc.pdn.read(RELEASED / "written.pdn"))).moves
+
+
+@pytest.mark.parametrize("game_id", ["checkers", "pachisi"])
+def test_a_pickle_opens_before_any_import_and_games_stays_the_function(game_id):
+    program = (
+        "import pickle, sys; moves = pickle.load(sys.stdin.buffer); import gamechest; "
+        "print(len(gamechest.games()), moves[0])"
+    )
+    was = PICKLES["games"][game_id]
+    run = subprocess.run(
+        [sys.executable, "-c", program], input=was["pickles"]["moves"], capture_output=True
+    )
+    assert run.stdout.decode().strip() == f"44 {was['moves'][0]}", run.stderr
+
+
+@pytest.mark.filterwarnings("error::gamechest.TableWarning")
+@pytest.mark.parametrize("kind", ["distances-v1", "outcomes-v1"])
+def test_tables_are_read_and_not_rebuilt(kind, tmp_path):
+    shutil.copytree(RELEASED / "tables" / "checkers" / kind, tmp_path / "checkers" / kind)
+    before, has_distances = digest(tmp_path), kind.startswith("distances")
+    found = gc.Solver(cache=tmp_path).probe("B:WK1:BK29,K32")
+    assert found == ("win", 33 if has_distances else None)
+    gc.tables.verify("checkers", 3, cache=tmp_path, distances=has_distances)
+    assert digest(tmp_path) == before
+
+
+@pytest.mark.parametrize(("name", "position"), stored("saved_positions.json").items())
+def test_a_saved_game_resumes(name, position):
+    assert f"Left at {position}\n" in output("play", "--resume", RELEASED / name)
+
+
+@pytest.mark.parametrize("name", stored("odds.json"))
+def test_a_board_or_spinner_file_gives_the_same_odds(name):
+    game, option, win_chances = stored("odds.json")[name]
+    solution = gc.solve(gc.load(game, **{option: RELEASED / name}).start())
+    assert solution.win_chances == pytest.approx(win_chances, abs=1e-9)
+
+
+def test_written_pdn_reads_whole():
+    game, problem = gc.pdn.read(RELEASED / "written.pdn")
+    assert game.errors == problem.errors == []
+    assert (game.tags["Event"], game.result) == ('Caf\u00e9 "open"', "1/2-1/2")
+    assert [str(move) for move in game.moves] == ["11-15", "23-19", "8-11", "22-17"]
+    assert game.comments == {0: ["Before."], 2: ["Old Fourteenth."]}
+    assert game.annotations == {3: ["!"], 4: ["$1"]}
+    (variation,) = game.variations[3]
+    assert [str(move) for move in variation.variations[2][0].moves] == ["27-23"]
+    assert [str(move) for move in problem.moves] == ["15x24x31", "18x9"]
+
+
+def test_a_speed_baseline_is_still_checked_against(monkeypatch, capsys):
+    baseline = RELEASED / "baseline.json"
+    monkeypatch.setattr(movegen_guard, "cost", lambda workload: 1e-9)
+    monkeypatch.setattr(sys, "argv", ["guard", "check", str(baseline)])
+    before = _core.instruction_set()
+    _core.use_instruction_set("plain")
+    try:
+        assert movegen_guard.main() == 0
+    finally:
+        _core.use_instruction_set(before)
+    report = capsys.readouterr().out
+    assert all(name in report for name in stored("baseline.json")["costs"])

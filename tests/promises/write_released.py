@@ -23,7 +23,8 @@ import gamechest as gc
 FOLDER = Path(__file__).parent / "released"
 MODULES = ["", ".tables", ".pdn", ".adapters", ".crossing", ".core.errors"]
 STRUCTURE = "gamechest.solvers.odds.structure"
-COMMANDS = [
+COMMANDS = ["games", "rules", "show", "solve", "analyse", "perft", "odds", "simulate", "play"]
+COMMANDS += ["annotate"]
     "games",
     "rules",
     "show",

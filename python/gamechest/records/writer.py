@@ -13,7 +13,7 @@ from typing import IO, Any
 from gamechest.core.checks import quoted, whole_number
 from gamechest.core.position import Position
 from gamechest.files import FilePath, replacing
-from gamechest.pdn import limits
+from gamechest.records import limits
 from gamechest.records.drafts import MOST_TEXT_BETWEEN, MOVES_AHEAD, SENTENCE
 from gamechest.records.movetext import detached, is_strength
 from gamechest.records.notation import GLYPH, STRENGTH, comment_text, move_text, tag_text

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gamechest.builtin.contact.hunters_luck import HuntersLuck, State
+from gamechest.builtin.contact.hunters_luck_rules import HuntersLuckRules, State
 from gamechest.builtin.parts.lockstep import Lockstep
 from gamechest.core.structure import Budget, Playouts, Valuation
 
@@ -19,7 +19,7 @@ class Leads:
     from here to the end, and after that the points that each seat can still expect.
     """
 
-    def __init__(self, rules: HuntersLuck) -> None:
+    def __init__(self, rules: HuntersLuckRules) -> None:
         self._rules = rules
         self._reach = sum(rules.worth)
         self._rows: NDArray[np.float64] | None = None
@@ -69,7 +69,7 @@ class Leads:
         return total, stays
 
 
-def play_out(rules: HuntersLuck, state: Any, games: int, rng: np.random.Generator) -> Playouts:
+def play_out(rules: HuntersLuckRules, state: Any, games: int, rng: np.random.Generator) -> Playouts:
     """Many games from one state."""
     table = Lockstep(games, state.seat, rules.spins, rng)
     spaces, points = table.filled(state.spaces), table.filled(state.points)

@@ -1,74 +1,22 @@
-"""Exact odds of Baseball, built up from a batter to a half inning to the game.
-
-Between batters a half inning is in one of 24 situations, numbered `8 * outs + runners`.
-"""
+"""Exact odds of Baseball, built up from its half innings."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
-from functools import cache
-from itertools import product
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from gamechest.builtin.dexterity.baseball import BOTTOM, INNINGS, TOP, Baseball, State
-from gamechest.builtin.dexterity.diamond import HITS
-from gamechest.builtin.dexterity.innings import (
-    BALLS,
-    OUT,
-    OUTS,
-    STRIKES,
-    WALK,
-    advance,
-    batter_result,
+from gamechest.builtin.dexterity.baseball_rules import BOTTOM, INNINGS, TOP, BaseballRules, State
+from gamechest.builtin.dexterity.half_inning import (
+    MOST_RUNS_A_PLAY,
+    SITUATIONS,
+    Floats,
+    batter_results,
+    transitions,
 )
 from gamechest.core.structure import Budget, Valuation
 
-Floats = NDArray[Any]
-
-_RESULTS = (*HITS, WALK, OUT)
-_SITUATIONS = 8 * OUTS
-_MOST_RUNS_A_PLAY = 4
 _TAIL = 1e-16
-
-
-@cache
-def _plays() -> Floats:
-    """`[result, runs, situation, next situation]` is 1 where that happens. 24 is the third out."""
-    plays = np.zeros((len(_RESULTS), _MOST_RUNS_A_PLAY + 1, _SITUATIONS, _SITUATIONS + 1))
-    for at, result in enumerate(_RESULTS):
-        for outs, runners in product(range(OUTS), range(8)):
-            now = 8 * outs + runners
-            if result == OUT:
-                plays[at, 0, now, min(now + 8, _SITUATIONS)] = 1
-            else:
-                after, runs = advance(runners, result)
-                plays[at, runs, now, 8 * outs + after] = 1
-    return plays
-
-
-def _batter(chances: Mapping[str, Any]) -> dict[Any, Floats]:
-    """From each count, the chance of each of `_RESULTS`, along the last axis."""
-    ends: dict[Any, Floats] = dict(zip(_RESULTS, np.eye(len(_RESULTS)), strict=True))
-    for count in product(reversed(range(BALLS)), reversed(range(STRIKES))):
-        parts = (
-            np.multiply.outer(chance, np.ones(1)) * ends[batter_result(*count, play)]
-            for play, chance in chances.items()
-        )
-        ends[count] = sum(parts, np.zeros(1))
-    return ends
-
-
-def expected_runs(chances: Mapping[str, Any]) -> Floats:
-    """The mean runs of a half inning, for chances that are numbers or arrays."""
-    batter = _batter(chances)[0, 0]
-    steps = np.tensordot(batter, _plays().sum(axis=1)[..., :-1], 1)
-    runs = batter @ (np.arange(_MOST_RUNS_A_PLAY + 1) @ _plays().sum(axis=3))
-    # The margin keeps a batter who is never out from making this singular.
-    system = (1 + 1e-12) * np.eye(_SITUATIONS) - steps
-    return np.asarray(np.linalg.solve(system, runs[..., None])[..., 0, 0])
 
 
 class _Side:
@@ -79,20 +27,20 @@ class _Side:
     """
 
     def __init__(self, chances: Mapping[str, float], budget: Budget) -> None:
-        self._batters = _batter(chances)
+        self._batters = batter_results(chances)
         steps, at_once = self._first_batter(0, 0)
-        scoreless = np.linalg.inv(np.eye(_SITUATIONS) - steps[0])
+        scoreless = np.linalg.inv(np.eye(SITUATIONS) - steps[0])
         scoring = scoreless @ np.concatenate(steps[:0:-1], axis=1)
-        rows = [*np.zeros((_MOST_RUNS_A_PLAY, _SITUATIONS, 2)), scoreless @ at_once]
-        while (recent := np.concatenate(rows[-_MOST_RUNS_A_PLAY:])).max() > _TAIL:
-            budget.tick(nodes=_SITUATIONS)
+        rows = [*np.zeros((MOST_RUNS_A_PLAY, SITUATIONS, 2)), scoreless @ at_once]
+        while (recent := np.concatenate(rows[-MOST_RUNS_A_PLAY:])).max() > _TAIL:
+            budget.tick(nodes=SITUATIONS)
             rows.append(scoring @ recent)
         self._rows = np.array(rows)
-        self.whole = self._rows[_MOST_RUNS_A_PLAY:, 0]
+        self.whole = self._rows[MOST_RUNS_A_PLAY:, 0]
 
     def _first_batter(self, balls: int, strikes: int) -> tuple[Floats, Floats]:
-        plays = np.tensordot(self._batters[balls, strikes], _plays(), 1)
-        runs = np.arange(_MOST_RUNS_A_PLAY + 1) @ plays.sum(axis=2)
+        plays = np.tensordot(self._batters[balls, strikes], transitions(), 1)
+        runs = np.arange(MOST_RUNS_A_PLAY + 1) @ plays.sum(axis=2)
         return plays[..., :-1], np.stack([plays[0, :, -1], runs], axis=1)
 
     def rest(self, state: State) -> Floats:
@@ -101,7 +49,7 @@ class _Side:
         rest = np.zeros((length, 2))
         rest[0] = at_once[now]
         for runs, step in enumerate(steps[:, now]):
-            rest += step @ self._rows[_MOST_RUNS_A_PLAY - runs :][:length]
+            rest += step @ self._rows[MOST_RUNS_A_PLAY - runs :][:length]
         return rest
 
 
@@ -131,7 +79,7 @@ def _to_the_last_half(lead: int, tops: list[Floats], bottoms: list[Floats], last
 class BaseballOdds:
     """Every half but the last is played out, so their runs simply add."""
 
-    def __init__(self, rules: Baseball) -> None:
+    def __init__(self, rules: BaseballRules) -> None:
         self._rules = rules
         self._sides: list[_Side] = []
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gamechest.builtin.dexterity.call_your_shots import CallYourShots, State, points_for
+from gamechest.builtin.dexterity.call_your_shots_rules import CallYourShotsRules, State, points_for
 from gamechest.builtin.dice.best_play import take_better
 from gamechest.core.structure import Budget, Valuation
 
@@ -15,7 +15,7 @@ from gamechest.core.structure import Budget, Valuation
 class ShotOdds:
     """For each shot and each lead of seat 0: its win chance, and the points still to come."""
 
-    def __init__(self, rules: CallYourShots) -> None:
+    def __init__(self, rules: CallYourShotsRules) -> None:
         self._rules = rules
         self._widest = rules.score_range()[1] * rules.markers * rules.rounds
         self._layers: list[NDArray[Any]] = []

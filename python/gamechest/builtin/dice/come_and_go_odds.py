@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 
-from gamechest.builtin.dice.come_and_go import BITS, HAND, State
+from gamechest.builtin.dice.come_and_go_rules import BITS, HAND, State
 from gamechest.core.structure import Budget, Valuation
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gamechest.builtin.dice.best_play import take_better
-from gamechest.builtin.dice.cover_up import MASKS, ROUNDS, State, covers
+from gamechest.builtin.dice.cover_up_rules import MASKS, ROUNDS, State, covers
 from gamechest.builtin.parts.dice import TWO_DICE
 from gamechest.core.structure import Budget, Valuation
 

@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gamechest.builtin.dice.cover_up import MASKS, ROUNDS, CoverUp, State, covers
 from gamechest.builtin.dice.cover_up_odds import COUNTS, ROLLS, SHEETS, final_counts
+from gamechest.builtin.dice.cover_up_rules import MASKS, ROUNDS, CoverUpRules, State, covers
 from gamechest.core.structure import Playouts, SampledPolicy
 
 _WORTH_OF_COUNT = 1e-4 * np.arange(10)
@@ -31,11 +31,11 @@ def _worth(others_beaten: NDArray[Any]) -> NDArray[Any]:
     return np.asarray((np.exp(others_beaten) + _WORTH_OF_COUNT) / (1 + _WORTH_OF_COUNT[-1]))
 
 
-def _turns_left(rules: CoverUp, state: State) -> list[int]:
+def _turns_left(rules: CoverUpRules, state: State) -> list[int]:
     return [ROUNDS - rules.turns_taken(state.turns, seat) for seat in range(rules.players)]
 
 
-def standings(rules: CoverUp, state: State) -> list[float]:
+def standings(rules: CoverUpRules, state: State) -> list[float]:
     """How well each seat stands."""
     where = _turns_left(rules, state), list(state.covered)
     logs = _beaten_logs()[where]
@@ -71,7 +71,7 @@ def _greedy(
 
 
 def play_out(
-    rules: CoverUp, state: State, games: int, rng: np.random.Generator, policy: SampledPolicy
+    rules: CoverUpRules, state: State, games: int, rng: np.random.Generator, policy: SampledPolicy
 ) -> Playouts:
     """Play many games to the end, a turn of all of them at a time."""
     after, choice_counts = _choices()

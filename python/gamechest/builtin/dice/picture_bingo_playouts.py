@@ -7,12 +7,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gamechest.builtin.dice.picture_bingo import CENTRE_BIT, ROLLS, PictureBingo, State
+from gamechest.builtin.dice.picture_bingo_rules import CENTRE_BIT, ROLLS, PictureBingoRules, State
 from gamechest.core.structure import Playouts, SampledPolicy
 
 
 def play_out(
-    rules: PictureBingo, state: State, games: int, rng: np.random.Generator, policy: SampledPolicy
+    rules: PictureBingoRules,
+    state: State,
+    games: int,
+    rng: np.random.Generator,
+    policy: SampledPolicy,
 ) -> Playouts:
     """The greedy player marks the centre when that wins, or when there is no match."""
 

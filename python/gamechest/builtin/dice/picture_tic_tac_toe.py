@@ -1,24 +1,11 @@
-"""Picture tic-tac-toe."""
+"""Picture tic-tac-toe: its rules joined to its odds, which need NumPy and so load on first use."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING
 
-from gamechest.builtin.dice.picture_cards import (
-    CHOSEN_FIRST,
-    PICTURES,
-    PictureCards,
-    read_cards,
-    read_picture,
-)
-from gamechest.builtin.parts.dice import Chances
-from gamechest.builtin.parts.entries import Entry
-from gamechest.builtin.parts.fields import Each, Field, Marks, Maybe, OneOf
-from gamechest.builtin.parts.luck import replaced
-from gamechest.core.position import CHANCE, Move
+from gamechest.builtin.dice.picture_tic_tac_toe_rules import PictureTicTacToeRules, State
 from gamechest.core.structure import Playouts, SampledPolicy, Valuer
 
 if TYPE_CHECKING:
@@ -26,75 +13,9 @@ if TYPE_CHECKING:
 
     from gamechest.builtin.dice.picture_tic_tac_toe_odds import Card
 
-_PICTURE_DIE = tuple((picture, Fraction(1, 6)) for picture in PICTURES)
-_FIRST_CARD = ((1, 2, 3), (4, 5, 6), (2, 3, 1))
 
-
-class State(NamedTuple):
-    seat: int | None
-    marked: tuple[int, ...]
-    roll: str | None = None
-
-
-class PictureTicTacToe(PictureCards):
-    """Everyone has a card of nine pictures, three by three. Roll the picture die and put a chip
-    on an open square of your own card that shows that picture; with two to pick from, the choice
-    is yours. Three chips in a row, column or diagonal win.
-    """
-
-    id = "picture-tic-tac-toe"
-    title = "Picture Tic-Tac-Toe"
-    assumptions = (
-        "The pictures, numbered 1 to 6, are star, heart, moon, tree, fish and house.",
-        "The cards are a reconstruction: seat 0 has the rows 1 2 3, 4 5 6 and 2 3 1, and each "
-        "later seat has the next picture on every square; board= replaces them.",
-        "A player who has an open match must mark it.",
-        CHOSEN_FIRST,
-    )
-    default_board: ClassVar = {
-        "cards": [
-            [[(picture + seat - 1) % 6 + 1 for picture in row] for row in _FIRST_CARD]
-            for seat in range(4)
-        ]
-    }
-    size = 3
-    square_width = 46
-    sheet_size = (170, 160)
-
-    @classmethod
-    def read_board(cls, entry: Entry) -> dict[str, Any]:
-        return read_cards(entry, cls.size, read_picture)
-
-    def start(self) -> State:
-        return State(self.first, (0,) * self.players)
-
-    def turn(self, state: State) -> int | None:
-        return state.seat if state.roll or state.seat is None else CHANCE
-
-    def chances(self, state: State) -> Chances:
-        return _PICTURE_DIE
-
-    def moves(self, state: Any) -> list[Move]:
-        if state.roll is None:
-            return list(super().moves(state))
-        return self.matches(state.seat, state.marked[state.seat], state.roll)
-
-    def after(self, state: Any, move: Move) -> State:
-        seat, marked, roll = state
-        if roll is not None:
-            marked = replaced(marked, seat, marked[seat] | self.bits[move])
-            if self.has_line(marked[seat]):
-                return State(None, marked)
-        elif self.matches(seat, marked[seat], move):
-            return State(seat, marked, move)
-        return State((seat + 1) % self.players, marked)
-
-    def read_move(self, state: State, text: str) -> Move | None:
-        """A picture may be given by its number."""
-        return dict(zip("123456", PICTURES, strict=True)).get(text.strip())
-
-    def all_moves(self) -> list[Move]:
-        return [*PICTURES, *self.squares]
+class PictureTicTacToe(PictureTicTacToeRules):
+    description = PictureTicTacToeRules.__doc__
 
     @cached_property
     def card_tables(self) -> list[Card]:
@@ -124,19 +45,3 @@ class PictureTicTacToe(PictureCards):
         from gamechest.builtin.dice.picture_tic_tac_toe_odds import play_out
 
         return play_out(self.card_tables, state, games, rng, policy)
-
-    def fields(self) -> Mapping[str, Field]:
-        return {
-            "seat": self.seat_field(),
-            "marked": Each(Marks(self.squares), self.players),
-            "roll": Maybe(OneOf(PICTURES)),
-        }
-
-    def check(self, state: State) -> None:
-        lines = len(self.winners(state))
-        if lines > 1:
-            raise ValueError("the game ends before a second card can have a line")
-        if bool(lines) != (state.seat is None):
-            raise ValueError("seat must be none when a card has a line, and only then")
-        if state.roll is not None and (lines or not self.moves(state)):
-            raise ValueError(f"the roll {state.roll} matches nothing, so it can't be waiting")

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gamechest.builtin.dice.picture_cards import PICTURES
-from gamechest.builtin.dice.picture_tic_tac_toe import PictureTicTacToe, State
+from gamechest.builtin.dice.picture_tic_tac_toe_rules import PictureTicTacToeRules, State
 from gamechest.core.structure import Budget, Playouts, SampledPolicy, Valuation
 
 _CHIPS = np.arange(512)
@@ -19,7 +19,7 @@ _FACES = len(PICTURES)
 class Card:
     """Where each roll can take one card."""
 
-    def __init__(self, rules: PictureTicTacToe, seat: int) -> None:
+    def __init__(self, rules: PictureTicTacToeRules, seat: int) -> None:
         self.won = np.array([rules.has_line(chips) for chips in range(512)])
         most = max(map(rules.cards[seat].count, PICTURES))
         self.after = np.tile(_CHIPS[:, None, None], (1, _FACES, most))

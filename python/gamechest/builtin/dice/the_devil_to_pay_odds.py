@@ -16,13 +16,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gamechest.builtin.dice.the_devil_to_pay import (
+from gamechest.builtin.dice.the_devil_to_pay_rules import (
     BITS,
     CIRCLE,
     DEVILS,
     PRODUCTS,
     State,
-    TheDevilToPay,
+    TheDevilToPayRules,
 )
 from gamechest.core.structure import Budget, Valuation
 
@@ -66,7 +66,7 @@ def _unfinished(rows: tuple[int, ...]) -> Floats:
     return polynomials
 
 
-def _one_game(rules: TheDevilToPay, state: State) -> tuple[Floats, Floats]:
+def _one_game(rules: TheDevilToPayRules, state: State) -> tuple[Floats, Floats]:
     """Each seat's chance to win the game in progress, and the chips that it has yet to gain."""
     order = np.roll(np.arange(rules.players), -(state.seat or 0))
     cards = [tuple(row & ~state.rolled[seat] for row in rules.rows[seat]) for seat in order]
@@ -105,7 +105,7 @@ def _one_game(rules: TheDevilToPay, state: State) -> tuple[Floats, Floats]:
 class DevilOdds:
     """Values the game in progress, and from its winner the rest of the series."""
 
-    def __init__(self, rules: TheDevilToPay) -> None:
+    def __init__(self, rules: TheDevilToPayRules) -> None:
         self._rules = rules
         self._series: dict[tuple[int, ...], Floats] = {}
 

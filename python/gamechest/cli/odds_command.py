@@ -53,7 +53,7 @@ def run(args: argparse.Namespace) -> int:
     position = common.game_position(args)
     with plotter(args.plot) as plot:
         odds = _odds(position, common.make_solver(args), common.limits(args), _PLIES_FOR_ONE_GAME)
-        plot(odds.sample, odds.solution)
+        plot(odds.sample.plot)
     if args.json:
         common.print_json(odds.to_dict())
     else:

@@ -5,8 +5,12 @@ from __future__ import annotations
 import argparse
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from gamechest.files import replacing
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 def add_plot_option(parser: argparse.ArgumentParser) -> None:
@@ -17,16 +21,16 @@ def add_plot_option(parser: argparse.ArgumentParser) -> None:
 
 
 @contextmanager
-def plotter(path: str | None) -> Iterator[Callable[..., object]]:
-    """A function that takes the arguments of `odds_figure`, and draws it if there is a path.
+def plotter(path: str | None) -> Iterator[Callable[[Callable[[], Figure]], object]]:
+    """A function that, if there is a path, asks for a figure and writes it there.
 
     The file is opened first, so that a bad name costs no work.
     """
     if path is None:
-        yield lambda *_: None
+        yield lambda draw: None
         return
-    from gamechest.render.odds_plot import figure_bytes, odds_figure, plot_format
+    from gamechest.render.odds_plot import figure_bytes, plot_format
 
     kind = plot_format(path)
     with replacing(path) as file:
-        yield lambda *results: file.buffer.write(figure_bytes(odds_figure(*results), kind))
+        yield lambda draw: file.buffer.write(figure_bytes(draw(), kind))

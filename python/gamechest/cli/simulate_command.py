@@ -56,7 +56,7 @@ def run(args: argparse.Namespace) -> int:
             seed=args.seed,
             executor=executor,
         )
-        plot(simulation)
+        plot(simulation.plot)
     if args.json:
         common.print_json(simulation.to_dict())
     else:

@@ -18,6 +18,8 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from enum import Enum
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, runtime_checkable
 
+from gamechest.core.meter import Meter
+
 if TYPE_CHECKING:
     from fractions import Fraction
 
@@ -34,17 +36,10 @@ class Valuation(NamedTuple):
     method: str = "the game's own tables"
 
 
-class Budget(Protocol):
-    """What a valuation may spend. Both calls raise once it is spent; let that pass through."""
+Budget = Meter
+"""The name under which a valuer's second argument was released."""
 
-    def reserve(self, size: float) -> None:
-        """Call before allocating, with the bytes that will then be held in all."""
-
-    def tick(self, done: float = 0, total: float = 0, nodes: int = 0) -> None:
-        """Call every 0.1 s or sooner, with the progress and the states valued since last time."""
-
-
-Valuer = Callable[[Any, Budget], "Valuation | None"]
+Valuer = Callable[[Any, Meter], "Valuation | None"]
 
 
 @runtime_checkable
@@ -52,10 +47,10 @@ class Valued(Protocol):
     """A game with an exact method of its own, such as arrays over pairs of boards."""
 
     def valuer(self) -> Valuer | None:
-        """A new function `(state, budget) -> Valuation | None`, or `None` for these options.
+        """A new function `(state, meter) -> Valuation | None`, or `None` for these options.
 
         A solver asks once and keeps the function, so tables belong in it and not in the rules.
-        It builds them when first called, and must still work after the budget stopped it.
+        It builds them when first called, and must still work after the meter stopped it.
         It is never given a finished state. It may return `None` for a state in the middle of a
         turn: the solver then looks ahead to states that it does value. The solver finds the best
         moves from the values of the states that they lead to: by the mover's win chance and then
@@ -100,8 +95,6 @@ class Racing(Protocol):
     The first to finish wins, and nobody does if all go out. With `last_loses`, play goes on
     until one racer is left, and the others share the win. This gives exact odds and fast
     simulation. `builtin.parts.race.Race` writes all of a game's rules from its lanes.
-
-    A game that keeps score may add `lane_score(seat, lane) -> float`, if the lane alone tells it.
     """
 
     last_loses: bool
@@ -117,6 +110,14 @@ class Racing(Protocol):
 
     def lane_steps(self, seat: int, lane: Any) -> Iterable[tuple[Step, Fraction | float]]:
         """Each result of one roll (one ply) in a running lane, with its probability."""
+
+
+@runtime_checkable
+class ScoredLanes(Protocol):
+    """A `Racing` game that keeps score, in which the lane alone tells the score."""
+
+    def lane_score(self, seat: int, lane: Any) -> float:
+        """The seat's score."""
 
 
 class Draw(NamedTuple):

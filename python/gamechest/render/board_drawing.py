@@ -1,26 +1,31 @@
-"""What the pictures of square boards share: the frame, marks and arrows.
-
-A picture has one part on each line and no ids, so that many can stand on one page and a page of
-many positions can store each part once.
-"""
+"""What the pictures of square boards share: the frame, marks and arrows."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
-from html import escape
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
-from gamechest.core.checks import quoted, whole_number
-
-Point = tuple[float, float]
+from gamechest.core.checks import quoted
+from gamechest.render.drawing import Point, document, joined, line, rect, tag
 
 CELL = 48
 _HALF = CELL // 2
 _ARROW_COLOUR = "#0b6fd6"
-_MARK_COLOUR = "#ffd84a"
+MARK_COLOUR = "#ffd84a"
 _HEAD_LENGTH, _HEAD_HALF_WIDTH = 17, 10
 _TAIL_GAP = 17
+
+
+@runtime_checkable
+class Routed(Protocol):
+    """A move that knows the squares that it visits, and those of the pieces that it takes."""
+
+    @property
+    def path(self) -> Sequence[Any]: ...
+
+    @property
+    def captured(self) -> Iterable[Any]: ...
 
 
 def centre(column: int, row: int) -> Point:
@@ -33,22 +38,14 @@ def picture(
 ) -> str:
     """A whole SVG document, `size` pixels wide."""
     width, height = columns * CELL + 2 * margin, rows * CELL + 2 * margin
-    shown = width if size is None else whole_number("size", size, 16, 16_384)
-    opening = (
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{-margin} {-margin} {width} {height}" '
-        f'width="{shown}" height="{round(shown * height / width)}" role="img" '
-        'font-family="system-ui,sans-serif" style="max-width:100%;height:auto">'
-    )
-    return "\n".join([opening, f"<title>{escape(label)}</title>", *parts, "</svg>"])
+    return document(label, (-margin, -margin), width, height, size, parts)
 
 
 def highlight(point: Point) -> str:
     """The tint on a square of the last move."""
     x, y = point
-    return (
-        f'<rect class="last-move" x="{x - _HALF:g}" y="{y - _HALF:g}" width="{CELL}" '
-        f'height="{CELL}" fill="{_MARK_COLOUR}" opacity=".55"/>'
-    )
+    style = {"class_": "last-move", "stroke": "none", "opacity": 0.55}
+    return rect(x - _HALF, y - _HALF, CELL, CELL, MARK_COLOUR, **style)
 
 
 def arrow(route: Sequence[Point]) -> str:
@@ -56,11 +53,9 @@ def arrow(route: Sequence[Point]) -> str:
     points = [point for at, point in enumerate(route) if at == 0 or point != route[at - 1]]
     (tip_x, tip_y) = points[-1]
     if len(points) == 1:
-        return (
-            f'<rect class="arrow" x="{tip_x - _HALF + 5:g}" y="{tip_y - _HALF + 5:g}" rx="5" '
-            f'width="{CELL - 10}" height="{CELL - 10}" fill="none" stroke="{_ARROW_COLOUR}" '
-            'stroke-width="3" stroke-dasharray="6 4"/>'
-        )
+        dashes = {"stroke": _ARROW_COLOUR, "stroke_width": 3, "stroke_dasharray": "6 4"}
+        x, y, side = tip_x - _HALF + 5, tip_y - _HALF + 5, CELL - 10
+        return rect(x, y, side, side, "none", class_="arrow", rx=5, **dashes)
     # It starts at the edge of the piece, which would otherwise hide its crown.
     (x, y), (next_x, next_y) = points[:2]
     share = _TAIL_GAP / math.dist(points[0], points[1])
@@ -74,22 +69,15 @@ def arrow(route: Sequence[Point]) -> str:
         (neck_x + across_x, neck_y + across_y),
         (neck_x - across_x, neck_y - across_y),
     ]
-    return (
-        f'<g class="arrow" fill="{_ARROW_COLOUR}" opacity=".85">'
-        f'<polyline points="{_listed([*points[:-1], (neck_x, neck_y)])}" fill="none" '
-        f'stroke="{_ARROW_COLOUR}" stroke-width="7" stroke-linecap="round" '
-        f'stroke-linejoin="round"/><polygon points="{_listed(head)}"/></g>'
-    )
+    shaft = line(*points[:-1], (neck_x, neck_y), stroke=_ARROW_COLOUR, stroke_width=7)
+    inside = shaft + tag("polygon", points=joined(head))
+    return tag("g", inside, class_="arrow", fill=_ARROW_COLOUR, opacity=0.85)
 
 
 def each_arrow(arrows: Any) -> Iterable[Any]:
     """The arrows asked for, where one move may stand in for a list of them."""
-    if isinstance(arrows, str) or hasattr(arrows, "path"):
+    if isinstance(arrows, (str, Routed)):
         return [arrows]
     if not isinstance(arrows, Iterable):
         raise ValueError(f"arrows must be a list of moves, not {quoted(arrows)}")
     return arrows
-
-
-def _listed(points: Iterable[Point]) -> str:
-    return " ".join(f"{round(x, 1):g},{round(y, 1):g}" for x, y in points)

@@ -5,26 +5,43 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 from gamechest.core.checks import quoted, whole_number
 from gamechest.core.position import Move, Piece, Position
 from gamechest.render.board_drawing import (
     CELL,
-    Point,
+    MARK_COLOUR,
+    Routed,
     arrow,
     centre,
     each_arrow,
     highlight,
     picture,
 )
+from gamechest.render.drawing import Point, circle, rect, tag
 
 _SQUARES = range(1, 33)
 _MARGIN = 6
 _ROUTE = re.compile(r"\s*\d{1,2}(\s*[-xX:]\s*\d{1,2}){0,32}\s*", re.ASCII)
 _BODY_AND_RIM = (("#26221f", "#6b625a"), ("#fbf6ea", "#b3a78d"))
 _CROWN = "M-9 6l-2-12 6 5 5-8 5 8 6-5-2 12z"
-_FOX = "M-10-10l6 5h8l6-5 1 11-11 11-11-11z"
+
+
+class Emblem(NamedTuple):
+    """What is drawn on a piece: its class in the SVG, a path about (0, 0), and a colour."""
+
+    kind: str
+    outline: str
+    fill: str
+
+
+@runtime_checkable
+class HasEmblems(Protocol):
+    """A game with pieces that are neither men nor kings."""
+
+    def emblem(self, piece: Piece) -> Emblem | None:
+        """The piece's own emblem, if it has one."""
 
 
 def dark_board_svg(
@@ -44,10 +61,12 @@ def dark_board_svg(
     parts = [_board()]
     if last_move is not None:
         parts += [highlight(_centre(each, flipped)) for each in dict.fromkeys(_route(last_move))]
-        parts += [_cross(_centre(each, flipped)) for each in getattr(last_move, "captured", ())]
-    has_fox = position.game.id == "fox-and-geese"
+    if isinstance(last_move, Routed):
+        parts += [_cross(_centre(each, flipped)) for each in last_move.captured]
+    game = position.game
+    own_emblem = game.emblem if isinstance(game, HasEmblems) else lambda piece: None
     for square, piece in sorted(position.pieces.items()):
-        parts.append(_piece(square, piece, has_fox and piece.seat == 1, flipped))
+        parts.append(_piece(square, piece, own_emblem(piece), flipped))
     if numbers:
         parts.append(_numbers(flipped))
     for each in each_arrow(arrows):
@@ -56,7 +75,7 @@ def dark_board_svg(
 
 
 def _route(move: Any) -> list[int]:
-    squares = getattr(move, "path", move)
+    squares = move.path if isinstance(move, Routed) else move
     if isinstance(squares, str):
         if not _ROUTE.fullmatch(squares):
             raise ValueError(f"{quoted(move)} can't be drawn: write a move such as 11-15")
@@ -83,45 +102,46 @@ def _corners(flipped: bool) -> list[Point]:
 def _board() -> str:
     side = 8 * CELL
     dark = "".join(f"M{x:g} {y:g}h{CELL}v{CELL}h-{CELL}z" for x, y in _corners(False))
+    outer = side + 2 * _MARGIN
     return (
-        f'<rect x="{-_MARGIN}" y="{-_MARGIN}" width="{side + 2 * _MARGIN}" '
-        f'height="{side + 2 * _MARGIN}" rx="5" fill="#3d4a38"/>'
-        f'<rect width="{side}" height="{side}" fill="#ece4cb"/><path d="{dark}" fill="#5c8154"/>'
+        rect(-_MARGIN, -_MARGIN, outer, outer, "#3d4a38", rx=5, stroke="none")
+        + rect(0, 0, side, side, "#ece4cb", stroke="none")
+        + tag("path", d=dark, fill="#5c8154")
     )
 
 
 @cache
 def _numbers(flipped: bool) -> str:
     labels = "".join(
-        f'<text x="{x + 1.5:g}" y="{y + 9.5:g}">{square}</text>'
+        tag("text", str(square), x=x + 1.5, y=y + 9.5)
         for square, (x, y) in zip(_SQUARES, _corners(flipped), strict=True)
     )
-    return (
-        '<g class="numbers" font-size="10" font-weight="600" fill="#fff" stroke="#2f452b" '
-        f'stroke-width="1.6" stroke-linejoin="round" paint-order="stroke">{labels}</g>'
-    )
+    font = {"font_size": 10, "font_weight": 600, "fill": "#fff"}
+    halo = {"stroke": "#2f452b", "stroke_width": 1.6, "stroke_linejoin": "round"}
+    return tag("g", labels, class_="numbers", paint_order="stroke", **font, **halo)
 
 
 @cache
-def _piece(square: int, piece: Piece, is_fox: bool, flipped: bool) -> str:
+def _piece(square: int, piece: Piece, emblem: Emblem | None, flipped: bool) -> str:
     x, y = _centre(square, flipped)
     body, rim = _BODY_AND_RIM[piece.seat]
-    if is_fox:
-        kind, emblem = "fox", f'<path d="{_FOX}" fill="#d9631e"/>'
-    elif piece.king:
-        kind, emblem = "king", f'<path d="{_CROWN}" fill="{("#f2c230", "#b07d0a")[piece.seat]}"/>'
+    if emblem is None and piece.king:
+        emblem = Emblem("king", _CROWN, ("#f2c230", "#b07d0a")[piece.seat])
+    if emblem is None:
+        kind, face = "man", circle(0, 0, 11, "none", stroke=rim, stroke_width=1.5)
     else:
-        kind, emblem = "man", f'<circle r="11" fill="none" stroke="{rim}" stroke-width="1.5"/>'
-    return (
-        f'<g class="piece {("black", "white")[piece.seat]} {kind}" data-square="{square}" '
-        f'transform="translate({x + 1:g} {y + 2:g})">'
-        f'<circle r="18" fill="{body}" stroke="#14110f" stroke-width="1.2"/>{emblem}</g>'
+        kind, face = emblem.kind, tag("path", d=emblem.outline, fill=emblem.fill)
+    return tag(
+        "g",
+        circle(0, 0, 18, body, stroke="#14110f", stroke_width=1.2) + face,
+        class_=f"piece {('black', 'white')[piece.seat]} {kind}",
+        data_square=square,
+        transform=f"translate({x + 1:g} {y + 2:g})",
     )
 
 
 def _cross(point: Point) -> str:
     x, y = point
-    return (
-        f'<path class="captured" d="M{x - 8:g} {y - 8:g}l16 16m0-16l-16 16" stroke="#ffd84a" '
-        'stroke-width="4" stroke-linecap="round"/>'
-    )
+    strokes = f"M{x - 8:g} {y - 8:g}l16 16m0-16l-16 16"
+    pen = {"stroke": MARK_COLOUR, "stroke_width": 4, "stroke_linecap": "round"}
+    return tag("path", "", class_="captured", d=strokes, **pen)

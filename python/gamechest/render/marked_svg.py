@@ -2,15 +2,24 @@
 
 from __future__ import annotations
 
+from typing import Protocol, runtime_checkable
+
+from gamechest.core.capabilities import capability
 from gamechest.core.position import Move, Position
 
-_MARKED_FAMILIES = ("checkers", "fox", "hopping", "rows")
+
+@runtime_checkable
+class MarksMoves(Protocol):
+    """A game whose positions' `svg` can show moves."""
+
+    def svg_marks(self) -> tuple[str, ...]:
+        """Which of the options `last_move` and `arrows` it takes."""
 
 
 def marked_svg(
     position: Position, last_move: Move | None = None, next_move: Move | None = None
 ) -> str:
-    """On the eight board games, the last move is tinted and the next is an arrow."""
-    if position.game.family not in _MARKED_FAMILIES:
-        return position.svg()
-    return position.svg(last_move=last_move, arrows=[] if next_move is None else [next_move])
+    """Where the game can show them, the last move is tinted and the next is an arrow."""
+    marks = {"last_move": last_move, "arrows": [] if next_move is None else [next_move]}
+    marker = capability(position.game, MarksMoves)
+    return position.svg(**{name: marks[name] for name in (marker.svg_marks() if marker else ())})

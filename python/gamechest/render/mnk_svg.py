@@ -1,4 +1,4 @@
-"""The picture of tic-tac-toe and goban."""
+"""The picture of an m,n,k-game."""
 
 from __future__ import annotations
 
@@ -10,13 +10,13 @@ from gamechest.core.checks import quoted
 from gamechest.core.position import Move
 from gamechest.render.board_drawing import (
     CELL,
-    Point,
     arrow,
     centre,
     each_arrow,
     highlight,
     picture,
 )
+from gamechest.render.drawing import Point, rect, tag
 
 _MARGIN = 18
 _FILES = "abcdefgh"
@@ -56,9 +56,9 @@ def rows_board_svg(
     if numbers:
         files = [(place(at, 0)[0], height * CELL + 13, _FILES[at]) for at in range(width)]
         ranks = [(-9.0, place(0, at)[1] + 4, str(height - at)) for at in range(height)]
-        labels = "".join(f'<text x="{x:g}" y="{y:g}">{name}</text>' for x, y, name in files + ranks)
+        labels = "".join(tag("text", name, x=x, y=y) for x, y, name in files + ranks)
         parts.append(
-            f'<g class="numbers" font-size="11" text-anchor="middle" fill="#5b5140">{labels}</g>'
+            tag("g", labels, class_="numbers", font_size=11, text_anchor="middle", fill="#5b5140")
         )
     if last_move is not None:
         parts += map(highlight, route(last_move))
@@ -92,18 +92,25 @@ def _grid(width: int, height: int) -> str:
     across, down = width * CELL, height * CELL
     lines = [f"M{at * CELL} 0v{down}" for at in range(width + 1)]
     lines += [f"M0 {at * CELL}h{across}" for at in range(height + 1)]
+    outer = across + 2 * _MARGIN, down + 2 * _MARGIN
     return (
-        f'<rect x="{-_MARGIN}" y="{-_MARGIN}" width="{across + 2 * _MARGIN}" '
-        f'height="{down + 2 * _MARGIN}" rx="5" fill="#e4d9bb"/>'
-        f'<rect width="{across}" height="{down}" fill="#fbf6ea"/>'
-        f'<path d="{"".join(lines)}" stroke="#8d8064" stroke-linecap="square"/>'
+        rect(-_MARGIN, -_MARGIN, *outer, "#e4d9bb", rx=5, stroke="none")
+        + rect(0, 0, across, down, "#fbf6ea", stroke="none")
+        + tag("path", d="".join(lines), stroke="#8d8064", stroke_linecap="square")
     )
 
 
 def _mark(letter: str, square: str, point: Point) -> str:
     colour, strokes = _MARKS[letter]
-    return (
-        f'<path class="piece {letter}" data-square="{square}" d="{strokes}" '
-        f'transform="translate({point[0]:g} {point[1]:g})" fill="none" stroke="{colour}" '
-        'stroke-width="5" stroke-linecap="round" stroke-linejoin="round"/>'
+    return tag(
+        "path",
+        class_=f"piece {letter}",
+        data_square=square,
+        d=strokes,
+        transform=f"translate({point[0]:g} {point[1]:g})",
+        fill="none",
+        stroke=colour,
+        stroke_width=5,
+        stroke_linecap="round",
+        stroke_linejoin="round",
     )

@@ -73,6 +73,9 @@ class DraughtsGame(Game):
     def seat_names(self) -> tuple[str, ...]:
         return ("black", "white")
 
+    def svg_marks(self) -> tuple[str, ...]:
+        return ("last_move", "arrows")
+
     def stall_winners(self, position: Position) -> tuple[int, ...]:
         assert isinstance(position, DraughtsPosition)
         return position._stall_winners

@@ -2,6 +2,10 @@
 
 from gamechest.builtin.board.draughts import DraughtsGame, board_game_info
 from gamechest.core.checks import whole_number
+from gamechest.core.position import Piece
+from gamechest.render.draughts_svg import Emblem
+
+_FOX = Emblem("fox", "M-10-10l6 5h8l6-5 1 11-11 11-11-11z", "#d9631e")
 
 
 class FoxAndGeese(DraughtsGame):
@@ -25,3 +29,6 @@ class FoxAndGeese(DraughtsGame):
     @property
     def seat_names(self) -> tuple[str, ...]:
         return ("geese", "fox")
+
+    def emblem(self, piece: Piece) -> Emblem | None:
+        return _FOX if piece.seat == 1 else None

@@ -176,6 +176,9 @@ class MnkRules(Rules):
             status = "Drawn" if self.turn(state) is None else f"{LETTERS[state[-1]]} to move"
         return "\n".join([*lines, f"   {' '.join(FILES[: self.columns])}", status])
 
+    def svg_marks(self) -> tuple[str, ...]:
+        return ("last_move", "arrows")
+
     def svg(self, state: State, **options: Any) -> str:
         from gamechest.render.mnk_svg import rows_board_svg
 

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
 
+from gamechest.render.drawing import Picture
 from gamechest.builtin.contact.mountain import START, Circle, mountain_diagram, mountain_picture
 from gamechest.builtin.parts.dice import Chances
 from gamechest.builtin.parts.entries import Entry
@@ -167,7 +168,7 @@ class ClimbTheMountain(SpinnerGame, BoardGame):
         mountain = mountain_diagram(self.height, state.circles, self.seat_names())
         return f"{mountain}\n{self._caption(state)}"
 
-    def svg(self, state: State) -> str:
+    def picture(self, state: State) -> Picture:
         caption = self._caption(state)
         return mountain_picture(self.title, caption, self.height, state.circles, self.seat_names())
 

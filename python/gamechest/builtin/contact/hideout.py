@@ -6,9 +6,10 @@ import math
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
+from gamechest.render.drawing import Picture
 from gamechest.builtin.contact.hideout_board import Rings, read_rings
 from gamechest.builtin.parts.dice import Chances
-from gamechest.builtin.parts.drawing import seat_paints
+from gamechest.render.drawing import seat_paints
 from gamechest.builtin.parts.entries import Entry
 from gamechest.builtin.parts.fields import Each, Field, Marks, Named
 from gamechest.builtin.parts.finishing import places_on_the_way
@@ -140,7 +141,7 @@ class Hideout(SpinnerGame, BoardGame):
         rings = self.rings.diagram(state.spaces, names)
         return "\n".join([rings, *resting, self.status(state, state.seat, "spin")])
 
-    def svg(self, state: State) -> str:
+    def picture(self, state: State) -> Picture:
         caption = self.status(state, state.seat, "spin")
         return self.rings.picture(self.title, caption, state.spaces, seat_paints(self.seat_names()))
 

@@ -6,7 +6,8 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from gamechest.builtin.parts import drawing
+from gamechest.render.drawing import Picture
+from gamechest.render import drawing
 from gamechest.builtin.parts.entries import Entry
 from gamechest.builtin.parts.track import read_by_space, read_spaces
 from gamechest.builtin.parts.track_pictures import markers_on
@@ -79,7 +80,7 @@ class Rings:
 
     def picture(
         self, title: str, caption: str, spaces: Sequence[int], paints: Sequence[str]
-    ) -> str:
+    ) -> Picture:
         radii = [0.0]
         for count in reversed(self.lengths):
             radii.insert(0, max(radii[0] + (54 if radii[0] else 72), 36 * count / math.tau))
@@ -104,4 +105,4 @@ class Rings:
             parts.append(drawing.circle(*points[space], 15, self.colours.get(space, "white")))
             parts.append(drawing.text(*points[space], at, 11))
         parts.append(markers_on(points, spaces, paints))
-        return drawing.picture(title, caption, 2 * middle, 2 * middle, parts)
+        return Picture(title, caption, 2 * middle, 2 * middle, parts)

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from gamechest.builtin.contact.hunters_luck_rules import HuntersLuckRules, State
 from gamechest.builtin.parts.lockstep import Lockstep
-from gamechest.core.structure import Budget, Playouts, Valuation
+from gamechest.core.meter import Meter
+from gamechest.core.structure import Playouts, Valuation
 
 
 class Leads:
@@ -24,23 +25,23 @@ class Leads:
         self._reach = sum(rules.worth)
         self._rows: NDArray[np.float64] | None = None
 
-    def __call__(self, state: Any, budget: Budget) -> Valuation:
+    def __call__(self, state: Any, meter: Meter) -> Valuation:
         if self._rows is None:
-            self._rows = self._tabulated(budget)
+            self._rows = self._tabulated(meter)
         row = self._rows[state.spaces][state.seat]
         leads = np.arange(-self._reach, self._reach + 1) + state.points[0] - state.points[1]
         red = float(row[:-2] @ (np.sign(leads) + 1)) / 2
         scores = (row[-2:] + state.points).tolist()
         return Valuation((red, 1 - red), scores, method="the distribution of the final lead")
 
-    def _tabulated(self, budget: Budget) -> NDArray[np.float64]:
+    def _tabulated(self, meter: Meter) -> NDArray[np.float64]:
         end, width = self._rules.length, 2 * self._reach + 3
-        budget.reserve(16 * (end + 1) ** 2 * width)
+        meter.reserve(16 * (end + 1) ** 2 * width)
         rows = np.zeros((end + 1, end + 1, 2, width))
         rows[end, end, :, self._reach] = 1
         places = sorted(self._rules.places, reverse=True)
         for red in places:
-            budget.tick(end - red, end, len(places))
+            meter.tick(end - red, end, len(places))
             for blue in places[red == end :]:
                 (red_moves, red_stays), (blue_moves, blue_stays) = (
                     self._one_spin(rows, seat, (red, blue)) for seat in (0, 1)

@@ -6,7 +6,9 @@ import math
 from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar, NamedTuple
 
-from gamechest.builtin.parts import drawing, scenery
+from gamechest.render.drawing import Picture
+from gamechest.builtin.parts import scenery
+from gamechest.render import drawing
 from gamechest.builtin.parts.dice import Chances
 from gamechest.builtin.parts.entries import Entry
 from gamechest.builtin.parts.fields import Each, Field, Number
@@ -143,7 +145,7 @@ class HuntersLuckRules(SpinnerGame, BoardGame):
         track = track_diagram(self.length, self._looks(), rows)
         return f"{track}\n{self.status(state, state.seat, 'spin')}"
 
-    def svg(self, state: State) -> str:
+    def picture(self, state: State) -> Picture:
         layout, names = winding(self.length, 8, 52)._replace(goal="OUT"), self.seat_names()
         parts = [
             scenery.ground(layout, scenery.GRASS),
@@ -155,7 +157,7 @@ class HuntersLuckRules(SpinnerGame, BoardGame):
             points = drawing.text(x + 15, y, f"{state.points[seat]} points", text_anchor="start")
             parts += [drawing.marker(x, y, name), points]
         caption = self.status(state, state.seat, "spin")
-        return drawing.picture(
+        return Picture(
             self.title, caption, max(layout.width, 420), layout.height + 30, parts
         )
 

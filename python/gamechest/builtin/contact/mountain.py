@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from gamechest.builtin.parts import drawing
+from gamechest.render.drawing import Picture
+from gamechest.render import drawing
 from gamechest.builtin.parts.track_pictures import markers_on
 
 _STEP = 46
@@ -40,7 +41,7 @@ def mountain_diagram(height: int, circles: Sequence[Circle], names: Sequence[str
 
 def mountain_picture(
     title: str, caption: str, height: int, circles: Sequence[Circle], paints: Sequence[str]
-) -> str:
+) -> Picture:
     half = max(_STEP * (height + 1.6), 230)
     foot = _STEP * (height + 1) + 30.0
     spots = [circle for row in _rows(height) for circle in row]
@@ -54,4 +55,4 @@ def mountain_picture(
     labels += [(36, foot + 12, "LEFT"), (2 * half - 36, foot + 12, "RIGHT")]
     parts += [drawing.text(*label, 11) for label in labels]
     parts.append(markers_on(points, list(map(spots.index, circles)), paints))
-    return drawing.picture(title, caption, 2 * half, foot + 28, parts)
+    return Picture(title, caption, 2 * half, foot + 28, parts)

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
 
+from gamechest.render.drawing import Picture
 from gamechest.builtin.contact.pachisi_board import WAITING, Cross, Men, blockades_in, read_cross
 from gamechest.builtin.contact.pachisi_guide import Guide
 from gamechest.builtin.contact.pachisi_pictures import cross_picture, cross_text
@@ -236,7 +237,7 @@ class Pachisi(BoardGame):
     def diagram(self, state: State) -> str:
         return f"{cross_text(self.cross, self.seat_names(), state.men)}\n{self._caption(state)}"
 
-    def svg(self, state: State) -> str:
+    def picture(self, state: State) -> Picture:
         return cross_picture(
             self.title, self._caption(state), self.cross, self.seat_names(), state.men, state.dice
         )

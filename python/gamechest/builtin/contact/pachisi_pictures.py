@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from gamechest.render.drawing import Picture
 from gamechest.builtin.contact.pachisi_board import WAITING, Cross, Men
-from gamechest.builtin.parts import drawing
+from gamechest.render import drawing
 
 _CELL = 28
 _TINTS = {"red": "#f0b4ac", "blue": "#b0c8ec", "yellow": "#f8e6a0", "green": "#b0dcb4"}
@@ -62,7 +63,7 @@ def cross_text(cross: Cross, names: Sequence[str], men: Men) -> str:
 
 def cross_picture(
     title: str, caption: str, cross: Cross, names: Sequence[str], men: Men, dice: Sequence[int]
-) -> str:
+) -> Picture:
     """The board, with waiting men in the corners."""
     half = (cross.arm + 2) * _CELL
     colours = dict(zip(cross.arms, names, strict=True))
@@ -98,4 +99,4 @@ def cross_picture(
         drawing.markers(*at(cell), own, 10) for cell, own in _standing(cross, names, men).items()
     ]
     parts += [drawing.die(28 + 32 * place, 24, face) for place, face in enumerate(dice)]
-    return drawing.picture(title, caption, 2 * half, 2 * half, parts)
+    return Picture(title, caption, 2 * half, 2 * half, parts)

@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar, NamedTuple
 
+from gamechest.render.drawing import Picture
 from gamechest.builtin.contact.piggy_back_pictures import track_picture, track_text
 from gamechest.builtin.contact.steps import Advance, read_advance
 from gamechest.builtin.parts.dice import DIE, Chances
@@ -177,7 +178,7 @@ class PiggyBack(BoardGame):
         track = track_text(self.finish, self.seat_names(), state.markers)
         return f"{track}\n{self._caption(state)}"
 
-    def svg(self, state: State) -> str:
+    def picture(self, state: State) -> Picture:
         return track_picture(
             self.title, self._caption(state), self.finish, self.seat_names(), state.markers
         )

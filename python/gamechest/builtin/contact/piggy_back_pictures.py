@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from gamechest.builtin.parts import drawing, scenery
+from gamechest.render.drawing import Picture
+from gamechest.builtin.parts import scenery
+from gamechest.render import drawing
 from gamechest.builtin.parts.track_pictures import track_diagram, track_drawing, winding
 
 Markers = Sequence[Sequence[int]]
@@ -21,7 +23,7 @@ def track_text(finish: int, names: Sequence[str], markers: Markers) -> str:
 
 def track_picture(
     title: str, caption: str, finish: int, names: Sequence[str], markers: Markers
-) -> str:
+) -> Picture:
     """The track, and below it the markers that wait and those that are done."""
     layout = winding(finish, 8, 56)
     parts = [scenery.ground(layout, scenery.GRASS), track_drawing(layout, {}, [], [])]
@@ -37,4 +39,4 @@ def track_picture(
         drawing.text(x, layout.height + 12, word) for x, word in ((36, "START"), (258, "FINISH"))
     ]
     height = layout.height + 12 + 20 * len(names)
-    return drawing.picture(title, caption, max(layout.width, 430), height, parts)
+    return Picture(title, caption, max(layout.width, 430), height, parts)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar, NamedTuple
 
+from gamechest.render.drawing import Picture
 from gamechest.builtin.parts.dice import Chances
 from gamechest.builtin.parts.entries import Entry
 from gamechest.builtin.parts.fields import Field, Number
@@ -92,6 +93,6 @@ class TugOWar(SpinnerGame, BoardGame):
         rope = rope_diagram(self.length, {state.marker: "@"})
         return f"{rope}\n{self.status(state, state.seat, 'spin')}"
 
-    def svg(self, state: State) -> str:
+    def picture(self, state: State) -> Picture:
         caption = self.status(state, state.seat, "spin")
         return rope_picture(self.title, caption, self.length, {"black": state.marker})

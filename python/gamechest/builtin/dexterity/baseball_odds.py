@@ -14,7 +14,8 @@ from gamechest.builtin.dexterity.half_inning import (
     batter_results,
     transitions,
 )
-from gamechest.core.structure import Budget, Valuation
+from gamechest.core.meter import Meter
+from gamechest.core.structure import Valuation
 
 _TAIL = 1e-16
 
@@ -26,14 +27,14 @@ class _Side:
     that begin at just r, whose sums give the runs of a half that stops once the side leads.
     """
 
-    def __init__(self, chances: Mapping[str, float], budget: Budget) -> None:
+    def __init__(self, chances: Mapping[str, float], meter: Meter) -> None:
         self._batters = batter_results(chances)
         steps, at_once = self._first_batter(0, 0)
         scoreless = np.linalg.inv(np.eye(SITUATIONS) - steps[0])
         scoring = scoreless @ np.concatenate(steps[:0:-1], axis=1)
         rows = [*np.zeros((MOST_RUNS_A_PLAY, SITUATIONS, 2)), scoreless @ at_once]
         while (recent := np.concatenate(rows[-MOST_RUNS_A_PLAY:])).max() > _TAIL:
-            budget.tick(nodes=SITUATIONS)
+            meter.tick(nodes=SITUATIONS)
             rows.append(scoring @ recent)
         self._rows = np.array(rows)
         self.whole = self._rows[MOST_RUNS_A_PLAY:, 0]
@@ -83,10 +84,10 @@ class BaseballOdds:
         self._rules = rules
         self._sides: list[_Side] = []
 
-    def __call__(self, state: State, budget: Budget) -> Valuation:
+    def __call__(self, state: State, meter: Meter) -> Valuation:
         seats = (self._rules.first, 1 - self._rules.first)
         if not self._sides:
-            self._sides = [_Side(dict(self._rules.drops[seat]), budget) for seat in seats]
+            self._sides = [_Side(dict(self._rules.drops[seat]), meter) for seat in seats]
         visitors, home = self._sides
         later = max(INNINGS - state.inning, 0)
         tops, bottoms = [visitors.whole] * later, [home.whole] * later

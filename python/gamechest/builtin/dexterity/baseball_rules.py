@@ -10,7 +10,7 @@ from gamechest.builtin.dexterity.diamond import HITS, PLAYS, DiamondGame
 from gamechest.builtin.dexterity.dropping import DROP_ASSUMPTIONS, Drops
 from gamechest.builtin.dexterity.innings import BALLS, OUT, OUTS, STRIKES, advance, batter_result
 from gamechest.builtin.dice.rounds import score_picture
-from gamechest.builtin.parts import drawing
+from gamechest.render import drawing
 from gamechest.builtin.parts.fields import Each, Field, Marks, Number, OneOf
 from gamechest.builtin.parts.luck import highest, replaced
 from gamechest.core.position import CHANCE, Move

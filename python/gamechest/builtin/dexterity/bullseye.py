@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from gamechest.builtin.dexterity import layout
 from gamechest.builtin.dexterity.dropping import DROP_ASSUMPTIONS
 from gamechest.builtin.dexterity.scoring_drops import ScoringDrops
-from gamechest.builtin.parts import drawing
+from gamechest.render import drawing
 from gamechest.builtin.parts.entries import Entry
 
 if TYPE_CHECKING:

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from gamechest.builtin.dexterity.call_your_shots_rules import CallYourShotsRules, State, points_for
 from gamechest.builtin.dice.best_play import take_better
-from gamechest.core.structure import Budget, Valuation
+from gamechest.core.meter import Meter
+from gamechest.core.structure import Valuation
 
 
 class ShotOdds:
@@ -20,22 +21,22 @@ class ShotOdds:
         self._widest = rules.score_range()[1] * rules.markers * rules.rounds
         self._layers: list[NDArray[Any]] = []
 
-    def __call__(self, state: State, budget: Budget) -> Valuation | None:
+    def __call__(self, state: State, meter: Meter) -> Valuation | None:
         if state.call is not None:
             return None
         if not self._layers:
-            self._layers = self._solved(budget)
+            self._layers = self._solved(meter)
         layer = self._layers[state.turns * self._rules.markers + state.used]
         win, *to_come = layer[:, self._widest + state.scores[0] - state.scores[1]]
         scores = np.add(state.scores, to_come).tolist()
         return Valuation((win, 1 - win), scores, 1e-10, "best play at every lead")
 
-    def _solved(self, budget: Budget) -> list[NDArray[Any]]:
+    def _solved(self, meter: Meter) -> list[NDArray[Any]]:
         rules = self._rules
         leads = np.arange(-self._widest, self._widest + 1)
         layers = [np.array([(np.sign(leads) + 1) / 2, 0 * leads, 0 * leads])]
         for shot in reversed(range(rules.last_turn * rules.markers)):
-            budget.tick(nodes=len(leads))
+            meter.tick(nodes=len(leads))
             seat = rules.seat_at(shot // rules.markers)
             later = _seen_from(seat, layers[-1])
             best = np.full_like(later, -1)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 from gamechest.builtin.dexterity import layout
 from gamechest.builtin.dexterity.dropping import DROP_ASSUMPTIONS, Drops
 from gamechest.builtin.dexterity.scoring_drops import MarkerRounds
-from gamechest.builtin.parts import drawing
+from gamechest.render import drawing
 from gamechest.builtin.parts.entries import Entry
 from gamechest.builtin.parts.fields import Field, Maybe, OneOf
 from gamechest.core.position import CHANCE, Move

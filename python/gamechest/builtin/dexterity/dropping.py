@@ -8,8 +8,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from gamechest.builtin.dexterity.layout import LARGEST, place
-from gamechest.builtin.dice.sheets import SheetGame, moved
-from gamechest.builtin.parts import drawing
+from gamechest.builtin.dice.sheets import SheetGame
+from gamechest.render.drawing import moved
+from gamechest.render import drawing
 from gamechest.builtin.parts.entries import Entry
 from gamechest.builtin.parts.luck import BoardGame
 from gamechest.core.position import Move

@@ -10,7 +10,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from gamechest.builtin.parts.drawing import polar
+from gamechest.render.drawing import polar
 
 Floats = NDArray[np.float64]
 

@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 
 from gamechest.builtin.dice.come_and_go_rules import BITS, HAND, State
-from gamechest.core.structure import Budget, Valuation
+from gamechest.core.meter import Meter
+from gamechest.core.structure import Valuation
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -38,9 +39,9 @@ class ComeAndGoOdds:
         self._keys: NDArray[Any] | None = None
         self._values = np.empty(0)
 
-    def __call__(self, state: State, budget: Budget) -> Valuation:
+    def __call__(self, state: State, meter: Meter) -> Valuation:
         if self._keys is None:
-            self._keys, self._values = self._solved(budget)
+            self._keys, self._values = self._solved(meter)
         seat = state.seat or 0
         counts = [sum(bool(state.covered & BITS[total]) for total in pair) for pair in _PAIRS]
         key = self._key(np.array([[*state.hands[seat:], *state.hands[:seat], *counts]]))[0]
@@ -77,14 +78,14 @@ class ComeAndGoOdds:
             yield taking(1, column), states[:, column] * (low - 1) / 36
             yield taking(-1, column), (2 - states[:, column]) * (low - 1) / 36
 
-    def _solved(self, budget: Budget) -> tuple[NDArray[Any], NDArray[Any]]:
+    def _solved(self, meter: Meter) -> tuple[NDArray[Any], NDArray[Any]]:
         players, states = self._players, self._states()
-        budget.reserve(len(states) * _BYTES_A_STATE)
+        meter.reserve(len(states) * _BYTES_A_STATE)
         keys = self._key(states)
         endings = np.zeros((len(states), 2, players))
         steps = csr_matrix((len(states), len(states)))
         for after, chances in self._rolls(states):
-            budget.tick()
+            meter.tick()
             hands = after[:, :players]
             ends = (hands[:, 0] == 0) | (hands.sum(axis=1) == self._markers)
             top = hands[ends] == hands[ends].max(axis=1, keepdims=True)
@@ -94,17 +95,17 @@ class ComeAndGoOdds:
             after[:, :players] = np.roll(hands, -1, axis=1)
             targets = np.searchsorted(keys, self._key(after[going]))
             steps = steps + csr_matrix((chances[going], (going, targets)), steps.shape)
-        return keys, _settled(steps, endings, budget)
+        return keys, _settled(steps, endings, meter)
 
 
-def _settled(steps: Any, endings: NDArray[Any], budget: Budget) -> NDArray[Any]:
+def _settled(steps: Any, endings: NDArray[Any], meter: Meter) -> NDArray[Any]:
     """Each pass adds the games that are one roll longer. The shares that are missing bound it."""
     values = endings
     while (missing := 1 - values[:, 0].sum(axis=1).min()) > _UNFINISHED:
         for _ in range(_CHECK_EVERY):
-            budget.tick(-np.log(missing), -np.log(_UNFINISHED))
+            meter.tick(-np.log(missing), -np.log(_UNFINISHED))
             later = (steps @ values.reshape(len(values), -1)).reshape(values.shape)
             values = np.roll(later, 1, axis=2)
             values += endings
-    budget.tick(nodes=len(values))
+    meter.tick(nodes=len(values))
     return values

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from gamechest.builtin.dice.best_play import take_better
 from gamechest.builtin.dice.cover_up_rules import MASKS, ROUNDS, State, covers
 from gamechest.builtin.parts.dice import TWO_DICE
-from gamechest.core.structure import Budget, Valuation
+from gamechest.core.meter import Meter
+from gamechest.core.structure import Valuation
 
 SHEETS = np.arange(512)
 COUNTS = np.array([sheet.bit_count() for sheet in range(512)])
@@ -61,7 +62,7 @@ def final_counts() -> NDArray[Any]:
     return np.ascontiguousarray(np.array(layers)[:, 2:].transpose(0, 2, 1))
 
 
-def value_alone(state: State, budget: Budget) -> Valuation | None:
+def value_alone(state: State, meter: Meter) -> Valuation | None:
     """The best expected count of a lone player."""
     if state.roll is not None:
         return None
@@ -79,15 +80,15 @@ class Duel:
         self._first = first
         self._layers: list[NDArray[Any]] = []
 
-    def __call__(self, state: State, budget: Budget) -> Valuation | None:
+    def __call__(self, state: State, meter: Meter) -> Valuation | None:
         if state.roll is not None:
             return None
         left = 2 * ROUNDS - state.turns
         while len(self._layers) <= left:
-            budget.reserve((left + 7) * 3 * 8 * len(SHEETS) ** 2)
-            budget.tick(len(self._layers), left + 1)
+            meter.reserve((left + 7) * 3 * 8 * len(SHEETS) ** 2)
+            meter.tick(len(self._layers), left + 1)
             self._layers.append(self._next_layer())
-            budget.tick(len(self._layers), left + 1, len(SHEETS) ** 2)
+            meter.tick(len(self._layers), left + 1, len(SHEETS) ** 2)
         mover = (self._first + state.turns) % 2
         win, own, other = self._layers[left][:, state.covered[mover], state.covered[1 - mover]]
         order = -1 if mover else 1

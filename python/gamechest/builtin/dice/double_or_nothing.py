@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from gamechest.builtin.dice.paper_race import TABLE_ASSUMPTION, PaperRace
-from gamechest.builtin.parts import drawing
+from gamechest.render import drawing
 from gamechest.builtin.parts.dice import TWO_DICE, Chances
 from gamechest.builtin.parts.fields import Field, Marks
 from gamechest.builtin.parts.race import RaceState

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from gamechest.builtin.dice.sheets import moved
-from gamechest.builtin.parts.drawing import FAINT, INK, PAINTS, circle, line, polygon, star, tag
+from gamechest.render.drawing import moved
+from gamechest.render.drawing import FAINT, INK, PAINTS, circle, line, polygon, star, tag
 
 
 def path(outline: str, fill: str = "none", **style: object) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from gamechest.builtin.dice.sheets import SheetGame
-from gamechest.builtin.parts import drawing
+from gamechest.render import drawing
 from gamechest.builtin.parts.dice import Chances
 from gamechest.builtin.parts.fields import Each, Field, Number
 from gamechest.builtin.parts.luck import SpinnerGame, highest

@@ -6,8 +6,9 @@ from collections.abc import Callable, Sequence
 from typing import Any, ClassVar
 
 from gamechest.builtin.dice.figures import FIGURES
-from gamechest.builtin.dice.sheets import SheetGame, moved
-from gamechest.builtin.parts import drawing
+from gamechest.builtin.dice.sheets import SheetGame
+from gamechest.render.drawing import moved
+from gamechest.render import drawing
 from gamechest.builtin.parts.entries import Entry
 from gamechest.builtin.parts.luck import BoardGame
 

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from gamechest.builtin.dice.picture_cards import PICTURES
 from gamechest.builtin.dice.picture_tic_tac_toe_rules import PictureTicTacToeRules, State
-from gamechest.core.structure import Budget, Playouts, SampledPolicy, Valuation
+from gamechest.core.meter import Meter
+from gamechest.core.structure import Playouts, SampledPolicy, Valuation
 
 _CHIPS = np.arange(512)
 _FACES = len(PICTURES)
@@ -65,24 +66,24 @@ class Duel:
         self._cards = cards
         self._wins: NDArray[Any] | None = None
 
-    def __call__(self, state: State, budget: Budget) -> Valuation | None:
+    def __call__(self, state: State, meter: Meter) -> Valuation | None:
         if state.roll is not None or state.seat is None:
             return None
         if self._wins is None:
-            self._wins = self._solved(budget)
+            self._wins = self._solved(meter)
         seat = state.seat
         win = self._wins[seat, state.marked[seat], state.marked[1 - seat]]
         chances = (1 - win, win) if seat else (win, 1 - win)
         return Valuation(chances, method="best play on every pair of cards")
 
-    def _solved(self, budget: Budget) -> NDArray[Any]:
-        budget.reserve(3 * 8 * 512**2)
+    def _solved(self, meter: Meter) -> NDArray[Any]:
+        meter.reserve(3 * 8 * 512**2)
         one, two = self._cards
         # Against a card with a line the chance stays 0.
         wins = np.zeros((2, 512, 512))
         for ones in one.layers:
             for twos in two.layers:
-                budget.tick(nodes=2 * len(ones) * len(twos))
+                meter.tick(nodes=2 * len(ones) * len(twos))
                 gain_one, gain_two = (
                     one.gains(ones, twos, wins[1]),
                     two.gains(twos, ones, wins[0]).T,

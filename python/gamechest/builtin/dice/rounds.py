@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any, ClassVar
 
 from gamechest.builtin.dice.sheets import SheetGame
-from gamechest.builtin.parts import drawing
+from gamechest.render import drawing
 from gamechest.builtin.parts.fields import Field, Number
 from gamechest.builtin.parts.luck import highest
 

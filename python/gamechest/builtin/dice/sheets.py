@@ -6,17 +6,14 @@ from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar
 
-from gamechest.builtin.parts import drawing
+from gamechest.render.drawing import Picture
+from gamechest.render import drawing
+from gamechest.render.drawing import moved
 from gamechest.builtin.parts.luck import LuckGame
 
 _GAP = 12
 _NAME_HEIGHT = 26
 _WIDEST_ROW = 720
-
-
-def moved(x: float, y: float, *parts: str, scale: float = 1) -> str:
-    """Parts that were drawn about (0, 0), put at a point."""
-    return drawing.tag("g", "".join(parts), transform=f"translate({x:g} {y:g}) scale({scale:g})")
 
 
 def named_lines(names: Sequence[str], texts: Iterable[str]) -> list[str]:
@@ -65,7 +62,7 @@ class SheetGame(LuckGame):
         lines = named_lines(self.seat_names(), sheets)
         return "\n".join([*self.table_text(state), *lines, self.caption(state)])
 
-    def svg(self, state: Any) -> str:
+    def picture(self, state: Any) -> Picture:
         names = self.seat_names()
         width, height = self.sheet_size[0], self.sheet_size[1] + _NAME_HEIGHT
         rows = -(-self.players // int(_WIDEST_ROW // width))
@@ -73,7 +70,7 @@ class SheetGame(LuckGame):
         table_width, table_height = self.table_size
         across = columns * (width + _GAP) + _GAP
         caption = self.caption(state)
-        whole = max(across, table_width + 2 * _GAP, 40 + 9.5 * len(self.title) + 7.2 * len(caption))
+        whole = max(across, table_width + 2 * _GAP, drawing.heading_width(self.title, caption))
         top = table_height + _GAP if table_height else 0
         parts = [moved((whole - table_width) / 2, 0, *self.table_picture(state))] if top else []
         marked = self.winners(state) if self.turn(state) is None else [self.active_seat(state)]
@@ -90,7 +87,7 @@ class SheetGame(LuckGame):
                     moved(0, _NAME_HEIGHT, *self.sheet_picture(state, seat)),
                 )
             )
-        return drawing.picture(self.title, caption, whole, top + 2 + rows * (height + _GAP), parts)
+        return Picture(self.title, caption, whole, top + 2 + rows * (height + _GAP), parts)
 
     def paint(self, seat: int) -> str:
         """The seat's colour."""

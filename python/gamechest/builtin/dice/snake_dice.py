@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from gamechest.builtin.dice.figures import crossed, snake
 from gamechest.builtin.dice.paper_race import FIRST_ASSUMPTION, TABLE_ASSUMPTION, PaperRace
-from gamechest.builtin.parts import drawing
+from gamechest.render import drawing
 from gamechest.builtin.parts.dice import DICE_TOTAL, Chances
 from gamechest.builtin.parts.fields import Field, Marks, Number, Record
 from gamechest.builtin.parts.race import RaceState

@@ -7,8 +7,8 @@ from typing import Any, ClassVar
 
 from gamechest.builtin.dice.figures import heart
 from gamechest.builtin.dice.paper_race import PaperRace
-from gamechest.builtin.dice.sheets import moved
-from gamechest.builtin.parts import drawing
+from gamechest.render.drawing import moved
+from gamechest.render import drawing
 from gamechest.builtin.parts.dice import Chances
 from gamechest.builtin.parts.entries import Entry
 from gamechest.builtin.parts.fields import Field, Marks

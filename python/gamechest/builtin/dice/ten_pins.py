@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from gamechest.builtin.dice.rounds import RoundsGame
-from gamechest.builtin.parts import drawing
+from gamechest.render import drawing
 from gamechest.builtin.parts.dice import Chances
 from gamechest.builtin.parts.fields import Each, Field, Maybe, Number, OneOf
 from gamechest.builtin.parts.luck import SpinnerGame, replaced

@@ -24,7 +24,8 @@ from gamechest.builtin.dice.the_devil_to_pay_rules import (
     State,
     TheDevilToPayRules,
 )
-from gamechest.core.structure import Budget, Valuation
+from gamechest.core.meter import Meter
+from gamechest.core.structure import Valuation
 
 MOST_STANDINGS = 200_000
 """A series that can end in more ways than this is estimated."""
@@ -109,10 +110,10 @@ class DevilOdds:
         self._rules = rules
         self._series: dict[tuple[int, ...], Floats] = {}
 
-    def __call__(self, state: State, budget: Budget) -> Valuation:
+    def __call__(self, state: State, meter: Meter) -> Valuation:
         winner, gains = _one_game(self._rules, state)
         if state.wins not in self._series:
-            self._series[state.wins] = self._series_shares(state.wins, budget)
+            self._series[state.wins] = self._series_shares(state.wins, meter)
         shares = winner @ self._series[state.wins]
         for _ in range(self._rules.games - sum(state.wins) - 1):
             next_winner, next_gains = self._fresh_games
@@ -129,22 +130,22 @@ class DevilOdds:
         )
         return np.array(wins), np.array(gains)
 
-    def _series_shares(self, wins: tuple[int, ...], budget: Budget) -> Floats:
+    def _series_shares(self, wins: tuple[int, ...], meter: Meter) -> Floats:
         """Each seat's share of the series, in a row for each winner of the game in progress."""
         players, base = self._rules.players, self._rules.games + 1
         digits = base ** np.arange(players)
         # A standing is a number with a digit for the games that each seat has won.
         standings, steps = np.array([digits @ wins]), []
         for _ in range(self._rules.games - sum(wins)):
-            budget.tick(nodes=len(standings))
+            meter.tick(nodes=len(standings))
             standings, step = np.unique(standings[:, None] + digits, return_inverse=True)
             steps.append(step.reshape(-1, players))
-        budget.reserve(4 * 8 * len(standings) * players**2)
+        meter.reserve(4 * 8 * len(standings) * players**2)
         games_won = standings[:, None] // digits % base
         top = games_won == games_won.max(axis=1, keepdims=True)
         # [standing, winner of the next game, seat]
         shares = (top / top.sum(axis=1, keepdims=True))[steps.pop()]
         while steps:
-            budget.tick()
+            meter.tick()
             shares = (self._fresh_games[0] @ shares)[steps.pop(), np.arange(players)]
         return np.asarray(shares[0])

@@ -12,7 +12,7 @@ from gamechest.builtin.dice.figures import devil
 from gamechest.builtin.dice.paper_race import FIRST_ASSUMPTION
 from gamechest.builtin.dice.picture_cards import check_card_count
 from gamechest.builtin.dice.sheets import SheetGame
-from gamechest.builtin.parts import drawing
+from gamechest.render import drawing
 from gamechest.builtin.parts.dice import Chances, chances_of, read_roll
 from gamechest.builtin.parts.entries import Entry
 from gamechest.builtin.parts.fields import Each, Field, Marks, Number

@@ -11,6 +11,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, ClassVar
 
+from gamechest.render.drawing import Picture
 from gamechest.builtin.parts.dice import DICE_TOTAL, TWO_DICE, read_roll
 from gamechest.builtin.parts.entries import Entry, read_entry
 from gamechest.builtin.parts.fields import Field, Maybe, Number, StateText
@@ -90,6 +91,13 @@ class LuckGame(Rules):
             return None
         chances = tuple(self.chances(state))
         return roll if chances == TWO_DICE else roll.total if chances == DICE_TOTAL else None
+
+    @abstractmethod
+    def picture(self, state: Any) -> Picture:
+        """The state for a page."""
+
+    def svg(self, state: Any, size: int | None = None) -> str:
+        return self.picture(state).svg(size)
 
     def status(self, state: Any, seat: int | None, action: str = "roll") -> str:
         """A caption: `red to roll`, or the result once the game is over."""

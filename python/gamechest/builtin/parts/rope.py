@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from gamechest.builtin.parts import drawing
+from gamechest.render.drawing import Picture
+from gamechest.render import drawing
 from gamechest.builtin.parts.track_pictures import markers_on
 
 _STEP, _MARGIN, _MIDDLE = 36, 32, 34
@@ -15,7 +16,7 @@ def rope_diagram(length: int, signs: dict[int, str]) -> str:
     return f"red {'-'.join(circles)} blue"
 
 
-def rope_picture(title: str, caption: str, length: int, markers: dict[str, int]) -> str:
+def rope_picture(title: str, caption: str, length: int, markers: dict[str, int]) -> Picture:
     """The same for a page, with a marker of each paint."""
     points = [(_MARGIN + _STEP * at + 0.0, _MIDDLE + 0.0) for at in range(2 * length + 1)]
     ends = (12.0, _MIDDLE), (points[-1][0] + _MARGIN - 12, _MIDDLE)
@@ -26,4 +27,4 @@ def rope_picture(title: str, caption: str, length: int, markers: dict[str, int])
     for at, point in enumerate(points):
         parts.append(drawing.circle(*point, 14, _TINTS[(at >= length) + (at > length)]))
     parts.append(markers_on(points, [at + length for at in markers.values()], list(markers)))
-    return drawing.picture(title, caption, points[-1][0] + _MARGIN, 2 * _MIDDLE, parts)
+    return Picture(title, caption, points[-1][0] + _MARGIN, 2 * _MIDDLE, parts)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 
-from gamechest.builtin.parts.drawing import INK, circle, line, polygon, rect, tag
+from gamechest.render.drawing import INK, circle, line, polygon, rect, tag
 from gamechest.builtin.parts.track_pictures import Layout
 
 GRASS, WATER, SAND = "#cfe3b4", "#c5e0ee", "#f0dfb8"

@@ -6,7 +6,9 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property, partial
 from typing import Any, ClassVar
 
-from gamechest.builtin.parts import drawing, track_pictures
+from gamechest.render.drawing import Picture
+from gamechest.builtin.parts import track_pictures
+from gamechest.render import drawing
 from gamechest.builtin.parts.dice import DIE, Chances
 from gamechest.builtin.parts.entries import Entry
 from gamechest.builtin.parts.fields import Field, Number
@@ -162,14 +164,14 @@ class TrackRace(BoardGame, Race):
         """What is drawn under the track."""
         return ()
 
-    def svg(self, state: RaceState) -> str:
+    def picture(self, state: RaceState) -> Picture:
         layout, paints = self.layout(), drawing.seat_paints(self.seat_names())
         parts = [
             *self.scenery(layout, state),
             track_pictures.track_drawing(layout, self.looks(), self.spaces(state), paints),
         ]
         caption = self.status(state, state.seat, self.action)
-        return drawing.picture(self.title, caption, layout.width, layout.height, parts)
+        return Picture(self.title, caption, layout.width, layout.height, parts)
 
     def _places_of(self, seat: int) -> set[Any]:
         return places_on_the_way(

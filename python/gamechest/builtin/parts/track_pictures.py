@@ -9,8 +9,8 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from gamechest.builtin.parts import drawing
-from gamechest.builtin.parts.drawing import Point
+from gamechest.render import drawing
+from gamechest.render.drawing import Point
 
 SPACING = 40
 RADIUS = 16

@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterable, Iterator
 from typing import NoReturn
 
-from gamechest.builtin.parts import drawing
+from gamechest.render import drawing
 from gamechest.builtin.parts.luck import ANY_NUMBER
 from gamechest.core.errors import IllegalMoveError
 from gamechest.core.position import Move
@@ -89,12 +89,12 @@ class OpticalIllusions(Rules):
         questions = ("Which is longer, the brim or the crown?", "How many blocks are there?")
         return "\n".join([_DIAGRAM, *(self.answers() if self._shows_answers else questions)])
 
-    def svg(self, state: tuple[()], answers: bool | None = None) -> str:
+    def svg(self, state: tuple[()], answers: bool | None = None, size: int | None = None) -> str:
         shown = self._shows_answers if answers is None else answers
         notes = self.answers() if shown else ("Brim or crown: which is longer?", "How many blocks?")
         parts = [*_hat(135, 210, shown), *_blocks(395, 60)]
         parts += [drawing.text(x, 250, note, 13) for x, note in zip((135, 395), notes, strict=True)]
-        return drawing.picture(self.title, "answers" if shown else "look twice", 540, 270, parts)
+        return drawing.Picture(self.title, "answers" if shown else "look twice", 540, 270, parts).svg(size)
 
 
 def _hat(x: float, y: float, measured: bool) -> Iterator[str]:

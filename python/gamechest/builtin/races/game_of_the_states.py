@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
-from gamechest.builtin.parts import drawing
+from gamechest.render.drawing import Picture
+from gamechest.render import drawing
 from gamechest.builtin.parts.entries import Entry
 from gamechest.builtin.parts.race import RaceState
 from gamechest.builtin.parts.track import (
@@ -94,7 +95,7 @@ class GameOfTheStates(TrackRace):
     def note(self, state: RaceState, seat: int) -> str:
         return f"in {self.states[self._visited(state)[seat]]}, from {self.states[self.homes[seat]]}"
 
-    def svg(self, state: RaceState) -> str:
+    def picture(self, state: RaceState) -> Picture:
         if set(self.states) <= set(_TILES):
             points = [
                 (46.0 * _TILES[name][1] - 12, 46.0 * _TILES[name][2] + 24) for name in self.states
@@ -117,7 +118,7 @@ class GameOfTheStates(TrackRace):
             ]
         lower = [(x, y + 8) for x, y in points]
         parts.append(markers_on(lower, self._visited(state), paints, 8))
-        return drawing.picture(self.title, self.status(state, state.seat), width, height, parts)
+        return Picture(self.title, self.status(state, state.seat), width, height, parts)
 
     def _visited(self, state: RaceState) -> list[int]:
         pairs = zip(self.homes, state.lanes, strict=True)

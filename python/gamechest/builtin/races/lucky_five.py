@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Hashable, Mapping
 from typing import Any, ClassVar
 
-from gamechest.builtin.parts import drawing
+from gamechest.render.drawing import Picture
+from gamechest.render import drawing
 from gamechest.builtin.parts.race import RaceState
 from gamechest.builtin.parts.spinner import COLOURS, SPINNER_ASSUMPTION, Spin
 from gamechest.builtin.parts.track import SpinnerTrackRace
@@ -46,7 +47,7 @@ class LuckyFive(SpinnerTrackRace):
     def note(self, state: RaceState, seat: int) -> str:
         return f"({self.scores(state)[seat]} points)"
 
-    def svg(self, state: RaceState) -> str:
+    def picture(self, state: RaceState) -> Picture:
         parts = []
         for seat, hits in enumerate(state.lanes):
             x, paint = 40 + 64 * seat, COLOURS[seat]
@@ -55,4 +56,4 @@ class LuckyFive(SpinnerTrackRace):
                 parts.append(drawing.text(x + 12, 26 * space + 17, _POINTS * space))
             parts.append(drawing.marker(x - 12, 26 * hits + 17, paint))
         caption = self.status(state, state.seat, self.action)
-        return drawing.picture(self.title, caption, 272, 26 * self.length + 44, parts)
+        return Picture(self.title, caption, 272, 26 * self.length + 44, parts)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Mapping
 from typing import Any, ClassVar
 
+from gamechest.render.drawing import Picture
 from gamechest.builtin.parts.race import RaceState
 from gamechest.builtin.parts.rope import rope_diagram, rope_picture
 from gamechest.builtin.parts.track import TrackRace
@@ -35,7 +36,7 @@ class OddAndEven(TrackRace):
         signs = {at: name[0].upper() for name, at in self._circles(state).items()}
         return f"{rope_diagram(self.length, signs)}\n{self.status(state, state.seat)}"
 
-    def svg(self, state: RaceState) -> str:
+    def picture(self, state: RaceState) -> Picture:
         caption = self.status(state, state.seat)
         return rope_picture(self.title, caption, self.length, self._circles(state))
 

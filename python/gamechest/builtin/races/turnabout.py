@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar, NamedTuple
 
-from gamechest.builtin.parts import drawing
+from gamechest.render import drawing
 from gamechest.builtin.parts.fields import Field, Number, OneOf, Record
 from gamechest.builtin.parts.race import RaceState
 from gamechest.builtin.parts.spinner import COLOURS, SPINNER_ASSUMPTION

@@ -17,7 +17,7 @@ from gamechest.core.rules_game import RulesGame, RulesPosition
 from gamechest.core.solution import Outcome, Solution, Status
 from gamechest.core.structure import Valuation
 from gamechest.solvers.engine import Engine
-from gamechest.solvers.odds.allowance import Allowance, Exhausted
+from gamechest.core.meter import Meter, Exhausted
 from gamechest.solvers.odds.estimate import Estimator
 from gamechest.solvers.odds.exact import ExactValues, Value, is_duel
 from gamechest.solvers.odds.lookahead import Forced, ForcedWins, Opinion
@@ -46,35 +46,35 @@ class OddsEngine(Engine):
 
     def solve(self, position: Position, limits: Limits) -> Solution:
         state = cast(RulesPosition, position).state
-        with self._exactly(limits) as allowance:
-            value, best = self._exact.value(state, allowance), []
+        with self._exactly(limits) as meter:
+            value, best = self._exact.value(state, meter), []
             if self._decides(state):
                 best = [
-                    move for move, _, is_best in self._exact.ranked(state, allowance) if is_best
+                    move for move, _, is_best in self._exact.ranked(state, meter) if is_best
                 ]
-            return self._solution(position, value, best, allowance.nodes, self._line(state))
-        with self._roughly(limits, allowance.nodes) as rest:
+            return self._solution(position, value, best, meter.nodes, self._line(state))
+        with self._roughly(limits, meter.nodes) as rest:
             return self._estimate(position, state, rest)
 
     def analyse(self, position: Position, limits: Limits) -> list[tuple[Move, Solution]]:
         state = cast(RulesPosition, position).state
         if position.is_over:
             return []
-        with self._exactly(limits) as allowance:
-            self._exact.value(state, allowance)
+        with self._exactly(limits) as meter:
+            self._exact.value(state, meter)
             if self._decides(state):
-                values = [each[:2] for each in self._exact.ranked(state, allowance)]
+                values = [each[:2] for each in self._exact.ranked(state, meter)]
             else:
                 values = [
-                    (outcome, self._exact.value(self._rules.after(state, outcome), allowance))
+                    (outcome, self._exact.value(self._rules.after(state, outcome), meter))
                     for outcome in position.moves()
                 ]
             return [
-                (move, self._through(position, move, value, allowance.nodes, self._line))
+                (move, self._through(position, move, value, meter.nodes, self._line))
                 for move, value in values
             ]
         moves, results = position.moves(), []
-        with self._roughly(limits, allowance.nodes) as rest:
+        with self._roughly(limits, meter.nodes) as rest:
             for at, move in enumerate(moves):
                 part = rest.part(1 / (len(moves) - at))
                 results.append((move, self._estimate_move(position, move, part)))
@@ -92,22 +92,22 @@ class OddsEngine(Engine):
             self._exact = ExactValues(self.game)
 
     @contextmanager
-    def _exactly(self, limits: Limits) -> Iterator[Allowance]:
-        """A block that is left quietly if its allowance runs out."""
+    def _exactly(self, limits: Limits) -> Iterator[Meter]:
+        """A block that is left quietly if its meter runs out."""
         progress = Progress(f"Solving {self.game.id}", self.resources.progress)
         with self._lock, progress, suppress(Exhausted):
-            whole = Allowance(self.resources.memory, limits.deadline, limits.nodes, progress)
+            whole = Meter(limits, self.resources.memory, progress)
             yield whole.part(_EXACT_SHARE)
 
     @contextmanager
-    def _roughly(self, limits: Limits, spent: int) -> Iterator[Allowance]:
+    def _roughly(self, limits: Limits, spent: int) -> Iterator[Meter]:
         seconds = limits.search_seconds()
         deadline = None if seconds is None else time.monotonic() + seconds
         memory = self.resources.memory - self._exact.size
         with Progress(f"Sampling {self.game.id}", self.resources.progress) as progress:
-            allowance = Allowance(memory, deadline, limits.nodes, progress)
-            allowance.nodes = spent
-            yield allowance
+            meter = Meter(limits._replace(deadline=deadline), memory, progress)
+            meter.nodes = spent
+            yield meter
 
     def _decides(self, state: Any) -> bool:
         return self._rules.turn(state) not in (None, CHANCE)
@@ -117,12 +117,12 @@ class OddsEngine(Engine):
 
         def line() -> list[Move]:
             current, seen, moves = state, set(), []
-            allowance = Allowance(self.resources.memory)
+            meter = Meter(memory=self.resources.memory)
             with self._lock, suppress(Exhausted):
                 while self._decides(current) and current not in seen:
                     seen.add(current)
-                    self._exact.value(current, allowance)
-                    move, value, _ = self._exact.ranked(current, allowance)[0]
+                    self._exact.value(current, meter)
+                    move, value, _ = self._exact.ranked(current, meter)[0]
                     moves.append(move)
                     current = self._rules.after(current, move)
                     if value.distance is None and len(moves) == _LONGEST_OPEN_LINE:
@@ -134,7 +134,7 @@ class OddsEngine(Engine):
     def _forced_line(self, state: Any) -> Callable[[], list[Move]]:
         def line() -> list[Move]:
             current, moves = state, []
-            search = ForcedWins(self._rules, Allowance(self.resources.memory))
+            search = ForcedWins(self._rules, Meter(memory=self.resources.memory))
             while self._decides(current) and (forced := search.find(current)):
                 moves.append(forced.moves[0])
                 current = self._rules.after(current, moves[-1])
@@ -189,49 +189,49 @@ class OddsEngine(Engine):
             value = value._replace(distance=value.distance + 1)
         return self._solution(position, value, [move], nodes, lambda: [move, *rest()])
 
-    def _estimate(self, position: Position, state: Any, allowance: Allowance) -> Solution:
+    def _estimate(self, position: Position, state: Any, meter: Meter) -> Solution:
         opinion = None
         if self._decides(state):
             moves = position.moves()
             if is_duel(self.game):
-                search = ForcedWins(self._rules, allowance.part(_CHOOSING_SHARE))
+                search = ForcedWins(self._rules, meter.part(_CHOOSING_SHARE))
                 if forced := search.find(state):
                     line = self._forced_line(state)
                     return self._solution(
-                        position, _proven(forced), forced.moves, allowance.nodes, line
+                        position, _proven(forced), forced.moves, meter.nodes, line
                     )
                 moves = search.safe_moves
-            opinion = self._estimator.choose(state, moves, allowance.part(_CHOOSING_SHARE))
+            opinion = self._estimator.choose(state, moves, meter.part(_CHOOSING_SHARE))
             state = self._rules.after(state, opinion.move)
         # Fresh games: those that picked the move would flatter it.
-        return self._sampled(position, opinion, state, allowance)
+        return self._sampled(position, opinion, state, meter)
 
-    def _estimate_move(self, position: Position, move: Move, allowance: Allowance) -> Solution:
+    def _estimate_move(self, position: Position, move: Move, meter: Meter) -> Solution:
         state = self._rules.after(cast(RulesPosition, position).state, move)
         if known := self._exact.remembered(state):
-            return self._through(position, move, known, allowance.nodes, self._line)
-        search = ForcedWins(self._rules, allowance.part(_CHOOSING_SHARE))
+            return self._through(position, move, known, meter.nodes, self._line)
+        search = ForcedWins(self._rules, meter.part(_CHOOSING_SHARE))
         if is_duel(self.game) and (forced := search.find(state)):
             return self._through(
-                position, move, _proven(forced), allowance.nodes, self._forced_line
+                position, move, _proven(forced), meter.nodes, self._forced_line
             )
-        return self._sampled(position, Opinion(move), state, allowance)
+        return self._sampled(position, Opinion(move), state, meter)
 
     def _sampled(
-        self, position: Position, opinion: Opinion | None, state: Any, allowance: Allowance
+        self, position: Position, opinion: Opinion | None, state: Any, meter: Meter
     ) -> Solution:
         best = [opinion.move] if opinion else []
-        valuation = self._estimator.valuation(state, allowance)
+        valuation = self._estimator.valuation(state, meter)
         if valuation is None:
             return Solution(
-                position, Status.UNKNOWN, _NO_ANSWER, best_moves=best, nodes=allowance.nodes
+                position, Status.UNKNOWN, _NO_ANSWER, best_moves=best, nodes=meter.nodes
             )
         evaluation = opinion.evaluation if opinion else None
         if evaluation is not None:
             source = "expectimax" if self._estimator.is_guided else "rollouts"
             valuation = valuation._replace(method=f"{valuation.method}, after a move from {source}")
         return self._solution(
-            position, Value(valuation), best, allowance.nodes, None, Status.ESTIMATED, evaluation
+            position, Value(valuation), best, meter.nodes, None, Status.ESTIMATED, evaluation
         )
 
 

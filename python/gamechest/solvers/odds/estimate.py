@@ -13,11 +13,11 @@ import numpy as np
 from gamechest.core.position import Move
 from gamechest.core.rules_game import RulesGame
 from gamechest.core.structure import Guided, Playouts, SampledPolicy, Valuation
-from gamechest.solvers.odds.allowance import Allowance, Exhausted
+from gamechest.core.meter import Meter, Exhausted
 from gamechest.solvers.odds.lookahead import Expectimax, Opinion
 from gamechest.solvers.odds.playing import Player, chooser, structured_sampler
 from gamechest.solvers.odds.shares import half_width, shares_of, summed_shares
-from gamechest.solvers.odds.walking import Sampler
+from gamechest.solvers.odds.markov import Sampler
 
 _ENOUGH_GAMES = 1_000_000
 _ENOUGH_TO_COMPARE = 50_000
@@ -51,9 +51,9 @@ class Estimator:
         self._player = Player(game.rules, [chooser(game.rules, self._policy)] * game.players)
         self._stall = _STALL if game.has_chance else _STALL_WITHOUT_CHANCE
 
-    def valuation(self, state: Any, allowance: Allowance) -> Valuation | None:
-        """The mean of as many games as the allowance pays for, or `None` if that is none."""
-        sample = self._sample(state, allowance, 0, _ENOUGH_GAMES)
+    def valuation(self, state: Any, meter: Meter) -> Valuation | None:
+        """The mean of as many games as the meter pays for, or `None` if that is none."""
+        sample = self._sample(state, meter, 0, _ENOUGH_GAMES)
         if not sample.games:
             return None
         chances = (sample.shares / sample.games).tolist()
@@ -64,7 +64,7 @@ class Estimator:
         return Valuation(chances, scores, half_width(chances, sample.games), method)
 
     def choose(
-        self, state: Any, moves: Sequence[Move], allowance: Allowance, seed: int = 1
+        self, state: Any, moves: Sequence[Move], meter: Meter, seed: int = 1
     ) -> Opinion:
         """The best of some moves: by search in a `Guided` game, and otherwise by rollouts."""
         rules, seat = self._rules, self._rules.turn(state)
@@ -72,7 +72,7 @@ class Estimator:
         if len(moves) == 1:
             return Opinion(moves[0])
         if self.is_guided:
-            return Expectimax(rules, allowance).best(state, seat, moves)
+            return Expectimax(rules, meter).best(state, seat, moves)
         samples = {move: Sample(rules.players) for move in moves}
 
         def mean(move: Move) -> float:
@@ -83,7 +83,7 @@ class Estimator:
         # Sequential halving: each round's equal share goes to the better half of the moves.
         contenders = list(moves)
         for rounds in range(math.ceil(math.log2(len(moves))), 0, -1):
-            share = allowance.part(1 / rounds)
+            share = meter.part(1 / rounds)
             for at, move in enumerate(contenders):
                 part, following = share.part(1 / (len(contenders) - at)), rules.after(state, move)
                 is_final = rules.players > 1 and rules.turn(following) is None
@@ -95,31 +95,31 @@ class Estimator:
         return Opinion(best, mean(best) if samples[best].games else None)
 
     def _sample(
-        self, state: Any, allowance: Allowance, seed: int, games: int, sample: Sample | None = None
+        self, state: Any, meter: Meter, seed: int, games: int, sample: Sample | None = None
     ) -> Sample:
         sample = sample or Sample(self._game.players)
         games += sample.games
         try:
-            allowance.tick()
+            meter.tick()
             sampler = None
             if self._rules.turn(state) is None:
                 games = sample.games + 1
-            elif allowance.nodes_left > 20_000 and allowance.seconds_left > 0.02:
-                sampler = structured_sampler(self._game, state, self._policy, allowance.part(0.3))
+            elif meter.nodes_left > 20_000 and meter.seconds_left > 0.02:
+                sampler = structured_sampler(self._game, state, self._policy, meter.part(0.3))
             if sampler is not None:
-                _in_batches(sampler, sample, games, allowance, np.random.default_rng(seed))
+                _in_batches(sampler, sample, games, meter, np.random.default_rng(seed))
             else:
-                self._one_by_one(state, sample, games, allowance, random.Random(seed))
+                self._one_by_one(state, sample, games, meter, random.Random(seed))
         except Exhausted:
             pass
         return sample
 
     def _one_by_one(
-        self, state: Any, sample: Sample, games: int, allowance: Allowance, rng: random.Random
+        self, state: Any, sample: Sample, games: int, meter: Meter, rng: random.Random
     ) -> None:
         rules = self._rules
         while sample.games < games:
-            end, _ = self._player.play(state, rng, self._stall, allowance)
+            end, _ = self._player.play(state, rng, self._stall, meter)
             is_over = rules.turn(end) is None
             sample.shares += shares_of(rules.winners(end) if is_over else (), rules.players)
             sample.scores += tuple(rules.scores(end))
@@ -128,7 +128,7 @@ class Estimator:
 
 
 def _in_batches(
-    sampler: Sampler, sample: Sample, games: int, allowance: Allowance, rng: np.random.Generator
+    sampler: Sampler, sample: Sample, games: int, meter: Meter, rng: np.random.Generator
 ) -> None:
     """Batches grow while they fit what is left. Without a deadline the clock plays no part."""
     size = float(_FIRST_BATCH)
@@ -137,9 +137,9 @@ def _in_batches(
         playouts = sampler(count, rng)
         plies = max(int(playouts.plies.sum()), 1)
         sample.add(playouts)
-        allowance.spend(int(min(plies, allowance.nodes_left)))
-        growth = min(4, 0.8 * allowance.nodes_left / plies)
-        if allowance.deadline < math.inf:
-            spent, left = max(time.monotonic() - began, 1e-6), allowance.seconds_left
+        meter.spend(int(min(plies, meter.nodes_left)))
+        growth = min(4, 0.8 * meter.nodes_left / plies)
+        if meter.limits.deadline is not None:
+            spent, left = max(time.monotonic() - began, 1e-6), meter.seconds_left
             growth = min(growth, 0.8 * left / spent, max(1, _BATCH_SECONDS / spent))
         size = count * growth

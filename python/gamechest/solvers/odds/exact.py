@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from gamechest.core.position import Move
 from gamechest.core.rules_game import RulesGame
 from gamechest.core.structure import Counted, Racing, Tallied, Valuation, Valued, Valuer
-from gamechest.solvers.odds.allowance import Allowance, Exhausted, TooLarge
+from gamechest.core.meter import Meter, Exhausted, TooLarge
 from gamechest.solvers.odds.listing import Graph, Listing
 from gamechest.solvers.odds.proof import DRAWN, prove
 from gamechest.solvers.odds.racing import RaceOdds
@@ -84,17 +84,17 @@ class ExactValues:
                 return piece.value(node)
         return None
 
-    def value(self, state: Any, allowance: Allowance) -> Value:
-        """The value of any state. Raises `Exhausted` if the allowance is too small."""
-        return self._without_listing(state, allowance) or self._by_listing(state, allowance)
+    def value(self, state: Any, meter: Meter) -> Value:
+        """The value of any state. Raises `Exhausted` if the meter is too small."""
+        return self._without_listing(state, meter) or self._by_listing(state, meter)
 
-    def ranked(self, state: Any, allowance: Allowance) -> list[tuple[Move, Value, bool]]:
+    def ranked(self, state: Any, meter: Meter) -> list[tuple[Move, Value, bool]]:
         """A seat's moves, best first, each with the value after it and whether it is a best."""
         rules = self._rules
         seat, known = rules.turn(state), self.remembered(state)
         assert seat is not None
         moves = list(rules.moves(state))
-        values = [self.value(rules.after(state, move), allowance) for move in moves]
+        values = [self.value(rules.after(state, move), meter) for move in moves]
         worths = [self._worth(value, seat) for value in values]
         if known is not None and known.choice is not None:
             first = known.choice
@@ -119,11 +119,11 @@ class ExactValues:
         score = 0.0 if scores is None else scores[seat]
         return (score, 0.0) if self._game.players == 1 else (share, score)
 
-    def _without_listing(self, state: Any, allowance: Allowance) -> Value | None:
+    def _without_listing(self, state: Any, meter: Meter) -> Value | None:
         if (known := self.remembered(state)) is not None:
             return known
         for valuer in tuple(self._valuers):
-            part = allowance.part(1)
+            part = meter.part(1)
             try:
                 valuation = valuer(state, part)
             except TooLarge:
@@ -134,23 +134,23 @@ class ExactValues:
                 return Value(valuation)
         return None
 
-    def _by_listing(self, state: Any, allowance: Allowance) -> Value:
+    def _by_listing(self, state: Any, meter: Meter) -> Value:
         most_states = _STATES_AFTER_OVERFLOW if self._overflowed else math.inf
         count = self._counted.state_count(state) if self._counted else 0
-        if count * _LEAST_STATE_BYTES > allowance.memory:
+        if count * _LEAST_STATE_BYTES > meter.memory:
             if not self._valuers:
                 raise TooLarge
             most_states = _LOOK_AHEAD_STATES
         listing, self._unfinished = self._unfinished, None
         if listing is None or listing.root != state:
             listing = Listing(self._game, state)
-        if self.size > allowance.memory / 2:
+        if self.size > meter.memory / 2:
             self._pieces = []
-        part = allowance.part(1, most_states)
+        part = meter.part(1, most_states)
         part.memory -= self.size
 
         def known(each: Any) -> Valuation | None:
-            value = self._without_listing(each, allowance)
+            value = self._without_listing(each, meter)
             return value.valuation if value else None
 
         use_known = (self._pieces or self._valuers) and not is_duel(self._game)
@@ -169,8 +169,8 @@ class ExactValues:
         self._pieces = [*kept, _Piece(listing.index, value, listing.size)]
         return value(0)
 
-    def _proven(self, graph: Graph, allowance: Allowance) -> Callable[[int], Value]:
-        winners, distances = prove(graph, allowance)
+    def _proven(self, graph: Graph, meter: Meter) -> Callable[[int], Value]:
+        winners, distances = prove(graph, meter)
         method = f"retrograde analysis of {len(winners):,} states"
 
         def value(node: int) -> Value:
@@ -180,10 +180,10 @@ class ExactValues:
 
         return value
 
-    def _solved(self, graph: Graph, allowance: Allowance) -> Callable[[int], Value]:
+    def _solved(self, graph: Graph, meter: Meter) -> Callable[[int], Value]:
         from gamechest.solvers.odds.graph_values import GraphValues
 
-        solved, players = GraphValues(graph, allowance), graph.players
+        solved, players = GraphValues(graph, meter), graph.players
         method = f"equations over {len(graph.turns):,} listed states"
         is_listed = graph.turns >= 0
 

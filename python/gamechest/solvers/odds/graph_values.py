@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import breadth_first_order
 
-from gamechest.core.structure import Budget
-from gamechest.solvers.odds.allowance import Exhausted
+from gamechest.core.meter import Meter
+from gamechest.core.meter import Exhausted
 from gamechest.solvers.odds.linear import ROUNDING, solve_chain
 from gamechest.solvers.odds.listing import LEAF, Graph
 from gamechest.solvers.odds.shares import Floats, Ints
@@ -32,27 +32,27 @@ class Unsettled(Exhausted):
 class GraphValues:
     """For each node a row like `Graph.leaves`, a bound on its error, and its best move's place."""
 
-    def __init__(self, graph: Graph, budget: Budget) -> None:
+    def __init__(self, graph: Graph, meter: Meter) -> None:
         count = len(graph.turns)
         self.values = np.zeros((count, graph.leaves.shape[1]))
         self.values[graph.turns == LEAF] = graph.leaves
         self.errors = np.full(count, graph.leaf_error)
         self.choices = np.zeros(count, np.int32)
         places, done = np.full(count, -1, np.int32), 0
-        for stage in stages(graph, budget):
-            budget.tick(done, count)
+        for stage in stages(graph, meter):
+            meter.tick(done, count)
             places[stage.nodes] = np.arange(len(stage.nodes))
-            _StageSolver(graph, stage, places, self.values, budget).solve(self)
+            _StageSolver(graph, stage, places, self.values, meter).solve(self)
             places[stage.nodes] = -1
             done += len(stage.nodes)
 
 
 class _StageSolver:
     def __init__(
-        self, graph: Graph, stage: Stage, places: Ints, values: Floats, budget: Budget
+        self, graph: Graph, stage: Stage, places: Ints, values: Floats, meter: Meter
     ) -> None:
         self._players, self._stage, self._values = graph.players, stage, values
-        self._budget = budget
+        self._meter = meter
         edges, counts = graph.edges_of(stage.nodes)
         self._targets, self._chances = graph.targets[edges], graph.chances[edges]
         self._rows = np.repeat(np.arange(len(counts)), counts)
@@ -129,8 +129,8 @@ class _StageSolver:
             (count, len(self._values)),
         )
         gains = leaving @ self._values + np.outer(np.where(stuck, 1, impatience), self._endless)
-        self._budget.tick()
-        solved = solve_chain(step, gains, self._stage.largest_cycle, self._budget)
+        self._meter.tick()
+        solved = solve_chain(step, gains, self._stage.largest_cycle, self._meter)
         self._values[self._stage.nodes] = solved.values
         return float(solved.residuals[: self._players].max() * solved.steps), solved.steps
 
@@ -147,7 +147,7 @@ class _StageSolver:
         """Whether the seats together could stay in this stage for ever by the allowed moves."""
         staying = np.append(np.ones(len(self._turns), bool), False)
         while True:
-            self._budget.tick()
+            self._meter.tick()
             stays = staying[self._places]
             by_choice = np.logical_or.reduceat(stays & allowed, self._firsts)
             still = np.where(self._decides, by_choice, np.logical_and.reduceat(stays, self._firsts))

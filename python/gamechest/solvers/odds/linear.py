@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import eye_array
 from scipy.sparse.linalg import bicgstab, splu
 
-from gamechest.core.structure import Budget
+from gamechest.core.meter import Meter
 from gamechest.solvers.odds.shares import Floats
 
 ROUNDING = 1e-15
@@ -32,13 +32,13 @@ class Solved(NamedTuple):
     """No node expects more steps than this before it leaves the chain."""
 
 
-def solve_chain(step: Any, gains: Floats, largest_cycle: int, budget: Budget) -> Solved:
+def solve_chain(step: Any, gains: Floats, largest_cycle: int, meter: Meter) -> Solved:
     """`step` is the sparse matrix P, and `gains` has a column for each b."""
     system = eye_array(len(gains), format="csr") - step
     wanted = np.column_stack([gains, np.ones(len(gains))])
     values = None
     if largest_cycle > _LARGEST_FACTORED:
-        values = _iterated(system, wanted, budget)
+        values = _iterated(system, wanted, meter)
         left = abs(wanted - system @ values).max(axis=0)
         is_close = left[:-1].max() <= _CLOSE and left[-1] <= _CLOSE_FOR_STEPS
         if not is_close and len(gains) <= _LARGEST_FACTORED_AT_NEED:
@@ -54,7 +54,7 @@ def solve_chain(step: Any, gains: Floats, largest_cycle: int, budget: Budget) ->
     return Solved(values[:, :-1], residuals[:-1], float(steps))
 
 
-def _iterated(system: Any, wanted: Floats, budget: Budget) -> Floats:
+def _iterated(system: Any, wanted: Floats, meter: Meter) -> Floats:
     """BiCGSTAB, started again on what it has left over until only rounding is."""
     values = np.zeros_like(wanted)
     for column, goal in enumerate(wanted.T):
@@ -69,14 +69,14 @@ def _iterated(system: Any, wanted: Floats, budget: Budget) -> Floats:
             for _ in range(8):
                 found += left
                 left = goal - system @ found
-            budget.tick()
+            meter.tick()
             size = abs(left).max() or 1
             correction, _ = bicgstab(
                 system,
                 left / size,
                 rtol=1e-4 if only_steps else 1e-8,
                 maxiter=_ITERATIONS,
-                callback=lambda _: budget.tick(),
+                callback=lambda _: meter.tick(),
             )
             if abs(left - system @ correction * size).max() < size:
                 found += correction * size

@@ -12,7 +12,7 @@ import numpy as np
 from gamechest.core.position import CHANCE
 from gamechest.core.rules_game import RulesGame
 from gamechest.core.structure import Valuation
-from gamechest.solvers.odds.allowance import Allowance, Exhausted
+from gamechest.core.meter import Meter, Exhausted
 from gamechest.solvers.odds.shares import Floats, Ints, shares_of
 
 LEAF = -2
@@ -64,7 +64,7 @@ def _new_bytes(value: Any, old: Any) -> int:
 
 
 class Listing:
-    """Lists breadth first, and can go on after its allowance has stopped it."""
+    """Lists breadth first, and can go on after its meter has stopped it."""
 
     def __init__(self, game: RulesGame, root: Any) -> None:
         self.root = root
@@ -80,7 +80,7 @@ class Listing:
         self._state_bytes = self._states_weighed = 0
 
     def finish(
-        self, allowance: Allowance, known: Callable[[Any], Valuation | None] | None = None
+        self, meter: Meter, known: Callable[[Any], Valuation | None] | None = None
     ) -> Graph:
         """List what is left. A state that `known` values is not followed further."""
         # Ctrl-C may have come in the middle of a state.
@@ -90,13 +90,13 @@ class Listing:
         del self._leaves[self._turns.count(LEAF) * self._width :]
         self.index.setdefault(self.states[-1], len(self.states) - 1)
         while done < len(self.states):
-            count = int(min(_STRIDE, len(self.states) - done, max(allowance.nodes_left, 1)))
-            allowance.tick(done, len(self.states), count)
+            count = int(min(_STRIDE, len(self.states) - done, max(meter.nodes_left, 1)))
+            meter.tick(done, len(self.states), count)
             for state in self.states[done : done + count]:
                 self._expand(state, known)
             done += count
             self._weigh(done - 1)
-            allowance.reserve(self.size)
+            meter.reserve(self.size)
         turns, starts, targets, chances = (
             np.frombuffer(each, each.typecode)
             for each in (self._turns, self._starts, self._targets, self._chances)
@@ -163,10 +163,10 @@ class Listing:
         raise ValueError(f"{self._game.id} at {self.states[node]!r}: {fault}")
 
 
-def list_states(game: RulesGame, root: Any, allowance: Allowance) -> tuple[Listing, Graph] | None:
-    """The whole graph from a state, or `None` if the allowance is too small."""
+def list_states(game: RulesGame, root: Any, meter: Meter) -> tuple[Listing, Graph] | None:
+    """The whole graph from a state, or `None` if the meter is too small."""
     listing = Listing(game, root)
     try:
-        return listing, listing.finish(allowance)
+        return listing, listing.finish(meter)
     except Exhausted:
         return None

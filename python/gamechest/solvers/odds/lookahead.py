@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, cast
 from gamechest.core.position import CHANCE, Move
 from gamechest.core.rules import Rules
 from gamechest.core.structure import Guided
-from gamechest.solvers.odds.allowance import Allowance, Exhausted
+from gamechest.core.meter import Meter, Exhausted
 from gamechest.solvers.odds.shares import shares_of
 
 _DEEPEST = 60
@@ -38,28 +38,28 @@ class Opinion(NamedTuple):
 class Expectimax:
     """Each seat plays for its own `heuristic`. Depth counts the rolls and changes of seat."""
 
-    def __init__(self, rules: Rules, allowance: Allowance) -> None:
-        self._rules, self._allowance = rules, allowance
+    def __init__(self, rules: Rules, meter: Meter) -> None:
+        self._rules, self._meter = rules, meter
         self._widest = 0
 
     def best(self, state: Any, seat: int, moves: Sequence[Move]) -> Opinion:
-        """Deepens while the next depth looks affordable. The greedy move needs no allowance."""
-        rules, allowance = self._rules, self._allowance
+        """Deepens while the next depth looks affordable. The greedy move needs no meter."""
+        rules, meter = self._rules, self._meter
         found = Opinion(greedy_move(rules, state, seat, moves))
         for depth in range(_DEEPEST):
-            before, self._widest = allowance.nodes, 0
+            before, self._widest = meter.nodes, 0
             try:
                 worths = [self._after(state, move, seat, depth, 0)[seat] for move in moves]
             except Exhausted:
                 break
             found = Opinion(moves[worths.index(max(worths))], max(worths), depth)
-            if not self._widest or (allowance.nodes - before) * self._widest > allowance.nodes_left:
+            if not self._widest or (meter.nodes - before) * self._widest > meter.nodes_left:
                 break
         return found
 
     def _after(self, state: Any, move: Move, mover: int, depth: int, run: int) -> Sequence[float]:
         rules = self._rules
-        self._allowance.tick(nodes=1)
+        self._meter.tick(nodes=1)
         state = rules.after(state, move)
         turn = rules.turn(state)
         if turn is None:
@@ -94,14 +94,14 @@ class Forced(NamedTuple):
 class ForcedWins:
     """Iterative deepening for two players without chance. It proves short wins, never draws."""
 
-    def __init__(self, rules: Rules, allowance: Allowance) -> None:
-        self._rules, self._allowance = rules, allowance
+    def __init__(self, rules: Rules, meter: Meter) -> None:
+        self._rules, self._meter = rules, meter
         self._known: dict[tuple[Any, int], int | None] = {}
         self.safe_moves: list[Move] = []
         """The moves from the root that the deepest search could not refute."""
 
     def find(self, state: Any) -> Forced | None:
-        """The forced result, if the allowance is enough to find one."""
+        """The forced result, if the meter is enough to find one."""
         rules = self._rules
         seat, moves = rules.turn(state), list(rules.moves(state))
         assert seat is not None
@@ -121,7 +121,7 @@ class ForcedWins:
 
     def _winner(self, state: Any, plies: int) -> int | None:
         rules = self._rules
-        self._allowance.tick(nodes=1)
+        self._meter.tick(nodes=1)
         seat = rules.turn(state)
         if seat is None:
             winners = tuple(rules.winners(state))
@@ -136,7 +136,7 @@ class ForcedWins:
                     result = winner
                 if winner == seat:
                     break
-            if len(self._known) * 1000 > self._allowance.memory:
+            if len(self._known) * 1000 > self._meter.memory:
                 self._known.clear()
             self._known[state, plies] = result
         return self._known[state, plies]

@@ -13,14 +13,14 @@ import numpy as np
 from gamechest.core.position import CHANCE, Move
 from gamechest.core.rules import Rules
 from gamechest.core.rules_game import RulesGame
-from gamechest.core.structure import Counted, Racing, Sampled, SampledPolicy, Tallied
-from gamechest.solvers.odds.allowance import Allowance, Exhausted
-from gamechest.solvers.odds.lanes import AGAIN, FINISH
+from gamechest.core.structure import Counted, Racing, Sampled, SampledPolicy, ScoredLanes, Tallied
+from gamechest.core.meter import Meter, Exhausted
+from gamechest.solvers.odds.racer_chain import AGAIN, FINISH
 from gamechest.solvers.odds.listing import LEAF, list_states
 from gamechest.solvers.odds.lookahead import greedy_move
 from gamechest.solvers.odds.racing import RaceOdds
 from gamechest.solvers.odds.totals import TotalOdds
-from gamechest.solvers.odds.walking import Sampler, Walker
+from gamechest.solvers.odds.markov import Sampler, Chain
 
 Chooser = Callable[[Any, random.Random], Move]
 """Picks a move for the seat that decides in a state."""
@@ -52,18 +52,18 @@ class Player:
         self._tables: dict[int, tuple[Any, list[Move], list[float]]] = {}
 
     def play(
-        self, state: Any, rng: random.Random, most_plies: int, allowance: Allowance | None = None
+        self, state: Any, rng: random.Random, most_plies: int, meter: Meter | None = None
     ) -> tuple[Any, int]:
-        """The last state and the plies played. The allowance is charged a node a ply."""
+        """The last state and the plies played. The meter is charged a node a ply."""
         rules, plies, charged = self._rules, 0, 0
         while (turn := rules.turn(state)) is not None and plies < most_plies:
             move = self._roll(state, rng) if turn == CHANCE else self._choosers[turn](state, rng)
             state, plies = rules.after(state, move), plies + 1
-            if allowance is not None and plies % _TICK_PLIES == 0:
-                allowance.tick(nodes=_TICK_PLIES)
+            if meter is not None and plies % _TICK_PLIES == 0:
+                meter.tick(nodes=_TICK_PLIES)
                 charged = plies
-        if allowance is not None:
-            allowance.tick(nodes=max(plies - charged, 1))
+        if meter is not None:
+            meter.tick(nodes=max(plies - charged, 1))
         return state, plies
 
     def _roll(self, state: Any, rng: random.Random) -> Move:
@@ -80,7 +80,7 @@ class Player:
 
 
 def structured_sampler(
-    game: RulesGame, state: Any, policy: SampledPolicy, allowance: Allowance
+    game: RulesGame, state: Any, policy: SampledPolicy, meter: Meter
 ) -> Sampler | None:
     """A fast way to play many games from an unfinished state, if the game's structure has one."""
     rules: object = game.rules
@@ -88,20 +88,20 @@ def structured_sampler(
         play_out: Callable[..., Any] = rules.play_out
         return lambda games, rng: play_out(state, games, rng, policy)
     if isinstance(rules, Tallied):
-        return TotalOdds(rules).sampler(state, allowance)
-    if isinstance(rules, Racing) and (hasattr(rules, "lane_score") or not game.keeps_score):
+        return TotalOdds(rules).sampler(state, meter)
+    if isinstance(rules, Racing) and (isinstance(rules, ScoredLanes) or not game.keeps_score):
         try:
-            return RaceOdds(rules).sampler(state, allowance)
+            return RaceOdds(rules).sampler(state, meter)
         except Exhausted:
             pass
     return None
 
 
-def listed_sampler(game: RulesGame, state: Any, allowance: Allowance) -> Sampler | None:
-    """Random play along the game's graph, if the allowance is enough to list it."""
-    if isinstance(game.rules, Counted) and game.rules.state_count(state) > allowance.nodes_left:
+def listed_sampler(game: RulesGame, state: Any, meter: Meter) -> Sampler | None:
+    """Random play along the game's graph, if the meter is enough to list it."""
+    if isinstance(game.rules, Counted) and game.rules.state_count(state) > meter.nodes_left:
         return None
-    if (listed := list_states(game, state, allowance)) is None:
+    if (listed := list_states(game, state, meter)) is None:
         return None
     listing, graph = listed
     counts, is_leaf = np.diff(graph.starts), graph.turns == LEAF
@@ -113,4 +113,4 @@ def listed_sampler(game: RulesGame, state: Any, allowance: Allowance) -> Sampler
     if game.keeps_score:
         scores = np.array([tuple(game.rules.scores(each)) for each in listing.states], float)
     kinds = np.where(is_leaf[graph.targets], FINISH, AGAIN)
-    return Walker(counts, graph.targets, kinds, graph.chances).sampler([0], 0, winners, scores)
+    return Chain(counts, graph.targets, kinds, graph.chances).sampler([0], 0, winners, scores)

@@ -11,7 +11,8 @@ from gamechest.core.position import Move
 from gamechest.core.resources import DEFAULT_MEMORY
 from gamechest.core.rules_game import RulesGame
 from gamechest.core.structure import Valued
-from gamechest.solvers.odds.allowance import Allowance, Exhausted
+from gamechest.core.limits import Limits
+from gamechest.core.meter import Meter, Exhausted
 from gamechest.solvers.odds.estimate import Estimator
 from gamechest.solvers.odds.exact import ExactValues, is_duel
 from gamechest.solvers.odds.lookahead import ForcedWins
@@ -42,13 +43,13 @@ class BestPolicy:
             if exact := self._solved():
                 return self._exact_move(exact, state)
         if is_duel(self._game):
-            search = ForcedWins(rules, Allowance(nodes=_ROLLOUT_PLIES))
+            search = ForcedWins(rules, Meter(Limits(nodes=_ROLLOUT_PLIES)))
             if forced := search.find(state):
                 return forced.moves[0]
             moves = search.safe_moves
         nodes = _SEARCH_NODES if self._estimator.is_guided else _ROLLOUT_PLIES
         return self._estimator.choose(
-            state, moves, Allowance(nodes=nodes), rng.getrandbits(32)
+            state, moves, Meter(Limits(nodes=nodes)), rng.getrandbits(32)
         ).move
 
     def _solved(self) -> ExactValues | None:
@@ -56,7 +57,7 @@ class BestPolicy:
             exact = ExactValues(self._game)
             nodes = None if isinstance(self._game.rules, Valued) else _LISTED_STATES
             with suppress(Exhausted):
-                exact.value(self._root, Allowance(DEFAULT_MEMORY, nodes=nodes))
+                exact.value(self._root, Meter(Limits(nodes=nodes), DEFAULT_MEMORY))
                 self._exact = exact
             self._has_tried = True
         return self._exact
@@ -65,5 +66,5 @@ class BestPolicy:
         if state not in self._moves:
             if len(self._moves) == _MOST_MOVES_KEPT:
                 self._moves.clear()
-            self._moves[state] = exact.ranked(state, Allowance(DEFAULT_MEMORY))[0][0]
+            self._moves[state] = exact.ranked(state, Meter(memory=DEFAULT_MEMORY))[0][0]
         return self._moves[state]

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import numpy as np
 
-from gamechest.core.structure import Budget
+from gamechest.core.meter import Meter
 from gamechest.solvers.odds.listing import LEAF, Graph, ragged
 from gamechest.solvers.odds.shares import Ints
 
 DRAWN = -1
 
 
-def prove(graph: Graph, budget: Budget) -> tuple[Ints, Ints]:
+def prove(graph: Graph, meter: Meter) -> tuple[Ints, Ints]:
     """Each node's winning seat or `DRAWN`, and its plies when the winner hurries."""
     from scipy.sparse import csr_array
 
@@ -25,7 +25,7 @@ def prove(graph: Graph, budget: Budget) -> tuple[Ints, Ints]:
     settled, plies, done = np.flatnonzero(winners != DRAWN), 0, 0
     while len(settled):
         plies, done = plies + 1, done + len(settled)
-        budget.tick(done, count)
+        meter.tick(done, count)
         entries, counts = ragged(backward.indptr, settled)
         parents, winner = backward.indices[entries], np.repeat(winners[settled], counts)
         is_open = winners[parents] == DRAWN

@@ -8,10 +8,11 @@ from typing import Any, cast
 import numpy as np
 
 from gamechest.core.rules import Rules
-from gamechest.core.structure import Budget, Racer, Racing, Valuation
-from gamechest.solvers.odds.lanes import FINAL_SCORE, FINISHED, OTHER_SCORE, RUNNING, Lanes
+from gamechest.core.meter import Meter
+from gamechest.core.structure import Racer, Racing, Valuation
+from gamechest.solvers.odds.racer_chain import FINAL_SCORE, FINISHED, OTHER_SCORE, RUNNING, RacerChain
 from gamechest.solvers.odds.shares import Floats
-from gamechest.solvers.odds.walking import Sampler, Walker
+from gamechest.solvers.odds.markov import Sampler, Chain
 
 _METHOD = "each player's finishing times, combined"
 _ROUNDING_A_TURN = 1e-15
@@ -24,16 +25,16 @@ class RaceOdds:
         self._rules = rules
         self._kinds = [rules.lane_kind(seat) for seat in range(cast(Rules, rules).players)]
         self._kinds = [self._kinds.index(kind) for kind in self._kinds]
-        self._lanes: dict[Hashable, Lanes] = {}
+        self._known: dict[Hashable, RacerChain] = {}
         self._sound: dict[Hashable, bool] = {}
 
-    def __call__(self, state: Any, budget: Budget) -> Valuation | None:
+    def __call__(self, state: Any, meter: Meter) -> Valuation | None:
         racers = self._rules.racers(state)
-        chains = self._chains(racers, budget)
+        chains = self._chains(racers, meter)
         if not all(self._sound[kind] for kind in self._kinds):
             return None
         rows = [
-            chain.by_turn(budget, self._size())[:, chain.index[racer.lane, racer.resting]]
+            chain.by_turn(meter, self._size())[:, chain.index[racer.lane, racer.resting]]
             for racer, chain in zip(racers, chains, strict=True)
         ]
         turns = max(2, *map(len, rows))
@@ -56,16 +57,16 @@ class RaceOdds:
         expected = None if scores is None else scores[by_seat].tolist()
         return Valuation(chances[by_seat].tolist(), expected, float(error), _METHOD)
 
-    def sampler(self, state: Any, budget: Budget) -> Sampler:
+    def sampler(self, state: Any, meter: Meter) -> Sampler:
         """Plays many games from a state, roll by roll."""
         racers = self._rules.racers(state)
-        chains = self._chains(racers, budget)
+        chains = self._chains(racers, meter)
         distinct = list(dict.fromkeys(chains))
         sizes = np.cumsum([0] + [len(chain.nodes) for chain in distinct])
         offsets = dict(zip(distinct, sizes, strict=False))
         scores = [chain.scores for chain in distinct if chain.scores is not None]
         by_seat = np.argsort([racer.seat for racer in racers])
-        walker = Walker(
+        joint = Chain(
             np.concatenate([np.diff(chain.starts) for chain in distinct]),
             np.concatenate([chain.targets + offsets[chain] for chain in distinct]),
             np.concatenate([chain.kinds for chain in distinct]),
@@ -77,27 +78,27 @@ class RaceOdds:
         ]
         finished = np.concatenate([chain.finished for chain in distinct])
         points = np.concatenate(scores) if scores else None
-        return walker.sampler(nodes, by_seat, finished, points, self._rules.last_loses)
+        return joint.sampler(nodes, by_seat, finished, points, self._rules.last_loses)
 
-    def _chains(self, racers: Sequence[Racer], budget: Budget) -> list[Lanes]:
+    def _chains(self, racers: Sequence[Racer], meter: Meter) -> list[RacerChain]:
         for seat, lane, resting in racers:
             kind = self._kinds[seat]
-            known = self._lanes.get(kind)
+            known = self._known.get(kind)
             if known is None or (lane, resting) not in known.index:
                 # From the start too, so that earlier positions are then known as well.
                 everyone = [*self._rules.racers(cast(Rules, self._rules).start()), *racers]
                 roots = [each[1:] for each in everyone if self._kinds[each.seat] == kind]
                 roots = [*(known.nodes if known else ()), *roots]
-                lanes = Lanes(self._rules, seat, roots, budget)
-                all_finish = bool((lanes.finished | lanes.running).all())
-                self._sound[kind] = lanes.always_ends() and (
+                chain = RacerChain(self._rules, seat, roots, meter)
+                all_finish = bool((chain.finished | chain.running).all())
+                self._sound[kind] = chain.always_ends() and (
                     all_finish or not self._rules.last_loses
                 )
-                self._lanes[kind] = lanes
-        return [self._lanes[self._kinds[racer.seat]] for racer in racers]
+                self._known[kind] = chain
+        return [self._known[self._kinds[racer.seat]] for racer in racers]
 
     def _size(self) -> int:
-        return sum(lanes.size for lanes in self._lanes.values())
+        return sum(chain.size for chain in self._known.values())
 
 
 def _of_the_others(after_turns: Floats) -> Floats:

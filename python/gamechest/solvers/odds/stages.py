@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
-from gamechest.core.structure import Budget
+from gamechest.core.meter import Meter
 from gamechest.solvers.odds.listing import LEAF, Graph, ragged
 from gamechest.solvers.odds.shares import Ints
 
@@ -23,7 +23,7 @@ class Stage(NamedTuple):
     largest_cycle: int
 
 
-def stages(graph: Graph, budget: Budget) -> Iterator[Stage]:
+def stages(graph: Graph, meter: Meter) -> Iterator[Stage]:
     """Every node but the leaves, from the end of the game to its start."""
     count = len(graph.turns)
     links = csr_array(
@@ -31,17 +31,17 @@ def stages(graph: Graph, budget: Budget) -> Iterator[Stage]:
         (count, count),
     )
     links.sum_duplicates()
-    budget.tick()
+    meter.tick()
     groups, labels = connected_components(links, connection="strong")
-    budget.tick()
+    meter.tick()
     sources, targets = np.repeat(labels, np.diff(links.indptr)), labels[links.indices]
     across = sources != targets
     cyclic = np.zeros(groups, bool)
     cyclic[sources[~across]] = True
-    budget.tick()
+    meter.tick()
     parents = csr_array((across[across], (targets[across], sources[across])), (groups, groups))
     del links, sources, targets, across
-    budget.tick()
+    meter.tick()
     members = csr_array((np.ones(count, bool), (labels, np.arange(count))), (groups, count))
     waiting = np.bincount(parents.indices, minlength=groups)
     ready = np.flatnonzero(waiting == 0)

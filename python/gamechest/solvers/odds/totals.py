@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from gamechest.core.structure import Budget, Draw, Playouts, Tallied, Tally, Valuation
+from gamechest.core.meter import Meter
+from gamechest.core.structure import Draw, Playouts, Tallied, Tally, Valuation
 from gamechest.solvers.odds.shares import Floats
-from gamechest.solvers.odds.walking import Sampler
+from gamechest.solvers.odds.markov import Sampler
 
 _METHOD = "each player's distribution of points, combined"
 _ROUNDING = 1e-12
@@ -42,7 +43,7 @@ class TotalOdds:
     def __init__(self, rules: Tallied) -> None:
         self._rules = rules
 
-    def __call__(self, state: Any, budget: Budget) -> Valuation:
+    def __call__(self, state: Any, meter: Meter) -> Valuation:
         finals = [_final(tally) for tally in self._rules.tallies(state)]
         totals = np.unique(np.concatenate([least + np.arange(len(p)) for least, p in finals]))
         level = np.zeros((len(finals), len(totals)))
@@ -59,7 +60,7 @@ class TotalOdds:
         ]
         return Valuation(shares, (level @ totals).tolist(), _ROUNDING, _METHOD)
 
-    def sampler(self, state: Any, budget: Budget) -> Sampler:
+    def sampler(self, state: Any, meter: Meter) -> Sampler:
         """Plays many games from a state, by counting how often each result is drawn."""
         tallies = self._rules.tallies(state)
         plies = sum(draw.times * draw.plies for tally in tallies for draw in tally.draws)

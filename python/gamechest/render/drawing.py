@@ -1,10 +1,13 @@
-"""Small pieces of SVG. All text is escaped. A keyword such as `stroke_width=2` is an attribute."""
+"""The SVG kit. All text is escaped, and a keyword such as `stroke_width=2` is an attribute."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
 from html import escape
+from typing import NamedTuple
+
+from gamechest.core.checks import whole_number
 
 Point = tuple[float, float]
 
@@ -44,9 +47,9 @@ def _written(value: object) -> str:
 
 
 def tag(name: str, inside: str = "", **attributes: object) -> str:
-    """Any element. `inside` is markup."""
+    """Any element. `inside` is markup. Write `class_` for the attribute `class`."""
     written = "".join(
-        f' {key.replace("_", "-")}="{_written(value)}"' for key, value in attributes.items()
+        f' {key.rstrip("_").replace("_", "-")}="{_written(value)}"' for key, value in attributes.items()
     )
     return f"<{name}{written}>{inside}</{name}>" if inside else f"<{name}{written}/>"
 
@@ -68,13 +71,13 @@ def rect(
 
 
 def polygon(points: Iterable[Point], fill: str = "white", **style: object) -> str:
-    return tag("polygon", "", points=_joined(points), **_painted(fill, style))
+    return tag("polygon", "", points=joined(points), **_painted(fill, style))
 
 
 def line(*points: Point, **style: object) -> str:
     """A line through two or more points."""
     style = {"stroke_linecap": "round", "stroke_linejoin": "round", **style}
-    return tag("polyline", "", points=_joined(points), **_painted("none", style))
+    return tag("polyline", "", points=joined(points), **_painted("none", style))
 
 
 def polar(x: float, y: float, radius: float, turns: float) -> Point:
@@ -120,30 +123,61 @@ def die(x: float, y: float, face: int, size: float = 28) -> str:
     )
 
 
-def picture(title: str, caption: str, width: float, height: float, parts: Iterable[str]) -> str:
-    """A whole SVG: the parts on `width` by `height` of paper, under a line of heading."""
-    width = max(width, 40 + 9.5 * len(title) + 7.2 * len(caption))
-    whole = height + CAPTION_HEIGHT
-    inside = (
-        tag("title", _written(f"{title}: {caption}"))
-        + rect(0, 0, width, whole, PAPER, rx=8, stroke="none")
-        + text(14, 20, title, 15, text_anchor="start", font_weight="bold")
-        + text(width - 14, 20, caption, 13, text_anchor="end")
-        + tag("g", "".join(parts), transform=f"translate(0 {CAPTION_HEIGHT})")
-    )
+def moved(x: float, y: float, *parts: str, scale: float = 1) -> str:
+    """Parts that were drawn about (0, 0), put at a point."""
+    return tag("g", "".join(parts), transform=f"translate({x:g} {y:g}) scale({scale:g})")
+
+
+def document(
+    label: str, corner: Point, width: float, height: float, size: int | None, parts: Iterable[str]
+) -> str:
+    """A whole SVG that shows the area from `corner`, `size` pixels wide.
+
+    It has one part on each line and no ids, so that many can stand on one page and a page of many
+    positions can store each part once.
+    """
+    shown = width if size is None else whole_number("size", size, 16, 16_384)
     return tag(
         "svg",
-        inside,
+        "\n".join(["", tag("title", _written(label)), *parts, ""]),
         xmlns="http://www.w3.org/2000/svg",
-        viewBox=f"0 0 {_written(width)} {_written(whole)}",
-        width=width,
-        height=whole,
+        viewBox=" ".join(map(_written, (*corner, width, height))),
+        width=shown,
+        height=round(shown * height / width),
         role="img",
-        font_family="sans-serif",
+        font_family="system-ui,sans-serif",
+        style="max-width:100%;height:auto",
     )
 
 
-def _joined(points: Iterable[Point]) -> str:
+class Picture(NamedTuple):
+    """Parts on `width` by `height` of paper, under a line of heading."""
+
+    title: str
+    caption: str
+    width: float
+    height: float
+    parts: Sequence[str]
+
+    def svg(self, size: int | None = None) -> str:
+        width = max(self.width, heading_width(self.title, self.caption))
+        height = self.height + CAPTION_HEIGHT
+        parts = [
+            rect(0, 0, width, height, PAPER, rx=8, stroke="none"),
+            text(14, 20, self.title, 15, text_anchor="start", font_weight="bold"),
+            text(width - 14, 20, self.caption, 13, text_anchor="end"),
+            moved((width - self.width) / 2, CAPTION_HEIGHT, *self.parts),
+        ]
+        return document(f"{self.title}: {self.caption}", (0, 0), width, height, size, parts)
+
+
+def heading_width(title: str, caption: str) -> float:
+    """The least width of a `Picture` with this heading."""
+    return 40 + 9.5 * len(title) + 7.2 * len(caption)
+
+
+def joined(points: Iterable[Point]) -> str:
+    """The value of a `points` attribute."""
     return " ".join(f"{_written(x)},{_written(y)}" for x, y in points)
 
 

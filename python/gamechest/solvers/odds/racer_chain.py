@@ -8,15 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from gamechest.core.structure import Budget, End, Racing, Then
-from gamechest.solvers.odds.allowance import Exhausted
+from gamechest.core.meter import Meter
+from gamechest.core.structure import End, Racing, ScoredLanes, Then
+from gamechest.core.meter import Exhausted
 from gamechest.solvers.odds.shares import Floats
 
 NEXT, AGAIN, REST, FINISH, OUT = range(5)
-"""The kinds of step, as in cpp/solve/walks.hpp."""
+"""The kinds of step, as in cpp/markov/sampler.hpp."""
 
 FINISHED, RUNNING, FINAL_SCORE, OTHER_SCORE = range(4)
-"""The columns of `Lanes.by_turn`."""
+"""The columns of `RacerChain.by_turn`."""
 
 _NEGLIGIBLE = 1e-13
 _MOST_TURNS = 200_000
@@ -27,18 +28,18 @@ Node = tuple[Any, bool]
 """A lane, and whether its next turn is missed."""
 
 
-class Lanes:
+class RacerChain:
     """Every node that can follow some first ones, with the steps between them."""
 
-    def __init__(self, rules: Racing, seat: int, roots: Iterable[Node], budget: Budget) -> None:
+    def __init__(self, rules: Racing, seat: int, roots: Iterable[Node], meter: Meter) -> None:
         self.nodes = list(dict.fromkeys(roots))
         self.index = {node: at for at, node in enumerate(self.nodes)}
         ends = [rules.lane_end(seat, lane) for lane, _ in self.nodes]
         starts, targets, kinds, chances = array("q", [0]), array("i"), array("b"), array("d")
         for at, (lane, resting) in enumerate(self.nodes):
             if at % 64 == 0:
-                budget.reserve(len(self.nodes) * _NODE_BYTES + len(targets) * _STEP_BYTES)
-                budget.tick(at, len(self.nodes), min(64, len(self.nodes) - at))
+                meter.reserve(len(self.nodes) * _NODE_BYTES + len(targets) * _STEP_BYTES)
+                meter.tick(at, len(self.nodes), min(64, len(self.nodes) - at))
             steps: Iterable[Any] = ()
             if ends[at] is None:
                 steps = [((lane, Then.NEXT), 1)] if resting else rules.lane_steps(seat, lane)
@@ -59,8 +60,9 @@ class Lanes:
         self.running = np.array([end is None for end in ends])
         ending = np.where(self.finished, FINISH, OUT)[self.targets]
         self.kinds = np.where(self.running[self.targets], np.array(kinds), ending)
-        score = getattr(rules, "lane_score", None)
-        self.scores = score and np.array([score(seat, lane) for lane, _ in self.nodes], float)
+        self.scores: Floats | None = None
+        if isinstance(rules, ScoredLanes):
+            self.scores = np.array([rules.lane_score(seat, lane) for lane, _ in self.nodes], float)
         self.size = len(self.nodes) * _NODE_BYTES + len(targets) * _STEP_BYTES
         self._sources = np.repeat(np.arange(len(ends)), np.diff(self.starts))
         self._by_turn: Floats | None = None
@@ -72,7 +74,7 @@ class Lanes:
             can_end[more] = True
         return bool(can_end.all())
 
-    def by_turn(self, budget: Budget, held: float) -> Floats:
+    def by_turn(self, meter: Meter, held: float) -> Floats:
         """For [t, node, column], what holds t turns after that node, until all but surely ended.
 
         The columns are the chances of having finished and of still running, and the score's
@@ -84,8 +86,8 @@ class Lanes:
                 columns += [self.scores * self.finished, self.scores * ~self.finished]
             turns, one_turn = [np.stack(columns, axis=1).astype(float)], self._one_turn()
             while turns[-1][:, RUNNING].max() > _NEGLIGIBLE:
-                budget.reserve(held + 2 * len(turns) * (turns[0].nbytes + 100))
-                budget.tick()
+                meter.reserve(held + 2 * len(turns) * (turns[0].nbytes + 100))
+                meter.tick()
                 if len(turns) > _MOST_TURNS:
                     raise Exhausted
                 for _ in range(4):

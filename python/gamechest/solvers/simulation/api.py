@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import secrets
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, Future
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,8 +16,8 @@ from gamechest.core.game import Game
 from gamechest.core.position import Position
 from gamechest.core.progress import Progress
 from gamechest.core.registry import as_game
-from gamechest.solvers.blocks import Plan, Policy, forget
 from gamechest.solvers.odds.shares import Floats, half_width, summed_shares
+from gamechest.solvers.simulation.blocks import Plan, Policy, forget
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -47,9 +47,11 @@ class Simulation:
 
     def plot(self) -> Figure:
         """A matplotlib figure of each seat's chances and of the game's length."""
-        from gamechest.render.odds_plot import odds_figure
+        from gamechest.render.odds_plot import Lengths, Shares, odds_figure
 
-        return odds_figure(self)
+        play = f"{self.games:,} games of {' and '.join(dict.fromkeys(self.policies))} play"
+        lengths = Lengths(np.bincount(self.lengths) / self.games, play)
+        return odds_figure(self.position.game, lengths, Shares(self.win_chances, self.error, play))
 
     def to_dict(self) -> dict[str, Any]:
         """The fields as JSON values. `lengths` becomes the number of games of each length."""
@@ -74,6 +76,13 @@ class Simulation:
             else value == vars(other)[name]
             for name, value in vars(self).items()
         )
+
+
+@runtime_checkable
+class _Submits(Protocol):
+    """All that is needed of an executor. Dask's client has it without being one."""
+
+    def submit(self, task: Callable[..., Any], /, *arguments: Any) -> Future[Any]: ...
 
 
 class _Totals(NamedTuple):
@@ -102,7 +111,7 @@ def simulate(
     """
     start = game_or_position
     position = start if isinstance(start, Position) else as_game(start).start()
-    if executor is not None and not hasattr(executor, "submit"):
+    if executor is not None and not isinstance(executor, _Submits):
         raise ValueError(f"executor must be a concurrent.futures.Executor, not {quoted(executor)}")
     plan = Plan(
         position,

@@ -1,4 +1,4 @@
-"""Sampling games whose steps are held in arrays, with the native walker."""
+"""Sampling games whose steps are held in arrays, with the native Markov sampler."""
 
 from __future__ import annotations
 
@@ -16,14 +16,14 @@ Sampler = Callable[[int, np.random.Generator], Playouts]
 _KIND_BITS = 3
 
 
-class Walker:
+class Chain:
     """A chain whose node n has `counts[n]` steps, each with a target, a kind and a chance."""
 
     def __init__(self, counts: Ints, targets: Ints, kinds: Ints, chances: Floats) -> None:
         from gamechest._core import markov
 
         starts = np.concatenate([[0], np.cumsum(counts)])
-        self._walks = markov.MarkovSampler(starts, targets << _KIND_BITS | kinds, chances)
+        self._native = markov.MarkovSampler(starts, targets << _KIND_BITS | kinds, chances)
 
     def sampler(
         self,
@@ -33,11 +33,11 @@ class Walker:
         scores: Floats | None,
         last_loses: bool = False,
     ) -> Sampler:
-        """Walks from `nodes`. The last nodes of the walkers `columns` index the results."""
+        """Races from `nodes`. The last nodes of the racers `columns` index the results."""
 
         def sample(games: int, rng: np.random.Generator) -> Playouts:
             seed = int(rng.integers(2**63))
-            ends, plies = self._walks.play(nodes, last_loses, MOST_PLIES, games, seed)
+            ends, plies = self._native.play(nodes, last_loses, MOST_PLIES, games, seed)
             ends = ends[:, columns]
             won = winners[ends]
             won[plies == MOST_PLIES] = False

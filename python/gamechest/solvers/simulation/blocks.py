@@ -5,17 +5,19 @@ from __future__ import annotations
 import random
 import threading
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
 from gamechest.core.capabilities import RandomPlayouts, capability
+from gamechest.core.limits import Limits
 from gamechest.core.match import Match
+from gamechest.core.meter import Meter
 from gamechest.core.position import Move, Position
 from gamechest.core.resources import DEFAULT_MEMORY
 from gamechest.core.rules_game import RulesPosition
 from gamechest.core.structure import MOST_PLIES, Playouts, Racing, Tallied
-from gamechest.solvers.odds.allowance import Allowance
+from gamechest.solvers.odds.markov import Sampler
 from gamechest.solvers.odds.playing import (
     Chooser,
     Player,
@@ -23,7 +25,6 @@ from gamechest.solvers.odds.playing import (
     listed_sampler,
     structured_sampler,
 )
-from gamechest.solvers.odds.walking import Sampler
 
 PolicyFunction = Callable[[Position, random.Random], Move]
 Policy = str | PolicyFunction
@@ -48,7 +49,7 @@ class Plan(NamedTuple):
 
     def sampler(self) -> Sampler | None:
         """A way to play many games at once, if there is one."""
-        nobody_decides = isinstance(getattr(self.position.game, "rules", None), (Racing, Tallied))
+        nobody_decides = isinstance(self.position.game.provider, (Racing, Tallied))
         is_random = nobody_decides or all(policy == "random" for policy in self.policies)
         if self.position.is_over or not is_random:
             return None
@@ -87,7 +88,7 @@ def forget(position: Position) -> None:
 
 def _once(make: Callable[..., Any], position: Position, *details: Any) -> Any:
     """`make(position, *details)`, kept for the other blocks that this process plays."""
-    key = (make, position, type(getattr(position.game, "rules", None)), *details)
+    key = (make, position, type(position.game.provider), *details)
     with _keeping:
         if key not in _kept:
             if len(_kept) >= _MOST_KEPT:
@@ -100,9 +101,9 @@ def _sampler(position: Position, most_states: int) -> Sampler | None:
     if not isinstance(position, RulesPosition):
         return _native_sampler(position)
     game, state = position.game, position.state
-    sampler = structured_sampler(game, state, "random", Allowance(DEFAULT_MEMORY))
+    sampler = structured_sampler(game, state, "random", Meter(memory=DEFAULT_MEMORY))
     if sampler is None and game.has_chance and most_states:
-        sampler = listed_sampler(game, state, Allowance(DEFAULT_MEMORY, nodes=most_states))
+        sampler = listed_sampler(game, state, Meter(Limits(nodes=most_states), DEFAULT_MEMORY))
     return sampler
 
 
@@ -173,7 +174,7 @@ def _match(start: Position, policies: Sequence[Policy]) -> _Play:
 def _best_function(start: Position) -> PolicyFunction:
     if isinstance(start, RulesPosition):
         choose: Chooser = _once(_best_chooser, start)
-        return lambda position, rng: choose(getattr(position, "state", None), rng)
+        return lambda position, rng: choose(cast(RulesPosition, position).state, rng)
 
     from gamechest.solvers.solver import Solver
 

@@ -24,19 +24,7 @@ FOLDER = Path(__file__).parent / "released"
 MODULES = ["", ".tables", ".pdn", ".adapters", ".crossing", ".core.errors"]
 STRUCTURE = "gamechest.solvers.odds.structure"
 COMMANDS = ["games", "rules", "show", "solve", "analyse", "perft", "odds", "simulate", "play"]
-COMMANDS += ["annotate"]
-    "games",
-    "rules",
-    "show",
-    "solve",
-    "analyse",
-    "perft",
-    "odds",
-    "simulate",
-    "play",
-    "annotate",
-]
-COMMANDS += [f"tables {action}" for action in ("build", "estimate", "summary", "verify")]
+COMMANDS += ["annotate", "tables build", "tables estimate", "tables summary", "tables verify"]
 # It names the solver's internal choice of method, and no document gives it.
 INTERNAL = {"family"}
 

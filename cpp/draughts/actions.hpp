@@ -24,6 +24,8 @@ class Actions {
   int number(const BoardMove& move) const {
     if (!move.captured) return plain_[lowest_bit(move.from)][lowest_bit(move.to)];
     const Jump* jump = jumps_[lowest_bit(move.from)].data();
+    GAMECHEST_CHECK(
+        std::ranges::count(jumps_[lowest_bit(move.from)], move.captured, &Jump::captured) == 1);
     while (jump->captured != move.captured) ++jump;
     return jump->action;
   }

@@ -27,11 +27,21 @@ using Bitboard = std::uint32_t;
 // Opposite directions sum to 3.
 enum Direction : int { kDownLeft, kDownRight, kUpLeft, kUpRight };
 
+inline constexpr Direction kDirections[] = {kDownLeft, kDownRight, kUpLeft, kUpRight};
+
 constexpr Direction opposite(Direction direction) { return Direction(3 - direction); }
 
 constexpr int row_of_number(int number) { return (number - 1) / 4; }
 constexpr int column_of_number(int number) {
   return (number - 1) % 4 * 2 + 1 - row_of_number(number) % 2;
+}
+
+// The square that lies `distance` steps from another along a diagonal, or 0 off the board. Every
+// step and jump of every game is derived from this.
+constexpr int along(int number, Direction direction, int distance) {
+  const int row = row_of_number(number) + (direction <= kDownRight ? distance : -distance);
+  const int column = column_of_number(number) + (direction % 2 ? distance : -distance);
+  return row < 0 || row > 7 || column < 0 || column > 7 ? 0 : row * 4 + column / 2 + 1;
 }
 
 constexpr int bit_of_number(int number) {
@@ -73,9 +83,7 @@ inline constexpr std::array<int, 4> kRotation = {7, 1, 31, 25};
 constexpr Bitboard with_room(Direction direction, int length) {
   Bitboard set = 0;
   for (int number = 1; number <= 32; ++number) {
-    const int row = row_of_number(number) + (direction <= kDownRight ? length : -length);
-    const int column = column_of_number(number) + (direction % 2 ? length : -length);
-    if (row >= 0 && row < 8 && column >= 0 && column < 8) set |= square(number);
+    if (along(number, direction, length)) set |= square(number);
   }
   return set;
 }
@@ -151,5 +159,16 @@ constexpr std::uint32_t to_numbered(Bitboard set) {
 
 static_assert(from_numbered(~0u) == ~0u && turned(square(1)) == square(32));
 static_assert(step<kDownLeft>(square(11)) == square(15) && step<kUpRight>(square(12)) == 0);
+static_assert(
+    [] {
+      for (int number = 1; number <= 32; ++number) {
+        for (const Direction direction : kDirections) {
+          const int next = along(number, direction, 1);
+          if (next && std::rotl(square(number), kRotation[direction]) != square(next)) return false;
+        }
+      }
+      return true;
+    }(),
+    "every step is its direction's rotation");
 
 }  // namespace gamechest

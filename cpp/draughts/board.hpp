@@ -33,7 +33,10 @@ constexpr Board mirrored(const Board& board) {
   return {turned(board.own), turned(board.other), turned(board.kings), !board.turn};
 }
 
-// `from` and `to` are single squares, and the same one when a king jumps round a ring.
+// What passing over a neighbour does in a game.
+enum class JumpRule { kNoJumps, kHopsOverAny, kCapturesEnemy };
+
+// `from` and `to` are single squares, and the same one when a king jumps in a loop.
 struct BoardMove {
   Bitboard from;
   Bitboard to;

@@ -4,37 +4,28 @@
 #include <algorithm>
 #include <string_view>
 
-#include "draughts/board.hpp"
+#include "draughts/movement.hpp"
+#include "support/check.hpp"
 
 namespace gamechest {
 
+// Other variants derive from this and override what differs: see draughts/variants.hpp.
 struct AmericanVariant {
   static constexpr std::string_view kId = "checkers";
+  // Table files record it, so raising it sets the old ones aside.
   static constexpr int kRulesVersion = 1;
   static constexpr Bitboard kStart = squares({1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12});
   static constexpr Bitboard kCrowning = squares({29, 30, 31, 32});
   static constexpr unsigned kManDirections = 1 << kDownLeft | 1 << kDownRight;
+  // Of several jumps, only those that take the most pieces are legal.
   static constexpr bool kMustCaptureMost = false;
+  // The side with no move, or no piece, wins.
   static constexpr bool kStuckSideWins = false;
+  // The side with more pieces wins endless play, and wins even if it is the one that is stuck.
   static constexpr bool kSideAheadWins = false;
   // A match stalls after this many plies in a row that make no progress. A capture always does.
   static constexpr int kQuietPlyLimit = 80;
   static constexpr bool kManMoveIsProgress = true;
-};
-
-struct HelpYourselfVariant : AmericanVariant {
-  static constexpr std::string_view kId = "help-yourself";
-  static constexpr bool kMustCaptureMost = true;
-  static constexpr bool kStuckSideWins = true;
-};
-
-struct CornerVariant : AmericanVariant {
-  static constexpr std::string_view kId = "corner-checkers";
-  static constexpr Bitboard kStart = squares({2, 3, 4, 7, 8, 11, 12, 16, 20});
-  static constexpr Bitboard kCrowning = square(29);
-  static constexpr unsigned kManDirections = 1 << kDownLeft | 1 << kDownRight | 1 << kUpLeft;
-  static constexpr bool kSideAheadWins = true;
-  static constexpr bool kManMoveIsProgress = false;
 };
 
 template <class V>
@@ -44,19 +35,21 @@ struct Checkers {
   using Move = BoardMove;
   using Moves = BoardMoves;
 
-  template <Colour C>
-  static constexpr Bitboard kCrowning = C == kBlack ? V::kCrowning : turned(V::kCrowning);
-
-  template <Colour C, Direction D>
-  static constexpr bool kManMayGo = V::kManDirections >> (C == kBlack ? D : opposite(D)) & 1;
-
-  // Whether men have a step that they can take back, as they do where they may go sideways.
-  static constexpr bool kMenCanReturn =
-      (kManMayGo<kBlack, kDownLeft> && kManMayGo<kBlack, kUpRight>) ||
-      (kManMayGo<kBlack, kDownRight> && kManMayGo<kBlack, kUpLeft>);
-  static_assert(!(kMenCanReturn && V::kManMoveIsProgress), "progress must be irreversible");
-
+  static constexpr std::string_view kId = V::kId;
+  static constexpr std::string_view kManName = "man";
+  static constexpr JumpRule kJumpRule = JumpRule::kCapturesEnemy;
   static constexpr int kQuietPlyLimit = V::kQuietPlyLimit;
+
+  template <Colour C>
+  static constexpr Movement kMovement = Movement{V::kCrowning, V::kManDirections}.of(C);
+  template <Colour C>
+  static constexpr Bitboard kCrowning = kMovement<C>.crowning;
+  template <Colour C, Direction D>
+  static constexpr bool kManMayGo = kMovement<C>.allows(false, D);
+  static constexpr bool kMenCanReturn = kMovement<kBlack>.men_can_return();
+
+  static_assert(kMovement<kBlack>.crowning_ends_a_jump(), "a man may not jump on once crowned");
+  static_assert(!(kMenCanReturn && V::kManMoveIsProgress), "progress must be irreversible");
 
   static constexpr Board start(Colour first = kBlack) {
     return Board::from_colours(V::kStart, turned(V::kStart), 0, first);
@@ -65,7 +58,12 @@ struct Checkers {
   // The mover's pieces that may go in a direction.
   template <Colour C, Direction D>
   static constexpr Bitboard facing(const Board& board) {
-    return kManMayGo<C, D> ? board.own : board.own & board.kings;
+    return kMovement<C>.facing(D, board.own, board.kings);
+  }
+
+  // Whether the mover's piece may go that way, if nothing is in its path.
+  static constexpr bool may_face(const Board& board, Bitboard piece, Direction direction) {
+    return kMovement<kBlack>.of(board.turn).allows(piece & board.kings, direction);
   }
 
   // The mover's pieces that can capture.
@@ -109,6 +107,7 @@ struct Checkers {
   // Appends the legal jumps of `pieces`, which are the board's `jumpers`, to an empty list.
   template <Colour C>
   static void generate_jumps(const Board& board, Bitboard pieces, Moves& moves) {
+    GAMECHEST_CHECK(moves.empty() && pieces == jumpers<C>(board));
     for (; pieces; pieces &= pieces - 1) {
       const Bitboard from = lowest(pieces);
       const Move begun{from, from, 0};
@@ -134,8 +133,11 @@ struct Checkers {
   }
 
   [[gnu::always_inline]] static constexpr Board after(const Board& board, const Move& move) {
-    const Bitboard crowning = board.turn == kBlack ? kCrowning<kBlack> : kCrowning<kWhite>;
-    const Bitboard arriving_king = move.to & (crowning | -Bitboard{(board.kings & move.from) != 0});
+    GAMECHEST_CHECK(count(move.from) == 1 && (move.from & board.own));
+    GAMECHEST_CHECK(count(move.to) == 1 && (move.to & (board.empty() | move.from)));
+    GAMECHEST_CHECK(!(move.captured & ~board.other));
+    const Movement movement{board.turn == kBlack ? kCrowning<kBlack> : kCrowning<kWhite>, 0};
+    const Bitboard arriving_king = movement.arriving_king(board.kings, move.from, move.to);
     return {board.other ^ move.captured, board.own ^ move.from ^ move.to,
             (board.kings & ~(move.from | move.captured)) | arriving_king, !board.turn};
   }
@@ -177,7 +179,7 @@ struct Checkers {
     return next & move.from;
   }
 
-  // A man that reaches its crowning square has no jump left, so crowning ends the move by itself.
+  // `prey` is the enemies that the move has not yet taken.
   template <Colour C, bool King>
   static void extend_jump(const Move& so_far, Bitboard prey, Bitboard empty, Moves& moves) {
     bool finished = true;
@@ -200,15 +202,13 @@ struct Checkers {
       if (surplus < 0) return;
       if (surplus > 0) moves.clear();
     }
-    // Two routes can take the same pieces only by going round a ring, which needs four.
+    // Two routes can take the same pieces only by going round a loop, which needs four.
     if (King && count(move.captured) >= 4 && std::ranges::find(moves, move) != moves.end()) return;
     moves.push(move);
   }
 };
 
 using AmericanCheckers = Checkers<AmericanVariant>;
-using HelpYourself = Checkers<HelpYourselfVariant>;
-using CornerCheckers = Checkers<CornerVariant>;
 
 static_assert(Game<AmericanCheckers>);
 

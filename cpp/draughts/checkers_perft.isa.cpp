@@ -1,14 +1,15 @@
-// Perft for the three kinds of checkers, with a position in each lane of a vector.
+// Perft for the checkers variants, with a position in each lane of a vector.
 //
 // Each ply has a tray of positions, held as three arrays. Playing the moves of one tray fills the
-// next, and a tray that is full is worked off before its parent goes on, so all stay in the cache.
+// next, and a tray that is full is drained before its parent goes on, so all stay in the cache.
 //
 //     own     | p0 | p1 | p2 | p3 | ...     A round takes each lane's lowest piece that can go
 //     other   | p0 | p1 | p2 | p3 | ...     one way, moves it, and packs the lanes that had such
 //     kings   | p0 | p1 | p2 | p3 | ...     a piece onto the end of the next tray.
 //
 // Steps and single jumps are played this way. The few positions with longer jumps are left to the
-// scalar generator.
+// scalar generator. This is the one place that restates the jump, because a vector needs its own
+// rotation; tests/board/test_perft.py holds it to the scalar generator on every instruction set.
 #include <array>
 #include <bit>
 #include <cstdint>
@@ -36,7 +37,8 @@ struct Boards {
 
 struct Tray {
   static constexpr int kFull = 512;
-  // After the last look at the size come one vector's moves or one board's, and then a padding.
+  // A tray that is just short of full may still get all the moves of one vector of boards, or of
+  // one board, and then a vector of padding.
   static constexpr int kRoom = kFull + std::max(48 * kLanes, 256) + kLanes;
 
   alignas(64) Bitboard own[kRoom];
@@ -53,6 +55,7 @@ struct Tray {
   }
 
   void push(const Board& board) {
+    GAMECHEST_CHECK(size + kLanes < kRoom);
     own[size] = board.own, other[size] = board.other, kings[size] = board.kings;
     ++size;
   }
@@ -102,8 +105,8 @@ class Choices {
     return (landings_ & men_jump_origins()) | longer_king_jumps();
   }
 
-  // Not zero where the moves may differ in number from their first steps. A double jump that
-  // doesn't fork is still one move, unless it rules out the shorter ones.
+  // Not zero where counting first jumps would miscount the moves. A double jump that doesn't fork
+  // is still one move, unless the duty to take the most rules out the shorter ones.
   [[gnu::always_inline]] Lanes uncountable() const {
     if (G::Variant::kMustCaptureMost) return longer_jumps();
     Lanes going_on{}, forks{}, second_landings{};
@@ -139,7 +142,7 @@ class Choices {
   Lanes landings_{}, king_landings_{};
 };
 
-// Counts the moves of a vector of boards, but for the lanes that it returns.
+// Counts the moves of a vector of boards. It returns the lanes that it has left out.
 template <class G, Colour C, bool Kings>
 [[gnu::always_inline]] inline unsigned count_moves(const Boards& boards, BitTally& tally) {
   const Choices<G, C, Kings> choices(boards);
@@ -152,7 +155,7 @@ template <class G, Colour C, bool Kings>
   return nonzero_lanes(left_out);
 }
 
-// Plays the moves of a vector of boards onto a tray, but for the lanes that it returns.
+// Plays the moves of a vector of boards onto a tray. It returns the lanes that it has left out.
 template <class G, Colour C, bool Kings>
 [[gnu::always_inline]] inline unsigned play_moves(const Boards& boards, Tray& next) {
   const Choices<G, C, Kings> choices(boards);
@@ -176,6 +179,7 @@ template <class G, Colour C, bool Kings>
       }
     }
   });
+  GAMECHEST_CHECK(size + kLanes <= Tray::kRoom);
   next.size = size;
   return nonzero_lanes(left_out);
 }
@@ -185,10 +189,10 @@ inline bool movers_have_kings(const Boards& boards) {
 }
 
 // Calls `vector(boards)` for all of a tray, and `scalar(board)` for the lanes that it returns.
-// Those are gathered from 64 boards at a time, because a branch for each vector would be a poor
-// guess.
+// Those are gathered from 64 boards at a time, because a branch for each vector would often be
+// mispredicted.
 template <Colour C, class Vector, class Scalar>
-[[gnu::always_inline]] inline void work_off(Tray& tray, Vector&& vector, Scalar&& scalar) {
+[[gnu::always_inline]] inline void drain(Tray& tray, Vector&& vector, Scalar&& scalar) {
   tray.pad();
   for (int first = 0; first < tray.size; first += 64) {
     std::uint64_t left_out = 0;
@@ -206,7 +210,7 @@ template <class G, Colour C>
   BitTally tally;
   std::uint64_t leaves = 0;
   BoardMoves jumps;
-  work_off<C>(
+  drain<C>(
       tray,
       [&](const Boards& boards) {
         return movers_have_kings(boards) ? count_moves<G, C, true>(boards, tally)
@@ -229,7 +233,7 @@ std::uint64_t count_leaves(Tray* trays, int depth, const Control& control) {
   const auto make_room = [&] {
     if (next.size >= Tray::kFull) leaves += count_leaves<G, !C>(&next, depth - 1, control);
   };
-  work_off<C>(
+  drain<C>(
       *trays,
       [&](const Boards& boards) {
         make_room();
@@ -247,17 +251,19 @@ std::uint64_t count_leaves(Tray* trays, int depth, const Control& control) {
 
 }  // namespace
 
-template <class G>
-std::uint64_t checkers_perft(const Board& board, int depth, const Control& control) {
+std::uint64_t checkers_perft(const DraughtsRules& rules, const Board& board, int depth,
+                             const Control& control) {
   const std::unique_ptr<Tray[]> trays(new Tray[depth]);
   trays[0].push(board);
-  return board.turn == kBlack ? count_leaves<G, kBlack>(trays.get(), depth, control)
-                              : count_leaves<G, kWhite>(trays.get(), depth, control);
+  const auto count = [&]<class G>(const G&) -> std::uint64_t {
+    if constexpr (kIsCheckers<G>) {
+      return board.turn == kBlack ? count_leaves<G, kBlack>(trays.get(), depth, control)
+                                  : count_leaves<G, kWhite>(trays.get(), depth, control);
+    }
+    return 0;
+  };
+  return std::visit(count, rules);
 }
-
-template std::uint64_t checkers_perft<AmericanCheckers>(const Board&, int, const Control&);
-template std::uint64_t checkers_perft<HelpYourself>(const Board&, int, const Control&);
-template std::uint64_t checkers_perft<CornerCheckers>(const Board&, int, const Control&);
 
 }  // namespace gamechest::GAMECHEST_ISA
 

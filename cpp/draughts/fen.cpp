@@ -1,6 +1,7 @@
 #include "draughts/fen.hpp"
 
-#include "draughts/text.hpp"
+#include "draughts/messages.hpp"
+#include "draughts/scanner.hpp"
 #include "draughts/validity.hpp"
 #include "support/errors.hpp"
 

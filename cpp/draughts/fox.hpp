@@ -14,6 +14,8 @@ struct FoxAndGeese {
 
   static constexpr std::string_view kId = "fox-and-geese";
   static constexpr int kRulesVersion = 1;
+  static constexpr std::string_view kManName = "goose";
+  static constexpr JumpRule kJumpRule = JumpRule::kNoJumps;
 
   // Where the geese start, and where the fox wins.
   static constexpr Bitboard kTopRow = squares({1, 2, 3, 4});
@@ -24,11 +26,15 @@ struct FoxAndGeese {
 
   static constexpr bool fox_is_through(const Board& board) { return board.white() & kTopRow; }
 
+  static constexpr bool may_face(const Board& board, Bitboard, Direction direction) {
+    return board.turn == kWhite || direction <= kDownRight;
+  }
+
   static void generate(const Board& board, Moves& moves) {
     moves.clear();
     if (fox_is_through(board)) return;
     for_each_direction([&]<Direction D> {
-      if (D > kDownRight && board.turn == kBlack) return;
+      if (!may_face(board, board.own, D)) return;
       Bitboard movers = board.own & step_origins<D>(board.empty());
       for (; movers; movers &= movers - 1) {
         moves.push({lowest(movers), shifted<D>(lowest(movers)), 0});
@@ -37,6 +43,7 @@ struct FoxAndGeese {
   }
 
   static constexpr Board after(const Board& board, const Move& move) {
+    GAMECHEST_CHECK((move.from & board.own) && (move.to & board.empty()));
     return {board.other, board.own ^ move.from ^ move.to, 0, !board.turn};
   }
 

@@ -48,12 +48,18 @@ struct Hopping {
   using Move = BoardMove;
   using Moves = BoardMoves;
 
+  static constexpr std::string_view kId = V::kId;
+  static constexpr std::string_view kManName = "man";
+  static constexpr JumpRule kJumpRule = JumpRule::kHopsOverAny;
+
   // Whether the opponent's men help to fill a goal.
   bool full_goal = false;
 
   static constexpr Board start(Colour first = kBlack) {
     return Board::from_colours(V::kStart, turned(V::kStart), 0, first);
   }
+
+  static constexpr bool may_face(const Board&, Bitboard, Direction) { return true; }
 
   static constexpr Bitboard goal(Colour colour) {
     return colour == kBlack ? turned(V::kStart) : V::kStart;
@@ -86,6 +92,7 @@ struct Hopping {
   }
 
   static constexpr Board after(const Board& board, const Move& move) {
+    GAMECHEST_CHECK((move.from & board.own) && (move.to & board.empty()));
     return {board.other, board.own ^ move.from ^ move.to, 0, !board.turn};
   }
 

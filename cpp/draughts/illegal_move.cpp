@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "draughts/actions.hpp"
-#include "draughts/text.hpp"
+#include "draughts/messages.hpp"
 
 namespace gamechest {
 namespace {
@@ -14,14 +14,10 @@ bool begins_with(const Route& route, const Route& written) {
   return route.size() > written.size() && std::equal(written.begin(), written.end(), route.begin());
 }
 
-// Whether the piece may go that way, if nothing is in its path.
 template <class G>
-bool may_face(const G&, const Board& board, Bitboard piece, Direction direction) {
-  if constexpr (kIsCheckers<G>) {
-    const Direction for_black = board.turn == kBlack ? direction : opposite(direction);
-    return piece & board.kings || G::Variant::kManDirections >> for_black & 1;
-  }
-  return kIsHopping<G> || board.turn == kWhite || direction <= kDownRight;
+bool crowns(const G&, Colour colour, Bitboard landing) {
+  if constexpr (kIsCheckers<G>) return landing & G::template kMovement<kBlack>.of(colour).crowning;
+  return false;
 }
 
 // What is wrong with going straight from one written square to the next, if it is plain to see.
@@ -31,17 +27,16 @@ std::string fault_in_leg(const G& game, const Board& board, Bitboard piece, int 
   for (const Direction direction : kAscendingDirections) {
     const bool is_jump = along(from, direction, 2) == to;
     if (!is_jump && along(from, direction, 1) != to) continue;
-    if (!may_face(game, board, piece, direction)) {
-      if (!kIsCheckers<G>) return "a goose can't go backward";
-      const bool just_crowned = square(from) != piece && !along(from, opposite(direction), 1);
+    if (!game.may_face(board, piece, direction)) {
+      const bool just_crowned = square(from) != piece && crowns(game, board.turn, square(from));
       return just_crowned ? "crowning on " + to_string(from) + " ends the move"
-                          : "a man can't go backward";
+                          : "a " + std::string(G::kManName) + " can't go backward";
     }
     if (!is_jump) break;
-    if (std::is_same_v<G, FoxAndGeese>) return "there are no jumps in this game";
+    if (G::kJumpRule == JumpRule::kNoJumps) return "there are no jumps in this game";
     const Bitboard over = jumped_square(from, to);
     if (!(over & board.occupied())) return "there is no piece to jump on " + square_names(over);
-    if (kIsCheckers<G> && over & board.own) {
+    if (G::kJumpRule == JumpRule::kCapturesEnemy && over & board.own) {
       return colour_name(board.turn) + " can't jump its own piece on " + square_names(over);
     }
   }
@@ -57,11 +52,21 @@ BoardMoves moves_where(const BoardMoves& moves, Keep keep) {
   return kept;
 }
 
+template <class V>
+struct WithFreeChoiceOfJump : V {
+  static constexpr bool kMustCaptureMost = false;
+};
+
 // Whether only the rule of taking the most pieces stands in the way.
 bool takes_too_few(const DraughtsRules& rules, const Board& board, const Route& written) {
-  if (!std::holds_alternative<HelpYourself>(rules)) return false;
   BoardMoves jumps;
-  AmericanCheckers::generate(board, jumps);
+  const auto generate_freely = [&]<class G>(const G&) {
+    if constexpr (kIsCheckers<G>) {
+      using V = typename G::Variant;
+      if constexpr (V::kMustCaptureMost) Checkers<WithFreeChoiceOfJump<V>>::generate(board, jumps);
+    }
+  };
+  std::visit(generate_freely, rules);
   return std::ranges::any_of(jumps, [&](const BoardMove& jump) {
     return jump.from == square(written[0]) && jump.to == square(written[written.size() - 1]);
   });

@@ -3,7 +3,8 @@
 #include <algorithm>
 
 #include "draughts/illegal_move.hpp"
-#include "draughts/text.hpp"
+#include "draughts/messages.hpp"
+#include "draughts/scanner.hpp"
 #include "support/errors.hpp"
 
 namespace gamechest {

@@ -33,7 +33,7 @@ std::uint64_t count_moves(const Hopping<V>& game, const Board& board) {
 template <class G>
 std::uint64_t count_leaves(const G& game, const Board& board, int depth, const Control& control) {
   if constexpr (kIsCheckers<G>) {
-    return board.other ? GAMECHEST_DISPATCH(checkers_perft<G>(board, depth, control)) : 0;
+    return board.other ? GAMECHEST_DISPATCH(checkers_perft(game, board, depth, control)) : 0;
   } else {
     if (depth == 1) return count_moves(game, board);
     control.throw_if_stopped();

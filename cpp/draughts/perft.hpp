@@ -17,9 +17,9 @@ inline constexpr int kDeepestDraughtsPerft = 100;
 std::uint64_t draughts_perft(const DraughtsRules& rules, const Board& board, int depth, int threads,
                              const Control& control);
 
-// One thread's share in a kind of checkers. Both sides have pieces, and the depth is 1 or more.
-GAMECHEST_DECLARE_PER_ISA(template <class G> std::uint64_t checkers_perft(const Board& board,
-                                                                          int depth,
-                                                                          const Control& control);)
+// One thread's share, for a checkers variant. Both sides have pieces, and the depth is 1 or more.
+GAMECHEST_DECLARE_PER_ISA(std::uint64_t checkers_perft(const DraughtsRules& rules,
+                                                       const Board& board, int depth,
+                                                       const Control& control);)
 
 }  // namespace gamechest

@@ -39,15 +39,15 @@ std::optional<BoardMove> random_move(const G& game, const Board& board, SplitMix
   return moves[random.below(moves.size())];
 }
 
-// Each kind of History is told every move, and says whether the match has stalled. Nothing repeats
-// in Fox and Geese.
+// A History is told every move, and says whether the match has stalled. This one is for games in
+// which no position can repeat.
 template <class G>
 struct History {
   explicit History(const Board&) {}
   bool stalls(const Board&, const BoardMove&, const Board&) { return false; }
 };
 
-// Only the boards since the last move that can't be undone may recur, and those are few.
+// Only the boards since the last move that made progress may recur, and those are few.
 template <class V>
 class History<Checkers<V>> {
  public:
@@ -55,6 +55,7 @@ class History<Checkers<V>> {
 
   bool stalls(const Board& before, const BoardMove& move, const Board& now) {
     quiet_ = (quiet_ + 1) & -int{!Checkers<V>::makes_progress(before, move)};
+    GAMECHEST_CHECK(quiet_ <= V::kQuietPlyLimit);
     boards_[quiet_] = now;
     // A third occurrence takes two rounds of at least four plies.
     if (quiet_ < 8) return false;

@@ -11,13 +11,6 @@ namespace gamechest {
 // Square numbers from the start to the end. No move lands more than nine times.
 using Route = MoveList<int, 16>;
 
-// The square that lies `distance` steps from another along a diagonal, or 0 off the board.
-constexpr int along(int number, Direction direction, int distance) {
-  const int row = row_of_number(number) + (direction <= kDownRight ? distance : -distance);
-  const int column = column_of_number(number) + (direction % 2 ? distance : -distance);
-  return row < 0 || row > 7 || column < 0 || column > 7 ? 0 : row * 4 + column / 2 + 1;
-}
-
 // In the order of the numbers of the squares that they lead to.
 inline constexpr Direction kAscendingDirections[] = {kUpLeft, kUpRight, kDownLeft, kDownRight};
 
@@ -29,7 +22,7 @@ constexpr Bitboard jumped_square(int from, int to) {
   return 0;
 }
 
-// Every route that makes a move, lowest numbers first. Only a ring of jumps gives more than one.
+// Every route that makes a move, lowest numbers first. Only a loop of jumps gives more than one.
 std::vector<Route> routes_of(const BoardMove& move);
 
 // The full spelling, such as 11-15 or 15x24x31.

@@ -1,6 +1,6 @@
 #include "draughts/validity.hpp"
 
-#include "draughts/text.hpp"
+#include "draughts/messages.hpp"
 #include "support/errors.hpp"
 
 namespace gamechest {
@@ -53,20 +53,15 @@ std::string why_impossible(const Hopping<V>&, const Board& board) {
   return "both sides have filled their goals, but the game ends when the first does";
 }
 
-Board checked_row(const DraughtsRules& rules, const std::uint32_t* row) {
+std::string why_no_position(const DraughtsRules& rules, const std::uint32_t* row) {
   const Bitboard black = from_numbered(row[0]), white = from_numbered(row[1]);
   const Bitboard kings = from_numbered(row[2]), bare_crowns = kings & ~(black | white);
-  if (black & white) throw InvalidPositionError("both sides are on " + square_names(black & white));
-  if (bare_crowns) {
-    throw InvalidPositionError("kings are marked where there is no piece, on " +
-                               square_names(bare_crowns));
-  }
-  if (row[3] > 1) {
-    throw InvalidPositionError("the seat to move is 0 or 1, not " + std::to_string(row[3]));
-  }
+  if (black & white) return "both sides are on " + square_names(black & white);
+  if (bare_crowns)
+    return "kings are marked where there is no piece, on " + square_names(bare_crowns);
+  if (row[3] > 1) return "the seat to move is 0 or 1, not " + std::to_string(row[3]);
   const Board board = Board::from_colours(black, white, kings, Colour(row[3]));
-  check_board(rules, board);
-  return board;
+  return std::visit([&](const auto& game) { return why_impossible(game, board); }, rules);
 }
 
 }  // namespace
@@ -79,12 +74,8 @@ void check_board(const DraughtsRules& rules, const Board& board) {
       rules);
 }
 
-Board unpacked_or_throw(const DraughtsRules& rules, const std::uint32_t* row, std::size_t index) {
-  try {
-    return checked_row(rules, row);
-  } catch (const InvalidPositionError& error) {
-    throw InvalidPositionError("row " + std::to_string(index) + ": " + error.what());
-  }
+void refuse_packed_row(const DraughtsRules& rules, const std::uint32_t* row, std::size_t index) {
+  throw InvalidPositionError("row " + std::to_string(index) + ": " + why_no_position(rules, row));
 }
 
 }  // namespace gamechest

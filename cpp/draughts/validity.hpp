@@ -49,7 +49,23 @@ constexpr std::optional<Board> unpacked(const G& game, const std::uint32_t* row)
   return can_occur(game, board) ? std::optional(board) : std::nullopt;
 }
 
-// As `unpacked`, but slower, and throws InvalidPositionError with the row's index and the reason.
-Board unpacked_or_throw(const DraughtsRules& rules, const std::uint32_t* row, std::size_t index);
+// Throws InvalidPositionError, with the row's index and the reason, for a row that `unpacked`
+// refused.
+[[noreturn]] void refuse_packed_row(const DraughtsRules& rules, const std::uint32_t* row,
+                                    std::size_t index);
+
+template <Game G>
+Board unpacked_or_throw(const G& game, const std::uint32_t* row, std::size_t index) {
+  const std::optional<Board> board = unpacked(game, row);
+  if (!board) [[unlikely]] {
+    refuse_packed_row(game, row, index);
+  }
+  return *board;
+}
+
+inline Board unpacked_or_throw(const DraughtsRules& rules, const std::uint32_t* row,
+                               std::size_t index) {
+  return std::visit([&](const auto& game) { return unpacked_or_throw(game, row, index); }, rules);
+}
 
 }  // namespace gamechest

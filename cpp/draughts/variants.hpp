@@ -1,9 +1,10 @@
-// Any of the six games on the dark squares, chosen at run time.
+// The one list of the games on the dark squares, and a game chosen from it at run time.
 #pragma once
 
 #include <algorithm>
 #include <optional>
 #include <string_view>
+#include <utility>
 #include <variant>
 
 #include "draughts/checkers.hpp"
@@ -12,8 +13,42 @@
 
 namespace gamechest {
 
-using DraughtsRules = std::variant<AmericanCheckers, HelpYourself, CornerCheckers, FoxAndGeese,
-                                   HoppityScoot, ShiftingPyramids>;
+struct HelpYourselfVariant : AmericanVariant {
+  static constexpr std::string_view kId = "help-yourself";
+  static constexpr bool kMustCaptureMost = true;
+  static constexpr bool kStuckSideWins = true;
+};
+
+struct CornerVariant : AmericanVariant {
+  static constexpr std::string_view kId = "corner-checkers";
+  static constexpr Bitboard kStart = squares({2, 3, 4, 7, 8, 11, 12, 16, 20});
+  static constexpr Bitboard kCrowning = square(29);
+  static constexpr unsigned kManDirections = 1 << kDownLeft | 1 << kDownRight | 1 << kUpLeft;
+  static constexpr bool kSideAheadWins = true;
+  static constexpr bool kManMoveIsProgress = false;
+};
+
+// Notation, perft, tables, search and the Python catalogue all follow from this list.
+// clang-format off
+using DraughtsRules = std::variant<
+    Checkers<AmericanVariant>,
+    Checkers<HelpYourselfVariant>,
+    Checkers<CornerVariant>,
+    FoxAndGeese,
+    Hopping<HoppityVariant>,
+    Hopping<PyramidsVariant>>;
+// clang-format on
+
+using HelpYourself = Checkers<HelpYourselfVariant>;
+using CornerCheckers = Checkers<CornerVariant>;
+
+// Calls `visit(game)` for each game of the list, in order.
+template <class Visit>
+constexpr void for_each_draughts_game(Visit&& visit) {
+  [&]<std::size_t... Index>(std::index_sequence<Index...>) {
+    (visit(std::variant_alternative_t<Index, DraughtsRules>{}), ...);
+  }(std::make_index_sequence<std::variant_size_v<DraughtsRules>>());
+}
 
 template <class G>
 inline constexpr bool kIsCheckers = false;
@@ -52,13 +87,12 @@ bool is_legal(const G& game, const Board& board, const BoardMove& move) {
 }
 
 inline std::optional<DraughtsRules> rules_named(std::string_view id, bool full_goal = false) {
-  if (id == AmericanVariant::kId) return AmericanCheckers{};
-  if (id == HelpYourselfVariant::kId) return HelpYourself{};
-  if (id == CornerVariant::kId) return CornerCheckers{};
-  if (id == FoxAndGeese::kId) return FoxAndGeese{};
-  if (id == HoppityVariant::kId) return HoppityScoot{full_goal};
-  if (id == PyramidsVariant::kId) return ShiftingPyramids{full_goal};
-  return std::nullopt;
+  std::optional<DraughtsRules> found;
+  for_each_draughts_game([&]<class G>(G game) {
+    if constexpr (kIsHopping<G>) game.full_goal = full_goal;
+    if (id == G::kId) found = game;
+  });
+  return found;
 }
 
 inline void generate(const DraughtsRules& rules, const Board& board, BoardMoves& moves) {

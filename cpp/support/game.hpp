@@ -4,6 +4,8 @@
 #include <concepts>
 #include <cstdint>
 
+#include "support/check.hpp"
+
 namespace gamechest {
 
 // For the side to move.
@@ -14,7 +16,7 @@ constexpr Outcome operator-(Outcome outcome) { return Outcome(-int(outcome)); }
 // What a table says of a position.
 struct TableValue {
   Outcome outcome;
-  int plies;  // To the end of the game, or -1: for a draw, or if the table keeps no distances.
+  int plies;  // To the end of the game, or -1: for a draw, or if the table is WDL.
 };
 
 // The winning seat of a finished game, or one of these.
@@ -24,12 +26,21 @@ inline constexpr int kDrawn = -1, kUnfinished = -2;
 template <class Move, int Capacity>
 class MoveList {
  public:
-  void push(const Move& move) { moves_[size_++] = move; }
+  void push(const Move& move) {
+    GAMECHEST_CHECK(size_ < Capacity);
+    moves_[size_++] = move;
+  }
   void clear() { size_ = 0; }
   int size() const { return size_; }
   bool empty() const { return size_ == 0; }
-  Move& operator[](int index) { return moves_[index]; }
-  const Move& operator[](int index) const { return moves_[index]; }
+  Move& operator[](int index) {
+    GAMECHEST_CHECK(index >= 0 && index < size_);
+    return moves_[index];
+  }
+  const Move& operator[](int index) const {
+    GAMECHEST_CHECK(index >= 0 && index < size_);
+    return moves_[index];
+  }
   Move* begin() { return moves_; }
   Move* end() { return moves_ + size_; }
   const Move* begin() const { return moves_; }

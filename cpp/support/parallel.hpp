@@ -1,4 +1,4 @@
-// A loop whose turns are shared among threads.
+// A loop whose iterations are shared among threads.
 #pragma once
 
 #include <algorithm>

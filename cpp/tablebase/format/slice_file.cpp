@@ -8,7 +8,6 @@ namespace gamechest {
 namespace {
 
 constexpr std::string_view kMagic = "GCTABLE\n";
-constexpr std::size_t kGameIdBytes = 24;
 constexpr std::size_t kPageEntryBytes = 12;
 
 void append_word(Bytes& bytes, std::size_t word) {

@@ -29,13 +29,17 @@ struct Strip {
     for (Bitboard rest = enemies; rest; rest &= rest - 1) {
       const int bit = lowest_bit(rest);
       row.stored &= ~pieces[bit];
-      for (int direction = 0; direction < 4; ++direction) {
-        const int behind = kNextBit[bit][3 - direction], ahead = kNextBit[bit][direction];
+      for (const Direction direction : kDirections) {
+        // The movers that jump this enemy, going in `direction`.
+        const int behind = kNextBit[bit][opposite(direction)], ahead = kNextBit[bit][direction];
         const StripMask attackers =
             movement.allows(false, direction) ? pieces[behind] : kings[behind];
         row.stored &= ~(attackers & free_at(ahead));
-        const StripMask may_go = -StripMask{movement.allows(enemy_kings >> bit & 1, 3 - direction)};
-        row.threatened |= may_go & pieces[ahead] & free_at(kNextBit[ahead][direction]);
+        // The movers that this enemy jumps. It faces the other way, so its directions are reversed.
+        const StripMask may_go =
+            -StripMask{movement.allows(enemy_kings >> bit & 1, opposite(direction))};
+        const Hop hop = kHops[bit][direction];
+        row.threatened |= may_go & pieces[hop.over] & free_at(hop.to);
       }
     }
     return row;

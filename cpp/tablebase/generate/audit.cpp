@@ -52,8 +52,8 @@ class Checker {
 
   void turn_to(Placement movers) {
     movers_ = movers;
-    rules_.index.movement().template for_each_move<1>(
-        movers, [&](int from, int, int to) { known_[from][to].reset(); });
+    for_each_step(rules_.index.movement(), movers,
+                  [&](int from, int to) { known_[from][to].reset(); });
   }
 
   T expected(Placement opponents, Location opponents_at) {

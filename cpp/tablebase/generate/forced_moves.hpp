@@ -106,7 +106,7 @@ class ForcedMoves {
     StripMask lanes;
   };
 
-  StripMask open(Jump::Hop hop) const { return standing_[hop.over] & ~standing_[hop.to]; }
+  StripMask open(Hop hop) const { return standing_[hop.over] & ~standing_[hop.to]; }
 
   void lower(Row<T>& row, StripMask lanes, int captured, Location after, auto&& survivors_of) {
     const bool wipes_out = captured == opponent_pieces_;
@@ -121,17 +121,15 @@ class ForcedMoves {
     const Movement& movement = rules_.index.movement();
     const Bitboard comrades = placement.pieces ^ Bitboard{1} << from;
     StripMask ending = lanes;
-    for (int direction = 0; direction < 4 && count(captured) < opponent_pieces_; ++direction) {
-      const std::uint8_t over = kNextBit[at][direction], to = kNextBit[over][direction];
-      const StripMask going_on = lanes & open({over, to});
-      if (!going_on || to == kOffBoard || captured >> over & 1 || comrades >> to & 1 ||
-          !movement.allows(placement.kings >> from & 1, direction)) {
-        continue;
-      }
+    for (const Direction direction : kDirections) {
+      if (count(captured) == opponent_pieces_) break;
+      const Hop hop = movement.hop(placement.kings >> from & 1, at, direction);
+      const StripMask going_on = lanes & open(hop);
+      if (!going_on || captured >> hop.over & 1 || comrades >> hop.to & 1) continue;
       ending &= ~going_on;
-      follow(placement, from, to, captured | Bitboard{1} << over, going_on);
+      follow(placement, from, hop.to, captured | Bitboard{1} << hop.over, going_on);
     }
-    if (ending) routes_.push_back({movement.moved(placement, from, at), captured, ending});
+    if (ending) routes_.push_back({moved(movement, placement, from, at), captured, ending});
   }
 
   void settle_routes(Row<T>& row) {

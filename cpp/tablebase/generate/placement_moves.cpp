@@ -5,16 +5,15 @@
 namespace gamechest {
 namespace {
 
-Jump first_jump(const PlacementIndex& index, Placement placement, int from, int over, int to) {
+Jump first_jump(const PlacementIndex& index, Placement placement, int from, Hop hop) {
   const Movement& movement = index.movement();
-  const Placement after = movement.moved(placement, from, to);
-  Jump jump{index.locate(after), std::uint8_t(from), {std::uint8_t(over), std::uint8_t(to)}, {}};
-  for (int direction = 0, found = 0; direction < 4; ++direction) {
-    const std::uint8_t next_over = kNextBit[to][direction],
-                       next_to = kNextBit[next_over][direction];
-    if (movement.allows(placement.kings >> from & 1, direction) && next_to != kOffBoard &&
-        next_over != over && !(after.pieces >> next_to & 1)) {
-      jump.further[found++] = {next_over, next_to};
+  const Placement after = moved(movement, placement, from, hop.to);
+  Jump jump{index.locate(after), std::uint8_t(from), hop, {}};
+  int found = 0;
+  for (const Direction direction : kDirections) {
+    const Hop next = movement.hop(placement.kings >> from & 1, hop.to, direction);
+    if (next.exists() && next.over != hop.over && !(after.pieces >> next.to & 1)) {
+      jump.further[found++] = next;
     }
   }
   return jump;
@@ -43,16 +42,16 @@ PlacementMoves::PlacementMoves(const PlacementIndex& index, HalfId half, bool in
   const Movement& movement = index.movement();
   for (const Placement placement : placements) {
     Bitboard targets = 0;
-    movement.for_each_move<1>(placement, [&](int from, int, int to) {
+    for_each_step(movement, placement, [&](int from, int to) {
       targets |= Bitboard{1} << to;
-      const Location after = index.locate(movement.moved(placement, from, to));
+      const Location after = index.locate(moved(movement, placement, from, to));
       if (in_slice && after.half == (half ^ 1)) return steps.items.push_back(after.index);
       auto known = std::ranges::find(exit_halves, after.half);
       if (known == exit_halves.end()) known = exit_halves.insert(known, after.half);
       exits.items.push_back({std::uint32_t(known - exit_halves.begin()), after.index});
     });
-    movement.for_each_move<2>(placement, [&](int from, int over, int to) {
-      jumps.items.push_back(first_jump(index, placement, from, over, to));
+    for_each_hop(movement, placement, [&](int from, Hop hop) {
+      jumps.items.push_back(first_jump(index, placement, from, hop));
     });
     step_targets.push_back(targets);
     steps.close_list();

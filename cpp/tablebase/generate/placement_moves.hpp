@@ -16,13 +16,8 @@ struct Lists {
   void close_list() { first.push_back(std::uint32_t(items.size())); }
 };
 
-// The first jump of a move, and the jumps that could follow it. Each is a pair of bits.
+// The first jump of a move, and the jumps that could follow it.
 struct Jump {
-  struct Hop {
-    std::uint8_t over = kOffBoard;
-    std::uint8_t to = kOffBoard;
-  };
-
   Location after;
   std::uint8_t from;
   Hop hop;

@@ -1,9 +1,7 @@
 // One side's pieces on their own, always seen as if that side were Black.
 #pragma once
 
-#include <array>
-
-#include "draughts/board.hpp"
+#include "draughts/movement.hpp"
 
 namespace gamechest {
 
@@ -29,46 +27,34 @@ inline Board board_of_placements(Placement movers, Placement opponents) {
   return {movers.pieces, turned(opponents.pieces), movers.kings | turned(opponents.kings), kBlack};
 }
 
-// The bit one step on in each direction, or kOffBoard, from where every step stays off the board.
-inline constexpr int kOffBoard = 32;
-inline constexpr auto kNextBit = [] {
-  std::array<std::array<std::uint8_t, 4>, 33> next{};
-  for (int direction = 0; direction < 4; ++direction) {
-    const Bitboard with_neighbour = with_room(Direction(direction), 1);
-    for (int bit = 0; bit <= kOffBoard; ++bit) {
-      const bool on_board = bit < kOffBoard && with_neighbour >> bit & 1;
-      next[bit][direction] = on_board ? (bit + kRotation[direction]) & 31 : kOffBoard;
+// The placement after the piece on one bit has gone to another.
+inline Placement moved(const Movement& movement, Placement placement, int from, int to) {
+  const Bitboard origin = Bitboard{1} << from, target = Bitboard{1} << to;
+  return {(placement.pieces ^ origin) | target,
+          (placement.kings & ~origin) | movement.arriving_king(placement.kings, origin, target)};
+}
+
+// Calls `visit(from, to)`, with bit numbers, for each step that the side's own pieces leave open.
+template <class Visit>
+void for_each_step(const Movement& movement, Placement placement, Visit&& visit) {
+  for_each_direction([&]<Direction D> {
+    Bitboard able = movement.facing(D, placement.pieces, placement.kings);
+    for (able &= step_origins<D>(~placement.pieces); able; able &= able - 1) {
+      visit(lowest_bit(able), kNextBit[lowest_bit(able)][D]);
     }
-  }
-  return next;
-}();
+  });
+}
 
-// How the pieces of a placement move when nothing but their own side is in the way.
-struct Movement {
-  Bitboard crowning;
-  unsigned man_directions;
-
-  bool allows(bool king, int direction) const { return king || man_directions >> direction & 1; }
-
-  Placement moved(Placement placement, int from, int to) const {
-    const Bitboard origin = Bitboard{1} << from, target = Bitboard{1} << to;
-    const Bitboard arriving_king = placement.kings & origin ? target : target & crowning;
-    return {(placement.pieces ^ origin) | target, (placement.kings & ~origin) | arriving_king};
-  }
-
-  // Calls `visit(from, over, to)` for each way to go `Length` squares: 1 to step and 2 to jump.
-  template <int Length, class Visit>
-  void for_each_move(Placement placement, Visit&& visit) const {
-    for_each_direction([&]<Direction D> {
-      const Bitboard free = ~placement.pieces;
-      Bitboard able = allows(false, D) ? placement.pieces : placement.kings;
-      able &= Length == 1 ? step_origins<D>(free) : jump_origins<D>(free, free);
-      for (; able; able &= able - 1) {
-        const int from = lowest_bit(able);
-        visit(from, (from + kRotation[D]) & 31, (from + Length * kRotation[D]) & 31);
-      }
-    });
-  }
-};
+// Calls `visit(from, hop)` for each jump that the side's own pieces leave open, and so that is a
+// capture against some opponent.
+template <class Visit>
+void for_each_hop(const Movement& movement, Placement placement, Visit&& visit) {
+  for_each_direction([&]<Direction D> {
+    Bitboard able = movement.facing(D, placement.pieces, placement.kings);
+    for (able &= jump_origins<D>(~placement.pieces, ~placement.pieces); able; able &= able - 1) {
+      visit(lowest_bit(able), kHops[lowest_bit(able)][D]);
+    }
+  });
+}
 
 }  // namespace gamechest

@@ -66,11 +66,11 @@ class Zones {
   explicit Zones(const Movement& movement) {
     std::array<Bitboard, 32> reach{};
     for (int bit = 0; bit < 32; ++bit) reach[bit] = Bitboard{1} << bit;
-    for_each_step(movement, [&](int from, int to) { reach[from] |= reach[to]; });
+    relax(movement, [&](int from, int to) { reach[from] |= reach[to]; });
     for (int bit = 0; bit < 32; ++bit) {
       zone_[bit] = int(std::ranges::find(reach, reach[bit]) - reach.begin());
     }
-    for_each_step(movement, [&](int from, int to) {
+    relax(movement, [&](int from, int to) {
       to_go_[from] = std::max(to_go_[from], to_go_[to] + (zone_[from] != zone_[to]));
     });
   }
@@ -88,11 +88,10 @@ class Zones {
   }
 
  private:
-  // Often enough for a fact to travel across the board.
-  static void for_each_step(const Movement& movement, auto&& visit) {
+  // Calls `visit(from, to)` for every step of a man, 32 times over: no path is longer than that.
+  static void relax(const Movement& movement, auto&& visit) {
     for (int turn = 0; turn < 32 * 32; ++turn) {
-      movement.for_each_move<1>({Bitboard{1} << turn % 32, 0},
-                                [&](int from, int, int to) { visit(from, to); });
+      for_each_step(movement, {Bitboard{1} << turn % 32, 0}, visit);
     }
   }
 
@@ -178,16 +177,16 @@ const RankBandLinks& PlacementIndex::links(HalfId half) const {
   };
   std::set<HalfId> steps, jumps, losses;
   for (const Bitboard men : own.men) {
-    const auto add_to = [&](std::set<HalfId>& bands) {
-      return [&, men](int from, int, int to) {
-        bands.insert(band_with(pieces, movement_.moved({men, 0}, from, to).men()));
-      };
+    const auto band_after = [&](int from, int to) {
+      return band_with(pieces, moved(movement_, {men, 0}, from, to).men());
     };
-    movement_.for_each_move<1>({men, 0}, add_to(steps));
+    for_each_step(movement_, {men, 0},
+                  [&](int from, int to) { steps.insert(band_after(from, to)); });
     for (Bitboard rest = men; rest; rest &= rest - 1) {
       if (pieces > 1) losses.insert(band_with(pieces - 1, men ^ lowest(rest)));
     }
-    movement_.for_each_move<2>({men, 0}, add_to(jumps));
+    for_each_hop(movement_, {men, 0},
+                 [&](int from, Hop hop) { jumps.insert(band_after(from, hop.to)); });
     if (count(men) < pieces) {
       jumps.insert(half & ~1u);
       if (pieces > 1) losses.insert(band_with(pieces - 1, men));

@@ -1,18 +1,20 @@
 #include "tablebase/index/table_rules.hpp"
 
+#include <optional>
 #include <stdexcept>
 #include <string>
 
-#include "draughts/checkers.hpp"
+#include "draughts/variants.hpp"
 
 namespace gamechest {
 namespace {
 
-template <class V>
+template <class G>
 TableRules rules_of(bool distances) {
-  using G = Checkers<V>;
+  using V = typename G::Variant;
+  static_assert(V::kId.size() <= kGameIdBytes);
   // Never destroyed, since a daemon thread may still read it while the process exits.
-  static const PlacementIndex& index = *new PlacementIndex({V::kCrowning, V::kManDirections});
+  static const PlacementIndex& index = *new PlacementIndex(G::template kMovement<kBlack>);
   return {.id = V::kId,
           .version = V::kRulesVersion,
           .must_capture_most = V::kMustCaptureMost,
@@ -29,9 +31,13 @@ TableRules rules_of(bool distances) {
 }  // namespace
 
 TableRules table_rules(std::string_view game_id, bool distances) {
-  if (game_id == AmericanVariant::kId) return rules_of<AmericanVariant>(distances);
-  if (game_id == HelpYourselfVariant::kId) return rules_of<HelpYourselfVariant>(distances);
-  if (game_id == CornerVariant::kId) return rules_of<CornerVariant>(distances);
+  std::optional<TableRules> found;
+  for_each_draughts_game([&]<class G>(G) {
+    if constexpr (kIsCheckers<G>) {
+      if (game_id == G::kId) found.emplace(rules_of<G>(distances));
+    }
+  });
+  if (found) return *found;
   throw std::invalid_argument(std::string(game_id) + " has no endgame tables");
 }
 

@@ -1,4 +1,4 @@
-// What the tables need to know about a kind of checkers.
+// What the tables need to know about a checkers variant.
 #pragma once
 
 #include <string_view>
@@ -10,6 +10,9 @@
 namespace gamechest {
 
 inline constexpr int kMostTablePieces = 8;
+
+// The room for a game's id in the header of a file.
+inline constexpr std::size_t kGameIdBytes = 24;
 
 struct TableRules {
   std::string_view id;

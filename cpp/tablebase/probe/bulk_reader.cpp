@@ -80,9 +80,8 @@ class BulkReader {
     MoveList<Query, kRowsInFlight> asked;
     for (std::size_t row = first; row < last; ++row) {
       if (queries_.outcomes[row] != kNotProven) continue;
-      const std::optional<Board> valid = unpacked(game, queries_.rows + 4 * row);
-      const Board board = valid ? *valid : board_at(row);
-      if (is_over(game, board)) {
+      const Board board = unpacked_or_throw(game, queries_.rows + 4 * row, row);
+      if (!has_moves(game, board)) {
         queries_.outcomes[row] = std::int8_t(game.final_outcome(board));
         queries_.plies[row] = 0;
         continue;
@@ -106,19 +105,6 @@ class BulkReader {
     if (later.empty()) return;
     const std::lock_guard lock(mutex_);
     for (const auto& [id, row] : later) waiting_[id].push_back(row);
-  }
-
-  template <class G>
-  static bool is_over(const G& game, const Board& board) {
-    // Nearly always a piece can step in a direction that every piece of its side may go.
-    const Bitboard free = board.empty();
-    const Bitboard steppers = board.turn == kBlack
-                                  ? step_origins<kDownLeft>(free) | step_origins<kDownRight>(free)
-                                  : step_origins<kUpLeft>(free) | step_origins<kUpRight>(free);
-    if (board.other && (board.own & steppers)) return false;
-    BoardMoves moves;
-    game.generate(board, moves);
-    return moves.empty();
   }
 
   void from_files(SubsliceId id, const std::vector<std::size_t>& rows) {

@@ -1,12 +1,9 @@
-#include "draughts/text.hpp"
+#include "draughts/scanner.hpp"
 
-#include <algorithm>
 #include <utility>
 
 namespace gamechest {
 namespace {
-
-constexpr std::size_t kLongestQuote = 60;
 
 // The spaces are all that Python's `str.split` knows, and two with no width.
 constexpr std::pair<std::string_view, char> kLookalikes[] = {
@@ -40,21 +37,6 @@ std::string plain_upper(std::string_view text) {
     text.remove_prefix(length);
   }
   return plain;
-}
-
-std::string in_quotes(std::string_view text) {
-  std::string shown(text.substr(0, kLongestQuote));
-  std::ranges::replace_if(shown, [](unsigned char c) { return c < ' ' || c == 0x7F; }, '?');
-  return "'" + shown + (text.size() > kLongestQuote ? "...'" : "'");
-}
-
-std::string square_names(Bitboard set) {
-  std::string names;
-  for (std::uint32_t left = to_numbered(set); left; left &= left - 1) {
-    if (!names.empty()) names += count(left) == 1 ? " and " : ", ";
-    names += std::to_string(lowest_bit(left) + 1);
-  }
-  return names;
 }
 
 }  // namespace gamechest

@@ -1,24 +1,14 @@
-// Reading text as people type it, and the pieces that error messages are made of.
+// Reading text as people type it.
 #pragma once
 
 #include <algorithm>
 #include <string>
 #include <string_view>
 
-#include "draughts/board.hpp"
-
 namespace gamechest {
 
 // The text in upper case, with typographic spaces, quotes, dashes and crosses made plain.
 std::string plain_upper(std::string_view text);
-
-// The text in quotes, cut short and kept to one line.
-std::string in_quotes(std::string_view text);
-
-// Such as "3, 12 and 20".
-std::string square_names(Bitboard set);
-
-inline std::string colour_name(Colour colour) { return colour == kBlack ? "Black" : "White"; }
 
 // Reads plain upper-case text from left to right, skipping the spaces between its parts.
 class Scanner {

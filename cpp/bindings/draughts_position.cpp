@@ -119,6 +119,16 @@ py::object stall_winners(const PositionObject& self, PyObject*) {
   return winners_of(endless_outcome(self.rules, self.board), self.board.turn);
 }
 
+py::object makes_progress(const PositionObject& self, PyObject* given) {
+  const BoardMove* const known = move_in(given);
+  const BoardMove move = known ? *known : legal_move(self, given);
+  const auto ask = [&]<class G>(const G&) {
+    if constexpr (kIsCheckers<G>) return G::makes_progress(self.board, move);
+    return true;
+  };
+  return py::bool_(std::visit(ask, self.rules));
+}
+
 py::object row(const PositionObject& self, PyObject*) {
   const auto [black, white, kings, seat] = packed(self.board);
   return py::make_tuple(black, white, kings, seat);
@@ -206,6 +216,7 @@ PyMethodDef position_methods[] = {
                             "or its text means."),
     taking_move<action>("action", "action($self, /, move)\n--\n\nThe number of a legal move."),
     {"_move_numbered", method<move_numbered>, METH_O, nullptr},
+    {"_makes_progress", method<makes_progress>, METH_O, nullptr},
     {"_read", method<read>, METH_O, nullptr},
     {},
 };
@@ -277,6 +288,14 @@ void bind_draughts(py::module_& module) {
   auto type = stolen<py::object>(PyType_FromSpec(&position_spec));
   module.attr("NativePosition") = type;
   position_type = reinterpret_cast<PyTypeObject*>(type.release().ptr());
+  py::list ids;
+  py::dict quiet_ply_limits;
+  for_each_draughts_game([&]<class G>(G) {
+    ids.append(G::kId);
+    if constexpr (kIsCheckers<G>) quiet_ply_limits[py::str(G::kId)] = G::kQuietPlyLimit;
+  });
+  module.attr("GAME_IDS") = py::tuple(ids);
+  module.attr("QUIET_PLY_LIMITS") = quiet_ply_limits;
   module.def("start", &start, py::arg("position_class"), py::arg("game"), py::arg("id"),
              py::arg("white_first"), py::arg("full_goal"));
   module.def("perft", &perft, py::arg("position"), py::arg("depth"), py::arg("threads"));

@@ -28,7 +28,7 @@ struct CornerVariant : AmericanVariant {
   static constexpr bool kManMoveIsProgress = false;
 };
 
-// Notation, perft, tables, search and the Python catalogue all follow from this list.
+// Notation, perft, tables and search all follow from this list. See docs/adding-a-game.md.
 // clang-format off
 using DraughtsRules = std::variant<
     Checkers<AmericanVariant>,

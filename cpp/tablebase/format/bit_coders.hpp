@@ -95,7 +95,7 @@ class ArithmeticReader : Interval {
 };
 
 // Rice coding, lowest bit first: `number >> shift` zeros, a one, and the low `shift` bits. Where
-// that would be long, kEscape zeros and a one come before the whole number in 15 bits.
+// that would be long, kRiceEscape zeros and a one come before the whole number in 15 bits.
 inline constexpr unsigned kRiceEscape = 16;
 inline constexpr int kRiceWholeBits = 15;
 

@@ -1,9 +1,9 @@
-// A page's outcomes, small enough that a search can keep every six-piece page in memory.
+// A page's WDL values, small enough that a search can keep every six-piece page in memory.
 //
-//   | a 2-byte number for each row | 16-byte patterns: lanes that win, lanes that lose |
+//   | a 2-byte number for each row | 16-byte patterns: columns that win, columns that lose |
 //
 // The first three patterns are all losses, all draws and all wins, and most rows are one of those.
-// What a lane that isn't stored holds has no meaning.
+// What a column that isn't stored holds has no meaning.
 #pragma once
 
 #include <cstring>
@@ -26,6 +26,7 @@ class PackedWdl {
   void set(std::size_t row, Outcome of_all) { numbers_[row] = std::uint16_t(int(of_all) + 1); }
 
   void set(std::size_t row, Pattern pattern) {
+    GAMECHEST_CHECK(patterns_.size() <= 0xFFFF);
     numbers_[row] = std::uint16_t(patterns_.size());
     patterns_.push_back(pattern);
   }
@@ -40,6 +41,7 @@ class PackedWdl {
   }
 
   static Outcome read(const Scores& block, std::size_t rows, std::size_t entry) {
+    GAMECHEST_CHECK(entry / kStripWidth < rows);
     const auto* numbers = block.data<std::uint16_t>();
     const auto& [wins, losses] =
         reinterpret_cast<const Pattern*>(numbers + rows)[numbers[entry / kStripWidth]];

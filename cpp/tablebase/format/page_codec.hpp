@@ -18,18 +18,18 @@ inline std::size_t entries_in_page(const SubsliceShape& shape, std::size_t page)
 
 template <class Stream>
 struct PageStreams {
-  Stream outcomes;
-  Stream distances;  // Empty in a table of outcomes alone.
+  Stream wdl;
+  Stream dtw;  // Empty in a WDL table.
 };
 
-PageStreams<Bytes> encode_page(const StoredPositions& lanes, std::size_t page,
+PageStreams<Bytes> encode_page(const StoredPositions& stored, std::size_t page,
                                const Scoring& scoring, const Scores& subslice);
 
 // Writes the page's stored positions from `scores[first_entry]` on, and leaves the others.
-void decode_page(const StoredPositions& lanes, std::size_t page, const Scoring& scoring,
+void decode_page(const StoredPositions& stored, std::size_t page, const Scoring& scoring,
                  PageStreams<ByteView> streams, Scores& scores, std::size_t first_entry);
 
-// The block of a `PackedWdl`. It serves tables with distances too, and skips those.
-SharedScores decode_wdl(const StoredPositions& lanes, std::size_t page, ByteView stream);
+// The block of a `PackedWdl`. `stream` is the WDL stream of a page of either kind of table.
+SharedScores decode_wdl(const StoredPositions& stored, std::size_t page, ByteView stream);
 
 }  // namespace gamechest

@@ -21,7 +21,7 @@ std::uint32_t word_at(ByteView bytes, std::size_t at) {
 // The start of the header, which says what the file is.
 struct Identity {
   Bytes bytes;
-  std::vector<std::pair<std::size_t, const char*>> faults;  // What a difference before each means.
+  std::vector<std::pair<std::size_t, const char*>> faults;  // Each field's end, and its message.
 
   Identity(const TableRules& rules, SliceId slice) : bytes(kMagic.begin(), kMagic.end()) {
     faults.emplace_back(bytes.size(), "it is not a table file");
@@ -45,12 +45,12 @@ Bytes slice_file_bytes(const TableRules& rules, SliceId slice, int longest,
                        const std::vector<PageStreams<Bytes>>& pages) {
   Bytes file = Identity(rules, slice).bytes, body;
   append_word(file, longest);
-  for (const auto& [outcomes, distances] : pages) {
+  for (const auto& [wdl, dtw] : pages) {
     const std::size_t start = body.size();
-    body.insert(body.end(), outcomes.begin(), outcomes.end());
-    body.insert(body.end(), distances.begin(), distances.end());
-    append_word(file, outcomes.size());
-    append_word(file, distances.size());
+    body.insert(body.end(), wdl.begin(), wdl.end());
+    body.insert(body.end(), dtw.begin(), dtw.end());
+    append_word(file, wdl.size());
+    append_word(file, dtw.size());
     append_word(file, crc32(ByteView(body).subspan(start)));
   }
   append_word(file, crc32(file));
@@ -78,10 +78,10 @@ SliceFile::SliceFile(const TableRules& rules, SliceId slice, ByteView bytes)
 
   ByteView rest = bytes.subspan(header + 4);
   for (std::size_t entry = directory; entry < header; entry += kPageEntryBytes) {
-    const std::size_t outcome_bytes = word_at(bytes, entry);
-    const std::size_t size = outcome_bytes + word_at(bytes, entry + 4);
+    const std::size_t wdl_bytes = word_at(bytes, entry);
+    const std::size_t size = wdl_bytes + word_at(bytes, entry + 4);
     if (size > rest.size()) throw DamagedTable("it is cut short");
-    pages_.push_back({rest.first(size), outcome_bytes, word_at(bytes, entry + 8)});
+    pages_.push_back({rest.first(size), wdl_bytes, word_at(bytes, entry + 8)});
     rest = rest.subspan(size);
   }
   if (!rest.empty()) throw DamagedTable("it has bytes after its end");
@@ -89,7 +89,7 @@ SliceFile::SliceFile(const TableRules& rules, SliceId slice, ByteView bytes)
 
 PageStreams<ByteView> SliceFile::checked(const Page& page) const {
   if (crc32(page.bytes) != page.checksum) throw DamagedTable("the checksum of a page is wrong");
-  return {page.bytes.first(page.outcome_bytes), page.bytes.subspan(page.outcome_bytes)};
+  return {page.bytes.first(page.wdl_bytes), page.bytes.subspan(page.wdl_bytes)};
 }
 
 PageStreams<ByteView> SliceFile::page(SubsliceId subslice, std::size_t page) const {

@@ -20,7 +20,7 @@ struct DamagedTable : TableError {
   using TableError::TableError;
 };
 
-// Both stored subslices' pages, the first subslice's first.
+// `pages` are those of subslice 0, followed by those of subslice 2.
 Bytes slice_file_bytes(const TableRules& rules, SliceId slice, int longest,
                        const std::vector<PageStreams<Bytes>>& pages);
 
@@ -41,7 +41,7 @@ class SliceFile {
  private:
   struct Page {
     ByteView bytes;
-    std::size_t outcome_bytes;
+    std::size_t wdl_bytes;
     std::uint32_t checksum;
   };
 

@@ -12,17 +12,18 @@ struct Strip {
   Strip(const std::vector<Placement>& movers, std::size_t strip) {
     for (std::size_t at = strip * kStripWidth;
          at < std::min((strip + 1) * kStripWidth, movers.size()); ++at) {
-      const StripMask lane = StripMask{1} << at % kStripWidth;
-      present |= lane;
+      const StripMask column = StripMask{1} << at % kStripWidth;
+      present |= column;
       for (Bitboard rest = movers[at].pieces; rest; rest &= rest - 1) {
-        pieces[lowest_bit(rest)] |= lane;
-        if (movers[at].kings & lowest(rest)) kings[lowest_bit(rest)] |= lane;
+        pieces[lowest_bit(rest)] |= column;
+        if (movers[at].kings & lowest(rest)) kings[lowest_bit(rest)] |= column;
       }
     }
   }
 
   StoredRow against(Placement opponent, const Movement& movement) const {
     const Bitboard enemies = turned(opponent.pieces), enemy_kings = turned(opponent.kings);
+    // `free_at` gives the columns in which a bit is on the board and empty.
     const std::uint64_t closed = enemies | std::uint64_t{1} << kOffBoard;
     const auto free_at = [&](int bit) { return ~pieces[bit] & ((closed >> bit & 1) - 1); };
     StoredRow row{present, 0};

@@ -36,6 +36,8 @@ class Builder {
     };
     std::vector<SliceId> alone, together;
     for (const SliceId slice : wave) (too_large(slice) ? alone : together).push_back(slice);
+    // In a short wave, the last few would leave threads idle. If they are large, share each
+    // instead.
     if (together.size() < threads ||
         (together.size() < 3 * threads && together.size() % threads != 0)) {
       const auto spare = std::ptrdiff_t(together.size() % threads);
@@ -93,10 +95,13 @@ class Builder {
     return tablebase_.cache().reserved(needed - memory_to_solve(rules_, slice, false));
   }
 
-  // What no slice of the plan will read again is the first to leave memory.
+  // Marks the slices that the rest of the plan won't read, so that the cache drops them first.
   void retire_after(SliceId done) {
     std::vector<SliceId> candidates = slices_after(rules_.index, done);
-    for (const SliceId later : candidates) --readers_left_[later];
+    for (const SliceId later : candidates) {
+      GAMECHEST_CHECK(readers_left_[later] > 0);
+      --readers_left_[later];
+    }
     candidates.push_back(done);
     for (const SliceId slice : candidates) {
       // Smaller tables are also read by captures of several pieces, which the plan doesn't list.

@@ -24,6 +24,8 @@ class PinnedSubslices {
     if (slot.key != id.key()) [[unlikely]] {
       slot = pin(id);
     }
+    GAMECHEST_CHECK(mover.index < index_.size(mover.half));
+    GAMECHEST_CHECK(opponent.index < index_.size(opponent.half));
     return slot.scores[mover.index / kStripWidth * slot.strip_size +
                        opponent.index * std::size_t{kStripWidth} + mover.index % kStripWidth];
   }
@@ -44,7 +46,7 @@ class PinnedSubslices {
   const PlacementIndex& index_;
   SubsliceSource source_;
   std::map<SubsliceId, SharedScores> pinned_;
-  Slot slots_[256];
+  Slot slots_[256];  // A direct-mapped cache of `pinned_`.
 };
 
 }  // namespace gamechest

@@ -27,7 +27,7 @@ void list_rows_read(PlacementMoves& moves) {
     for (auto step = moves.steps.first[top]; step < moves.steps.first[bottom]; ++step) {
       const std::uint32_t row = moves.steps.items[step];
       auto read = std::ranges::find(reads.begin() + first_read, reads.end(), row / kStripWidth,
-                                    &RowsRead::group);
+                                    &RowsRead::strip);
       if (read == reads.end()) read = reads.insert(read, {row / kStripWidth, 0});
       read->rows |= StripMask{1} << row % kStripWidth;
     }

@@ -7,7 +7,7 @@
 
 namespace gamechest {
 
-// A list for each placement, end to end.
+// Many lists in one array. List n is `items` from `first[n]` up to `first[n + 1]`.
 template <class Item>
 struct Lists {
   std::vector<std::uint32_t> first{0};
@@ -24,20 +24,21 @@ struct Jump {
   Hop further[3];
 };
 
-// The rows that a group of 64 placements steps to, within one group of 64 rows.
+// Which of 64 consecutive rows of the next subslice a strip of movers steps to.
 struct RowsRead {
-  std::uint32_t group;
+  std::uint32_t strip;
   StripMask rows;
 };
 
 struct PlacementMoves {
-  // With `in_slice`, a step to the band's other half is in `steps`. Every other step is an exit.
+  // With `in_slice`, a step to the rank band's other half is in `steps`. Every other step is an
+  // exit.
   PlacementMoves(const PlacementIndex& index, HalfId half, bool in_slice);
 
   std::vector<Placement> placements;
   std::vector<Bitboard> step_targets;
   Lists<std::uint32_t> steps;
-  Lists<RowsRead> rows_read;  // For each group of 64 placements.
+  Lists<RowsRead> rows_read;  // For each strip of 64 placements.
   Lists<Exit> exits;
   std::vector<HalfId> exit_halves;  // What `Exit::subslice` stands for.
   Lists<Jump> jumps;

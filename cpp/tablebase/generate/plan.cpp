@@ -27,7 +27,7 @@ std::vector<SubsliceId> subslices_after_capture(const PlacementIndex& index, Sub
   return subslices;
 }
 
-// Fewer pieces first. One split of the pieces is finished before the next, which needs none of it.
+// Orders slices by their number of pieces, and then 5 v 1 before 4 v 2, which never needs it.
 auto material_of(SliceId slice) {
   return std::pair(slice.first.pieces(),
                    std::min(pieces_in(slice.first.movers), pieces_in(slice.first.opponents)));
@@ -38,7 +38,8 @@ class Planner {
   Planner(Tablebase& tablebase, const Control& control)
       : tablebase_(tablebase), control_(control) {}
 
-  // How many waves of its own material must be done before the slice is ready.
+  // Schedules the slice, after all that it needs. Returns how many waves of its own material it
+  // takes until the slice is solved.
   int waves_until_ready(SliceId slice) {
     if (const auto known = ready_after_.find(slice); known != ready_after_.end())
       return known->second;
@@ -123,7 +124,7 @@ std::size_t memory_to_solve(const TableRules& rules, SliceId slice, bool wide) {
     most_read = std::max(most_read, read);
     move_lists += index.size(id.movers) * kMoveBytesPerPiece * pieces_in(id.movers);
   }
-  // Each position has a score and two bounds.
+  // Each entry has a score, and the floor and the ceiling of its successor range.
   return ((3 * entries_in(index, slice) + most_read) << wide) + move_lists;
 }
 

@@ -8,8 +8,8 @@
 namespace gamechest {
 namespace {
 
-// How many squares of 64 by 64 a thread takes at a time.
-constexpr std::size_t kGroupsInTask = 256;
+// How many tiles a thread takes at a time.
+constexpr std::size_t kTilesInTask = 256;
 
 template <class T>
 class SubsliceSolver {
@@ -23,9 +23,9 @@ class SubsliceSolver {
         workers_(workers),
         scores_(std::make_shared<Scores>(shape_.entries(), kIsWide<T>)),
         changed_(shape_.rows() / kStripWidth) {
-    for_each_task([&](std::size_t strip, std::size_t first, std::size_t last, int) {
-      for (std::size_t group = first; group < last; ++group) {
-        std::fill_n(square(strip, group)->lanes, kStripWidth * kStripWidth,
+    for_each_task([&](std::size_t opponent_strip, std::size_t first, std::size_t last, int) {
+      for (std::size_t mover_strip = first; mover_strip < last; ++mover_strip) {
+        std::fill_n(tile(opponent_strip, mover_strip)->columns, kStripWidth * kStripWidth,
                     score_of<T>(scoring_.endless, 0));
       }
     });
@@ -33,10 +33,12 @@ class SubsliceSolver {
 
   const std::shared_ptr<Scores>& scores() const { return scores_; }
 
-  // Finds every position's bounds and first score. In a slice, the bounds go to `kept`.
-  void begin(const SubsliceSource& source, const SubsliceSolver* next, Bounds<T>* kept) {
+  // Finds every position's successor range and first score. If `update` is to follow, `next` solves
+  // the next subslice of the slice, and `kept` is room for the ranges.
+  void begin(const SubsliceSource& source, const SubsliceSolver* next, SuccessorRange<T>* kept) {
+    GAMECHEST_CHECK(!next == !kept && (!next || next->id_ == id_.next_in_slice()));
     next_ = next;
-    bounds_ = kept;
+    ranges_ = kept;
     const bool with_steps = next || !id_.is_stored();
     std::vector<SharedScores> exit_subslices;
     for (const HalfId half : moves_.exit_halves) {
@@ -46,91 +48,100 @@ class SubsliceSolver {
     const std::vector<Placement> opponents = rules_.index.placements(id_.opponents);
     std::vector<std::unique_ptr<ForcedMoves<T>>> forced_by_worker(workers_.threads);
 
-    for_each_task([&](std::size_t strip, std::size_t first, std::size_t last, int worker) {
+    for_each_task([&](std::size_t opponent_strip, std::size_t first, std::size_t last, int worker) {
       auto& forced = forced_by_worker[worker];
       if (!forced) forced = std::make_unique<ForcedMoves<T>>(rules_, id_, moves_, source);
-      forced->face(std::span(opponents).subspan(strip * kStripWidth, in_group(opponents, strip)));
-      std::vector<const Row<T>*> exit_strips;
+      forced->set_opponents(std::span(opponents).subspan(opponent_strip * kStripWidth,
+                                                         in_strip(opponents, opponent_strip)));
+      std::vector<const ScoreRow<T>*> exit_strips;
       for (const SharedScores& subslice : exit_subslices)
-        exit_strips.push_back(strip_of(*subslice, strip));
+        exit_strips.push_back(strip_of(*subslice, opponent_strip));
 
-      for (std::size_t group = first; group < last; ++group) {
-        Row<T> settled[kStripWidth];
-        Bounds<T> passing[kStripWidth];
-        Bounds<T>* const bounds = kept ? kept_bounds(strip, group) : passing;
-        const std::uint32_t top = std::uint32_t(group * kStripWidth);
-        const int movers = in_group(moves_.placements, group);
+      for (std::size_t mover_strip = first; mover_strip < last; ++mover_strip) {
+        ScoreRow<T> settled[kStripWidth];
+        SuccessorRange<T> discarded[kStripWidth];
+        SuccessorRange<T>* const ranges =
+            kept ? kept_ranges(opponent_strip, mover_strip) : discarded;
+        const std::uint32_t top = std::uint32_t(mover_strip * kStripWidth);
+        const int movers = in_strip(moves_.placements, mover_strip);
         for (int mover = 0; mover < movers; ++mover) forced->settle(top + mover, settled[mover]);
-        const BoundsTask<T> task{movers,
-                                 &moves_.placements[top],
-                                 with_steps ? &moves_.exits.first[top] : no_exits.data(),
-                                 moves_.exits.items.data(),
-                                 exit_strips.data(),
-                                 forced->occupied(),
-                                 settled,
-                                 bounds};
-        GAMECHEST_DISPATCH(find_bounds(task));
-        changed(strip, group) = sweep_square(strip, group, bounds);
+        const RangeTask<T> task{movers,
+                                &moves_.placements[top],
+                                with_steps ? &moves_.exits.first[top] : no_exits.data(),
+                                moves_.exits.items.data(),
+                                exit_strips.data(),
+                                forced->occupied(),
+                                settled,
+                                ranges};
+        GAMECHEST_DISPATCH(find_ranges(task));
+        changed(opponent_strip, mover_strip) = sweep_tile(opponent_strip, mover_strip, ranges);
       }
     });
   }
 
   // Takes in what changed in the next subslice, and tells whether anything changed here.
   bool update() {
-    for_each_task([&](std::size_t strip, std::size_t first, std::size_t last, int) {
-      const StripMask* const changed_rows = &next_->changed_[strip * next_->opponent_strips()];
+    for_each_task([&](std::size_t opponent_strip, std::size_t first, std::size_t last, int) {
+      const StripMask* const changed_rows =
+          &next_->changed_[opponent_strip * next_->opponent_strips()];
       const Lists<RowsRead>& reads = moves_.rows_read;
-      for (std::size_t group = first; group < last; ++group) {
+      for (std::size_t mover_strip = first; mover_strip < last; ++mover_strip) {
         StripMask stale = 0;
-        for (auto read = reads.first[group]; read < reads.first[group + 1]; ++read) {
-          stale |= changed_rows[reads.items[read].group] & reads.items[read].rows;
+        for (auto read = reads.first[mover_strip]; read < reads.first[mover_strip + 1]; ++read) {
+          stale |= changed_rows[reads.items[read].strip] & reads.items[read].rows;
         }
-        changed(strip, group) = stale ? sweep_square(strip, group, kept_bounds(strip, group)) : 0;
+        changed(opponent_strip, mover_strip) =
+            stale
+                ? sweep_tile(opponent_strip, mover_strip, kept_ranges(opponent_strip, mover_strip))
+                : 0;
       }
     });
     return std::ranges::any_of(changed_, [](StripMask rows) { return rows != 0; });
   }
 
  private:
-  // Here a "strip" is 64 opponents, as in the subslices that moves lead to, and a "group" is 64
-  // movers.
   std::size_t opponent_strips() const { return shape_.rows_in_strip / kStripWidth; }
-  std::size_t mover_groups() const { return shape_.strips; }
+  std::size_t mover_strips() const { return shape_.strips; }
 
-  static int in_group(const std::vector<Placement>& placements, std::size_t group) {
-    return int(std::min<std::size_t>(kStripWidth, placements.size() - group * kStripWidth));
-  }
-
-  const Row<T>* strip_of(const Scores& later, std::size_t strip) const {
-    return later.data<Row<T>>() + later.size() / kStripWidth / opponent_strips() * strip;
-  }
-  Row<T>* square(std::size_t strip, std::size_t group) const {
-    return scores_->data<Row<T>>() + group * shape_.rows_in_strip + strip * kStripWidth;
-  }
-  Bounds<T>* kept_bounds(std::size_t strip, std::size_t group) const {
-    return bounds_ + (strip * mover_groups() + group) * kStripWidth;
-  }
-  StripMask& changed(std::size_t strip, std::size_t group) {
-    return changed_[group * opponent_strips() + strip];
+  static int in_strip(const std::vector<Placement>& placements, std::size_t mover_strip) {
+    return int(std::min<std::size_t>(kStripWidth, placements.size() - mover_strip * kStripWidth));
   }
 
-  StripMask sweep_square(std::size_t strip, std::size_t group, const Bounds<T>* bounds) const {
-    const SweepTask<T> task{in_group(moves_.placements, group),
-                            bounds,
-                            &moves_.steps.first[group * kStripWidth],
+  // In a subslice that a move leads to, these opponents are the movers, and so one of its strips.
+  const ScoreRow<T>* strip_of(const Scores& later, std::size_t opponent_strip) const {
+    GAMECHEST_CHECK(later.wide() == kIsWide<T> && opponent_strip < opponent_strips());
+    return later.data<ScoreRow<T>>() +
+           later.size() / kStripWidth / opponent_strips() * opponent_strip;
+  }
+  ScoreRow<T>* tile(std::size_t opponent_strip, std::size_t mover_strip) const {
+    return scores_->data<ScoreRow<T>>() + mover_strip * shape_.rows_in_strip +
+           opponent_strip * kStripWidth;
+  }
+  SuccessorRange<T>* kept_ranges(std::size_t opponent_strip, std::size_t mover_strip) const {
+    return ranges_ + (opponent_strip * mover_strips() + mover_strip) * kStripWidth;
+  }
+  StripMask& changed(std::size_t opponent_strip, std::size_t mover_strip) {
+    return changed_[mover_strip * opponent_strips() + opponent_strip];
+  }
+
+  StripMask sweep_tile(std::size_t opponent_strip, std::size_t mover_strip,
+                       const SuccessorRange<T>* ranges) const {
+    const SweepTask<T> task{in_strip(moves_.placements, mover_strip),
+                            ranges,
+                            &moves_.steps.first[mover_strip * kStripWidth],
                             moves_.steps.items.data(),
-                            next_ ? strip_of(*next_->scores_, strip) : nullptr,
+                            next_ ? strip_of(*next_->scores_, opponent_strip) : nullptr,
                             scoring_,
-                            square(strip, group)};
+                            tile(opponent_strip, mover_strip)};
     return GAMECHEST_DISPATCH(sweep(task));
   }
 
   void for_each_task(auto&& run) const {
-    const std::size_t parts = (mover_groups() + kGroupsInTask - 1) / kGroupsInTask;
+    const std::size_t parts = (mover_strips() + kTilesInTask - 1) / kTilesInTask;
     parallel_for(opponent_strips() * parts, workers_.threads, [&](std::size_t task, int worker) {
       workers_.control.throw_if_stopped();
-      const std::size_t first = task % parts * kGroupsInTask;
-      run(task / parts, first, std::min(first + kGroupsInTask, mover_groups()), worker);
+      const std::size_t first = task % parts * kTilesInTask;
+      run(task / parts, first, std::min(first + kTilesInTask, mover_strips()), worker);
     });
   }
 
@@ -143,16 +154,17 @@ class SubsliceSolver {
   std::shared_ptr<Scores> scores_;
   std::vector<StripMask> changed_;  // For each 64 rows, those that the last pass changed.
   const SubsliceSolver* next_ = nullptr;
-  Bounds<T>* bounds_ = nullptr;
+  SuccessorRange<T>* ranges_ = nullptr;
 };
 
 template <class T>
 int longest_in(const Scores& scores) {
-  // Less one and unsigned, a draw is the largest size and so never the least.
-  using Size = std::make_unsigned_t<T>;
-  Size least = kTop<T> - 1;
+  // The longest ending has the score of least magnitude. A draw is 0: subtracting 1 wraps it to the
+  // maximum, so the minimum ignores draws.
+  using Magnitude = std::make_unsigned_t<T>;
+  Magnitude least = kTop<T> - 1;
   for (const T score : std::span(scores.data<T>(), scores.size())) {
-    least = std::min(least, Size((score < 0 ? -score : score) - 1));
+    least = std::min(least, Magnitude((score < 0 ? -score : score) - 1));
   }
   return kTop<T> - 1 - least;
 }
@@ -161,20 +173,21 @@ template <class T>
 SolvedSlice solve_with(const TableRules& rules, SliceId slice, const SubsliceSource& source,
                        Workers workers, Buffer& scratch) {
   std::optional<SubsliceSolver<T>> solvers[4];
-  std::size_t first_bound[5] = {};
+  std::size_t first_range[5] = {};
   for (int at = 0; at < 4; ++at) {
     solvers[at].emplace(rules, slice.subslices()[at], true, workers);
-    first_bound[at + 1] = first_bound[at] + solvers[at]->scores()->size() / kStripWidth;
+    first_range[at + 1] = first_range[at] + solvers[at]->scores()->size() / kStripWidth;
   }
-  if (const std::size_t bytes = first_bound[4] * sizeof(Bounds<T>); scratch.bytes() < bytes) {
+  if (const std::size_t bytes = first_range[4] * sizeof(SuccessorRange<T>);
+      scratch.bytes() < bytes) {
     scratch = Buffer();
     scratch = Buffer(bytes);
   }
 
-  // Against the direction of play, so that each pass builds on the one before.
+  // The subslices are taken against the direction of play, so that each reads the latest scores.
   for (int at = 3; at >= 0; --at) {
     solvers[at]->begin(source, &*solvers[(at + 1) % 4],
-                       static_cast<Bounds<T>*>(scratch.data()) + first_bound[at]);
+                       static_cast<SuccessorRange<T>*>(scratch.data()) + first_range[at]);
   }
   for (int at = 3; solvers[at]->update(); at = (at + 3) % 4) continue;
 

@@ -1,8 +1,8 @@
-// Retrograde analysis of one slice of subslices, given the subslices that its moves lead to.
+// Retrograde analysis of one slice, given the subslices that its moves lead to.
 //
 // Every score starts as that of endless play, and is worked out again from its successors until
 // nothing changes. A score only ever moves away from where it started, and never past the truth, so
-// the fixed point is exact. A square of 64 by 64 is skipped when no row that it reads has changed.
+// the fixed point is exact. A tile of 64 by 64 is skipped when no row that it reads has changed.
 #pragma once
 
 #include <array>

@@ -1,7 +1,8 @@
-// The vector steps of retrograde analysis. Each works on a square of 64 movers by 64 opponents,
-// with a row for each mover: the subslice's own layout, transposed. In that layout a step of the
-// mover leads to one whole row of the next subslice, whatever the opponent, so it costs one vector
-// `min`.
+// The vector steps of retrograde analysis. Each works on a tile of 64 movers by 64 opponents.
+//
+// A tile is worked on transposed, with a row for each mover. After a step the mover is the
+// opponent, so the step leads to one whole row of the next subslice, and costs one vector `min` for
+// all 64.
 #pragma once
 
 #include <cstdint>
@@ -12,50 +13,53 @@
 namespace gamechest {
 
 template <class T>
-struct alignas(64) Row {
-  T lanes[kStripWidth];
+struct alignas(64) ScoreRow {
+  T columns[kStripWidth];
 };
 
-// What a position's lowest successor is known to lie between. A capture, or having no position at
-// all, fixes it; otherwise the steps that leave the slice give a ceiling.
+// What the lowest score among a position's successors is known to lie between. Floor and ceiling
+// are equal if a capture is due or there is no move, and both are kNoValue if the placements
+// overlap. Otherwise the ceiling is the lowest score that a step out of the slice leads to.
 template <class T>
-struct Bounds {
-  Row<T> floor;
-  Row<T> ceiling;
+struct SuccessorRange {
+  ScoreRow<T> floor;
+  ScoreRow<T> ceiling;
 };
 
-// A step to a row of one of several subslices.
+// A step that leaves the slice, for a row of a finished subslice.
 struct Exit {
   std::uint32_t subslice;
   std::uint32_t row;
 };
 
 template <class T>
-struct BoundsTask {
+struct RangeTask {
   int movers;
   const Placement* placements;
   const std::uint32_t* first_exit;  // For each mover, and one past the last.
   const Exit* exits;
-  const Row<T>* const* exit_strips;
-  const Row<T>* occupied;  // By bit: kNoValue in the opponents that stand there. Last, the padding.
-  const Row<T>* forced;    // By mover: the lowest successor where that is settled, or kNoValue.
-  Bounds<T>* bounds;
+  const ScoreRow<T>* const* exit_strips;
+  // By bit: kNoValue for the opponents with a piece there, and -kNoValue for the others. The row at
+  // kOffBoard marks the columns that are padding.
+  const ScoreRow<T>* occupied;
+  const ScoreRow<T>* forced;  // By mover: the lowest successor where that is settled, or kNoValue.
+  SuccessorRange<T>* ranges;
 };
 
 template <class T>
 struct SweepTask {
   int movers;
-  const Bounds<T>* bounds;
+  const SuccessorRange<T>* ranges;
   const std::uint32_t* first_step;  // For each mover, and one past the last.
-  const std::uint32_t* steps;       // Mnk of `next_strip`.
-  const Row<T>* next_strip;
+  const std::uint32_t* steps;       // Rows of `next_strip`.
+  const ScoreRow<T>* next_strip;
   Scoring scoring;
-  Row<T>* scores;  // 64 rows of the subslice, one for each opponent.
+  ScoreRow<T>* scores;  // 64 rows of the subslice, one for each opponent.
 };
 
 // `sweep` returns which rows of `scores` it changed.
-GAMECHEST_DECLARE_PER_ISA(void find_bounds(const BoundsTask<NarrowScore>&);
-                          void find_bounds(const BoundsTask<Score>&);
+GAMECHEST_DECLARE_PER_ISA(void find_ranges(const RangeTask<NarrowScore>&);
+                          void find_ranges(const RangeTask<Score>&);
                           StripMask sweep(const SweepTask<NarrowScore>&);
                           StripMask sweep(const SweepTask<Score>&);)
 

@@ -3,8 +3,11 @@
 #include <cstring>
 #include <utility>
 
-#include "support/isa_begin.hpp"
 #include "tablebase/generate/retrograde_kernel.hpp"
+
+// clang-format off
+#include "support/isa_begin.hpp"
+// clang-format on
 
 namespace gamechest::GAMECHEST_ISA {
 namespace {
@@ -22,10 +25,12 @@ struct Kernel {
   typedef T Vector __attribute__((vector_size(kVectorBytes), may_alias));
   static constexpr int kWidth = kVectorBytes / sizeof(T);
   static constexpr int kParts = kStripWidth / kWidth;
-  static constexpr int kSide = 16 / sizeof(T);  // Of the squares that shuffles can transpose.
+  static constexpr int kSide = 16 / sizeof(T);  // Of the blocks that shuffles can transpose.
 
-  static const Vector* parts(const Row<T>& row) { return reinterpret_cast<const Vector*>(&row); }
-  static Vector* parts(Row<T>& row) { return reinterpret_cast<Vector*>(&row); }
+  static const Vector* parts(const ScoreRow<T>& row) {
+    return reinterpret_cast<const Vector*>(&row);
+  }
+  static Vector* parts(ScoreRow<T>& row) { return reinterpret_cast<Vector*>(&row); }
   static Vector all(T value) { return Vector{} + value; }
   static Vector min(Vector a, Vector b) { return a < b ? a : b; }
   static Vector max(Vector a, Vector b) { return a > b ? a : b; }
@@ -55,8 +60,8 @@ struct Kernel {
 #undef GAMECHEST_SOURCE
   }
 
-  // Interleaving kSide rows log2(kSide) times transposes each of their squares.
-  static void transpose(const Row<T>* from, Row<T>* to) {
+  // Interleaving kSide rows log2(kSide) times transposes each kSide by kSide block of them.
+  static void transpose(const ScoreRow<T>* from, ScoreRow<T>* to) {
     constexpr auto lanes = std::make_integer_sequence<int, kWidth>();
     for (int top = 0; top < int(kStripWidth); top += kSide) {
       for (int part = 0; part < kParts; ++part) {
@@ -77,7 +82,7 @@ struct Kernel {
         for (int row = 0; row < kSide; ++row) {
           const Vector columns = rows[row];
           for (int left = 0; left < kWidth; left += kSide) {
-            std::memcpy(to[part * kWidth + left + row].lanes + top,
+            std::memcpy(to[part * kWidth + left + row].columns + top,
                         reinterpret_cast<const T*>(&columns) + left, 16);
           }
         }
@@ -85,7 +90,7 @@ struct Kernel {
     }
   }
 
-  static void find_bounds(const BoundsTask<T>& task) {
+  static void find_ranges(const RangeTask<T>& task) {
     for (int mover = 0; mover < task.movers; ++mover) {
       Vector floor[kParts], ceiling[kParts];
       for (int part = 0; part < kParts; ++part) {
@@ -103,28 +108,28 @@ struct Kernel {
         for (int part = 0; part < kParts; ++part) ceiling[part] = min(ceiling[part], next[part]);
       }
       for (int part = 0; part < kParts; ++part) {
-        parts(task.bounds[mover].floor)[part] = floor[part];
-        parts(task.bounds[mover].ceiling)[part] = ceiling[part];
+        parts(task.ranges[mover].floor)[part] = floor[part];
+        parts(task.ranges[mover].ceiling)[part] = ceiling[part];
       }
     }
   }
 
   // A step onto an opponent's piece finds kNoValue there, which `min` ignores.
   template <bool Flat>
-  static void back_up(const SweepTask<T> task, Row<T>* scores) {
+  static void back_up(const SweepTask<T> task, ScoreRow<T>* scores) {
     const Vector bias = all(T(task.scoring.bias));
     const Vector flat_above = all(task.scoring.flat_wins ? 0 : kNoValue<T>);
     const Vector flat_below = all(task.scoring.flat_losses ? 0 : -kNoValue<T>);
     for (int mover = 0; mover < task.movers; ++mover) {
       Vector lowest[kParts];
       for (int part = 0; part < kParts; ++part)
-        lowest[part] = parts(task.bounds[mover].ceiling)[part];
+        lowest[part] = parts(task.ranges[mover].ceiling)[part];
       for (auto step = task.first_step[mover]; step < task.first_step[mover + 1]; ++step) {
         const Vector* next = parts(task.next_strip[task.steps[step]]);
         for (int part = 0; part < kParts; ++part) lowest[part] = min(lowest[part], next[part]);
       }
       for (int part = 0; part < kParts; ++part) {
-        const Vector best = max(lowest[part], parts(task.bounds[mover].floor)[part]);
+        const Vector best = max(lowest[part], parts(task.ranges[mover].floor)[part]);
         Vector score = bias - best - (best > bias);  // A true comparison is -1.
         if (Flat) score = score > flat_above ? all(kTop<T>) : score;
         if (Flat) score = score < flat_below ? all(-kTop<T>) : score;
@@ -137,8 +142,8 @@ struct Kernel {
   }
 
   static StripMask sweep(const SweepTask<T>& task) {
-    Row<T> by_mover[kStripWidth], by_opponent[kStripWidth];
-    Row<T>* const scores = task.scores;
+    ScoreRow<T> by_mover[kStripWidth], by_opponent[kStripWidth];
+    ScoreRow<T>* const scores = task.scores;
     for (int opponent = 0; opponent < int(kStripWidth); ++opponent)
       __builtin_prefetch(scores + opponent);
     const bool flat = task.scoring.flat_wins || task.scoring.flat_losses;
@@ -159,8 +164,8 @@ struct Kernel {
 
 }  // namespace
 
-void find_bounds(const BoundsTask<NarrowScore>& task) { Kernel<NarrowScore>::find_bounds(task); }
-void find_bounds(const BoundsTask<Score>& task) { Kernel<Score>::find_bounds(task); }
+void find_ranges(const RangeTask<NarrowScore>& task) { Kernel<NarrowScore>::find_ranges(task); }
+void find_ranges(const RangeTask<Score>& task) { Kernel<Score>::find_ranges(task); }
 StripMask sweep(const SweepTask<NarrowScore>& task) { return Kernel<NarrowScore>::sweep(task); }
 StripMask sweep(const SweepTask<Score>& task) { return Kernel<Score>::sweep(task); }
 

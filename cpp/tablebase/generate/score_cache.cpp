@@ -37,11 +37,12 @@ void ScoreCache::insert(CacheKey key, SharedScores scores) {
   const std::lock_guard lock(mutex_);
   if (touch(key)) return;
   if (key.page == CacheKey::kWholeSubslice) {
+    // A whole subslice makes its pages redundant.
     auto page = entries_.lower_bound({key.distances, key.subslice, 0});
     while (page != entries_.end() && page->first < key) erase(page++->second);
     ++epoch_;
   }
-  // Somewhat further than it must, so that readers aren't made to let go at every insertion.
+  // Each eviction makes every reader drop what it holds, so free 3% more than is needed.
   if (bytes_ + scores->bytes() > budget_) {
     shrink_to(budget_ - std::min(budget_, scores->bytes() + budget_ / 32));
   }
@@ -58,6 +59,7 @@ void ScoreCache::retire(CacheKey key) {
 
 void ScoreCache::reserve(std::ptrdiff_t bytes) {
   const std::lock_guard lock(mutex_);
+  GAMECHEST_CHECK(bytes >= 0 || reserved_ >= std::size_t(-bytes));
   reserved_ += std::size_t(bytes);
   shrink_to(budget_ = memory_ - std::min(memory_, reserved_));
 }
@@ -79,6 +81,7 @@ void ScoreCache::clear() {
 }
 
 void ScoreCache::erase(Entries::iterator entry) {
+  GAMECHEST_CHECK(bytes_ >= entry->second->bytes());
   bytes_ -= entry->second->bytes();
   entries_.erase(entry->first);
   oldest_first_.erase(entry);

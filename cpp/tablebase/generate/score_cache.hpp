@@ -50,7 +50,8 @@ class ScoreCache {
   bool has_room_for(std::size_t bytes);
   void clear();
 
-  // Changes when scores are dropped or a subslice arrives. Whoever holds on to scores lets go then.
+  // Changes when scores are dropped or a whole subslice arrives. A reader that keeps pointers to
+  // scores must then release them, or the memory would not be freed.
   std::uint64_t epoch() const { return epoch_.load(std::memory_order_relaxed); }
 
  private:

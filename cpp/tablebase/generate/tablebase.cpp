@@ -20,11 +20,11 @@ SharedScores Tablebase::subslice(SubsliceId id, Workers workers) {
     const std::shared_ptr<Scores> scores = derive_subslice(rules_, id, wide, source, workers);
     if (!id.is_stored()) return scores;
 
-    const StoredPositions lanes(rules_.index, id);
+    const StoredPositions stored(rules_.index, id);
     folder_.read(SliceId::of(id), [&](const SliceFile& file) {
-      parallel_for(pages_in(lanes.shape()), workers.threads, [&](std::size_t page, int) {
+      parallel_for(pages_in(stored.shape()), workers.threads, [&](std::size_t page, int) {
         workers.control.throw_if_stopped();
-        decode_page(lanes, page, scoring(id), file.page(id, page), *scores, page * kEntriesInPage);
+        decode_page(stored, page, scoring(id), file.page(id, page), *scores, page * kEntriesInPage);
       });
     });
     return scores;
@@ -32,24 +32,26 @@ SharedScores Tablebase::subslice(SubsliceId id, Workers workers) {
 }
 
 SharedScores Tablebase::page(SubsliceId id, std::size_t page) {
+  GAMECHEST_CHECK(id.is_stored());
   return cache_.find_or_make(key(id, page), Control(), [&] {
     std::shared_ptr<Scores> scores;
     folder_.read(SliceId::of(id), [&](const SliceFile& file) {
-      const StoredPositions lanes(rules_.index, id);
-      scores = std::make_shared<Scores>(entries_in_page(lanes.shape(), page),
+      const StoredPositions stored(rules_.index, id);
+      scores = std::make_shared<Scores>(entries_in_page(stored.shape(), page),
                                         file.longest() > most_narrow_moves_);
       scores->visit([&]<class T>(T* all) { std::fill_n(all, scores->size(), kNoValue<T>); });
-      decode_page(lanes, page, scoring(id), file.page(id, page), *scores, 0);
+      decode_page(stored, page, scoring(id), file.page(id, page), *scores, 0);
     });
     return scores;
   });
 }
 
 SharedScores Tablebase::packed_wdl(SubsliceId id, std::size_t page) {
+  GAMECHEST_CHECK(id.is_stored());
   return cache_.find_or_make({rules_.distances, id, page, true}, Control(), [&] {
     SharedScores block;
     folder_.read(SliceId::of(id), [&](const SliceFile& file) {
-      block = decode_wdl(StoredPositions(rules_.index, id), page, file.page(id, page).outcomes);
+      block = decode_wdl(StoredPositions(rules_.index, id), page, file.page(id, page).wdl);
     });
     return block;
   });
@@ -57,14 +59,14 @@ SharedScores Tablebase::packed_wdl(SubsliceId id, std::size_t page) {
 
 void Tablebase::save(SliceId slice, const SolvedSlice& solved, Workers workers, bool must_save) {
   std::vector<PageStreams<Bytes>> pages;
-  for (const int stored : {0, 2}) {
-    const SubsliceId id = slice.subslices()[stored];
-    const StoredPositions lanes(rules_.index, id);
+  for (const int at : {0, 2}) {
+    const SubsliceId id = slice.subslices()[at];
+    const StoredPositions stored(rules_.index, id);
     const std::size_t first = pages.size();
-    pages.resize(first + pages_in(lanes.shape()));
+    pages.resize(first + pages_in(stored.shape()));
     parallel_for(pages.size() - first, workers.threads, [&](std::size_t page, int) {
       workers.control.throw_if_stopped();
-      pages[first + page] = encode_page(lanes, page, scoring(id), *solved.subslices[stored]);
+      pages[first + page] = encode_page(stored, page, scoring(id), *solved.subslices[at]);
     });
   }
   Bytes file = slice_file_bytes(rules_, slice, solved.longest, pages);

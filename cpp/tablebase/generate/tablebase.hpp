@@ -34,7 +34,7 @@ class Tablebase {
 
   void save(SliceId slice, const SolvedSlice& solved, Workers workers, bool must_save);
 
-  // Adds to the number of slow look-ups in a subslice, and returns the sum.
+  // Counts the look-ups that a subslice has answered page by page, and returns the total so far.
   std::size_t count_queries(SubsliceId id, std::size_t more);
 
  private:

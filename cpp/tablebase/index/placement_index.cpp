@@ -7,11 +7,11 @@ namespace gamechest {
 
 using detail::kChoose;
 
-constinit decltype(detail::kByteRanks) detail::kByteRanks = [] {
-  std::remove_const_t<decltype(kByteRanks)> ranks{};
+constinit decltype(detail::kByteNumbers) detail::kByteNumbers = [] {
+  std::remove_const_t<decltype(kByteNumbers)> numbers{};
   for (int place = 0; place < 4; ++place) {
     for (int below = 0; below < 8; ++below) {
-      auto& by_byte = ranks[place][below];
+      auto& by_byte = numbers[place][below];
       for (unsigned byte = 1; byte < 256; ++byte) {
         const int highest = std::bit_width(byte) - 1;
         by_byte[byte] =
@@ -19,7 +19,7 @@ constinit decltype(detail::kByteRanks) detail::kByteRanks = [] {
       }
     }
   }
-  return ranks;
+  return numbers;
 }();
 
 constinit decltype(detail::kKingsBefore) detail::kKingsBefore = [] {
@@ -41,8 +41,9 @@ constinit decltype(detail::kKingsBefore) detail::kKingsBefore = [] {
 
 namespace {
 
-// By placement size. Two bands then make a table of a few million positions, up to six pieces.
-constexpr std::uint32_t kPlacementsInBand[] = {0, 64, 1024, 2048, 8192, 65536, 131072, 262144};
+// By the number of pieces. Up to six pieces, two rank bands then make a slice of a few million
+// positions.
+constexpr std::uint32_t kPlacementsInRankBand[] = {0, 64, 1024, 2048, 8192, 65536, 131072, 262144};
 
 template <class Visit>
 void for_each_subset(Bitboard from, int size, Bitboard chosen, Visit&& visit) {
@@ -52,15 +53,16 @@ void for_each_subset(Bitboard from, int size, Bitboard chosen, Visit&& visit) {
   }
 }
 
-// A block is a set of arrangements of the men that can turn into one another. In checkers it is a
-// single arrangement; where men can step sideways and back, it is all of those that this connects.
-struct Block {
-  int distance_to_go;  // Falls with every step that can't be taken back.
+// The sets of men that can turn into one another, which a rank band must therefore keep together.
+// Where men only go forward, each set is a class of its own.
+struct MenClass {
+  int steps_to_go;  // Falls with every step that can't be taken back.
   std::uint64_t zones;
 
-  auto operator<=>(const Block&) const = default;
+  auto operator<=>(const MenClass&) const = default;
 };
 
+// A zone is a group of squares among which a man can go to and fro.
 class Zones {
  public:
   explicit Zones(const Movement& movement) {
@@ -75,16 +77,16 @@ class Zones {
     });
   }
 
-  Block block_of(Bitboard men) const {
-    Block block{0, 0};
+  MenClass class_of(Bitboard men) const {
+    MenClass found{0, 0};
     std::array<int, kMostPlacementPieces> zones{};
     for (int man = 0; men; men &= men - 1) {
-      block.distance_to_go += to_go_[lowest_bit(men)];
+      found.steps_to_go += to_go_[lowest_bit(men)];
       zones[man++] = zone_[lowest_bit(men)];
     }
     std::ranges::sort(zones);
-    for (const int zone : zones) block.zones = block.zones << 5 | zone;
-    return block;
+    for (const int zone : zones) found.zones = found.zones << 5 | zone;
+    return found;
   }
 
  private:
@@ -112,8 +114,8 @@ void PlacementIndex::add_men(Layout& layout, int pieces, Bitboard men) {
   RankBand& band = layout.bands.back();
   const int odd_men = count(men & kOddBits);
   const auto& before = detail::kKingsBefore[count(men) - odd_men][odd_men][pieces - count(men)];
-  layout.men_entries[rank(men)] = {std::uint32_t(layout.bands.size() - 1),
-                                   {band.sizes[0], band.sizes[1]}};
+  layout.men_entries[men_number(men)] = {std::uint32_t(layout.bands.size() - 1),
+                                         {band.sizes[0], band.sizes[1]}};
   band.men.push_back(men);
   for (const int parity : {0, 1}) band.sizes[parity] += before[8 + ((parity + odd_men) & 1)];
 }
@@ -124,20 +126,21 @@ const PlacementIndex::Layout& PlacementIndex::make_layout(int pieces) const {
 
   const Zones zones(movement_);
   auto layout = std::make_unique<Layout>();
-  layout->men_entries.resize(rank(~Bitboard{0} << (32 - pieces)) + 1);
+  layout->men_entries.resize(men_number(~Bitboard{0} << (32 - pieces)) + 1);
   for (int men = 0; men <= pieces; ++men) {
-    std::vector<std::pair<Block, Bitboard>> sorted;
+    std::vector<std::pair<MenClass, Bitboard>> sorted;
     for_each_subset(~movement_.crowning, men, 0,
-                    [&](Bitboard set) { sorted.emplace_back(zones.block_of(set), set); });
+                    [&](Bitboard set) { sorted.emplace_back(zones.class_of(set), set); });
     std::ranges::sort(sorted);
 
-    // A lone piece has too few squares to be worth two bands.
+    // A lone piece has too few squares to be worth two rank bands.
     if (men == 0 || pieces > 1) layout->bands.emplace_back();
-    const std::size_t room = kPlacementsInBand[pieces] / kChoose[32 - men][pieces - men];
+    const std::size_t room = kPlacementsInRankBand[pieces] / kChoose[32 - men][pieces - men];
     for (auto first = sorted.begin(); first != sorted.end();) {
-      // Bands end where the distance to go changes if they can, and else where the block does.
+      // Cut between two values of `steps_to_go`. If the sets with one value are too many for a rank
+      // band, share them evenly, but never split a class.
       const auto level_end = std::find_if(first, sorted.end(), [&](const auto& each) {
-        return each.first.distance_to_go != first->first.distance_to_go;
+        return each.first.steps_to_go != first->first.steps_to_go;
       });
       const std::size_t level = std::size_t(level_end - first);
       const std::size_t parts = (level - 1) / std::max<std::size_t>(room, 1) + 1;
@@ -158,8 +161,11 @@ std::vector<Placement> PlacementIndex::placements(HalfId half) const {
   for (const Bitboard men : band(half).men) {
     for_each_subset(~men, pieces_in(half) - count(men), 0, [&](Bitboard kings) {
       const Placement placement{men | kings, kings};
-      if (((count(placement.pieces & kOddBits) ^ half) & 1) == 0)
-        placements[locate(placement).index] = placement;
+      if ((count(placement.pieces & kOddBits) ^ half) & 1) return;
+      const Location at = locate(placement);
+      GAMECHEST_CHECK(at.half == half && at.index < placements.size());
+      GAMECHEST_CHECK(!placements[at.index].pieces);
+      placements[at.index] = placement;
     });
   }
   return placements;
@@ -170,10 +176,10 @@ const RankBandLinks& PlacementIndex::links(HalfId half) const {
   const RankBand& own = band(half);
   if (own.links) return *own.links;
 
-  // Where the kings stand has no say in the band, so only the men need be tried.
+  // Where the kings stand has no say in the rank band, so only the men need be tried.
   const int pieces = pieces_in(half);
   const auto band_with = [&](int size, Bitboard men) {
-    return half_id(size, layout(size).men_entries[rank(men)].band, 0);
+    return half_id(size, layout(size).men_entries[men_number(men)].band, 0);
   };
   std::set<HalfId> steps, jumps, losses;
   for (const Bitboard men : own.men) {
@@ -192,6 +198,9 @@ const RankBandLinks& PlacementIndex::links(HalfId half) const {
       if (pieces > 1) losses.insert(band_with(pieces - 1, men));
     }
   }
+  // The order of the build rests on this: no move leads to a later rank band.
+  GAMECHEST_CHECK(steps.empty() || *steps.rbegin() <= half);
+  GAMECHEST_CHECK(jumps.empty() || *jumps.rbegin() <= half);
   own.links.reset(new RankBandLinks{
       {steps.begin(), steps.end()}, {jumps.begin(), jumps.end()}, {losses.begin(), losses.end()}});
   return *own.links;

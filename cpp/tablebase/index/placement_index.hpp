@@ -1,8 +1,9 @@
 // Numbers every placement of up to seven pieces.
 //
-// Placements of one size are sorted by how far their men have come, and cut into bands so that a
-// move leads only to the same band or an earlier one. Each band has two halves: the placements with
-// an even and with an odd number of pieces on odd bits. Every step changes the half.
+// Placements of one size are sorted by how far their men have advanced, the most advanced first,
+// and cut into rank bands. A move then leads only to the same rank band or to an earlier one. Each
+// rank band has two halves: the placements with an even number of pieces on odd bits, and those
+// with an odd number. Every step leads to a half of the other parity.
 //
 // The cuts and the order within a half are part of the file format.
 #pragma once
@@ -20,7 +21,7 @@ namespace gamechest {
 inline constexpr int kMostPlacementPieces = 7;
 
 //    31     24 23             1    0
-//   |  pieces |      band      | parity |
+//   |  pieces |   rank band    | parity |
 using HalfId = std::uint32_t;
 
 constexpr HalfId half_id(int pieces, std::uint32_t band, int parity) {
@@ -29,16 +30,17 @@ constexpr HalfId half_id(int pieces, std::uint32_t band, int parity) {
 constexpr int pieces_in(HalfId half) { return int(half >> 24); }
 constexpr std::uint32_t band_of(HalfId half) { return (half & 0xFFFFFF) >> 1; }
 
+// Where a placement is: its half, and its number within that.
 struct Location {
   HalfId half;
   std::uint32_t index;
 };
 
-// The bands that a band's placements can turn into, each named by its even half.
+// The rank bands that one rank band's placements can turn into, each named by its even half.
 struct RankBandLinks {
   std::vector<HalfId> after_step;
   std::vector<HalfId> after_jump;
-  std::vector<HalfId> after_loss;
+  std::vector<HalfId> after_loss;  // Of one piece.
 };
 
 namespace detail {
@@ -52,11 +54,12 @@ inline constexpr auto kChoose = [] {
   return choose;
 }();
 
-// What each byte of a set adds to its rank, given how many members the lower bytes hold.
-extern const std::array<std::array<std::array<std::uint32_t, 256>, 8>, 4> kByteRanks;
+// Indexed by [byte's place][members in the lower bytes][byte]: what that byte of a set adds to the
+// set's number in the combinatorial number system.
+extern const std::array<std::array<std::array<std::uint32_t, 256>, 8>, 4> kByteNumbers;
 
-// By men on even bits, men on odd bits, kings, and kings on odd bits: how many ways there are to
-// place the kings with fewer of them on odd bits, but the same parity.
+// Indexed by [men on even bits][men on odd bits][kings][k]: the number of ways to place the kings
+// with k - 2, k - 4, ... of them on odd bits. Those placements are numbered before the ones with k.
 extern const std::array<std::array<std::array<std::array<std::uint32_t, 10>, 8>, 8>, 8>
     kKingsBefore;
 
@@ -76,28 +79,32 @@ class PlacementIndex {
 
   Location locate(Placement placement) const {
     using detail::kChoose;
+    GAMECHEST_CHECK(placement.pieces && count(placement.pieces) <= kMostPlacementPieces);
+    GAMECHEST_CHECK(!(placement.kings & ~placement.pieces));
+    GAMECHEST_CHECK(!(placement.men() & movement_.crowning));
     const int pieces = count(placement.pieces), parity = count(placement.pieces & kOddBits) & 1;
     const Bitboard men = placement.men();
-    const MenEntry& entry = layout(pieces).men_entries[rank(men)];
+    const MenEntry& entry = layout(pieces).men_entries[men_number(men)];
 
-    // Kings on even and on odd bits are ranked apart, among the squares that the men leave free.
-    std::uint32_t ranks[2] = {}, kings[2] = {};
+    // Kings on even and on odd bits are numbered apart, among the squares that the men leave free.
+    std::uint32_t numbers[2] = {}, kings[2] = {};
     for (Bitboard rest = placement.kings; rest; rest &= rest - 1) {
       const int odd = lowest_bit(rest) & 1;
       const Bitboard free_below = (lowest(rest) - 1) & ~men & (~kOddBits << odd);
-      ranks[odd] += kChoose[count(free_below)][++kings[odd]];
+      numbers[odd] += kChoose[count(free_below)][++kings[odd]];
     }
     const int odd_men = count(men & kOddBits), even_men = count(men) - odd_men;
     const std::uint32_t before =
         detail::kKingsBefore[even_men][odd_men][count(placement.kings)][kings[1]];
-    return {half_id(pieces, entry.band, parity),
-            entry.first[parity] + before + ranks[0] * kChoose[16 - odd_men][kings[1]] + ranks[1]};
+    return {
+        half_id(pieces, entry.band, parity),
+        entry.first[parity] + before + numbers[0] * kChoose[16 - odd_men][kings[1]] + numbers[1]};
   }
 
  private:
   static constexpr Bitboard kOddBits = 0xAAAAAAAA;
 
-  // The placements that share one set of men.
+  // Where the placements that share one set of men begin, in each half of their rank band.
   struct MenEntry {
     std::uint32_t band;
     std::uint32_t first[2];
@@ -112,14 +119,14 @@ class PlacementIndex {
     std::vector<RankBand> bands;
   };
 
-  // Among all sets, smaller ones first.
-  static std::uint32_t rank(Bitboard set) {
+  // The number of a set of men among all sets, with the smaller sets first.
+  static std::uint32_t men_number(Bitboard set) {
     static constexpr std::uint32_t kSmallerSets[] = {0, 1, 33, 529, 5489, 41449, 242825, 1149017};
-    const auto& ranks = detail::kByteRanks;
-    return kSmallerSets[count(set)] + ranks[0][0][set & 255] +
-           ranks[1][count(set & 0xFF)][set >> 8 & 255] +
-           ranks[2][count(set & 0xFFFF)][set >> 16 & 255] +
-           ranks[3][count(set & 0xFFFFFF)][set >> 24];
+    const auto& numbers = detail::kByteNumbers;
+    return kSmallerSets[count(set)] + numbers[0][0][set & 255] +
+           numbers[1][count(set & 0xFF)][set >> 8 & 255] +
+           numbers[2][count(set & 0xFFFF)][set >> 16 & 255] +
+           numbers[3][count(set & 0xFFFFFF)][set >> 24];
   }
 
   const Layout& layout(int pieces) const {

@@ -24,8 +24,8 @@ inline constexpr T kNoValue = std::numeric_limits<T>::max();
 template <class T>
 inline constexpr T kTop = kNoValue<T> - 2;
 
-// The longest ending that a byte is trusted with. Narrowing cuts longer ones to one move more, so
-// whatever is worked out from them is seen to be too long as well.
+// The longest ending that a byte holds exactly. `converted` stores a longer one as this plus one,
+// so any score that is backed up from it is over the limit too, and its slice is solved again wide.
 inline constexpr int kMostNarrowMoves = kTop<NarrowScore> - 3;
 inline constexpr int kMostMoves = 4000;
 
@@ -38,6 +38,7 @@ constexpr int moves_of(T score) {
 
 template <class T>
 constexpr T score_of(Outcome outcome, int moves) {
+  GAMECHEST_CHECK(moves >= 0 && moves < kTop<T>);
   return T(int(outcome) * (kTop<T> - moves));
 }
 
@@ -49,13 +50,14 @@ constexpr To converted(From score) {
 
 // How a position's score follows from the lowest score among its successors.
 struct Scoring {
-  // 0 where the winner moves last, so that losses count a further move; -1 where wins do.
+  // A score counts whole moves, so only every second ply adds one. With 0 the loser's plies do, as
+  // suits a game in which the winner moves last. With -1 the winner's do.
   int bias;
-  // Whether every win, or every loss, gets the same score whatever its length.
+  // Whether every win, or every loss, gets the same score whatever its length, as in a WDL table.
   bool flat_wins;
   bool flat_losses;
-  Outcome stuck;
-  Outcome endless;
+  Outcome stuck;    // For a side with no move.
+  Outcome endless;  // If play never ends.
 
   template <class T>
   constexpr T backed_up(T lowest) const {
@@ -65,7 +67,7 @@ struct Scoring {
     return T(score);
   }
 
-  // Stands in for the successors of a position that has none.
+  // What to pass to `backed_up` for a position with no move.
   template <class T>
   constexpr T no_successor() const {
     return T(-int(stuck) * (kTop<T> + 1));

@@ -1,17 +1,20 @@
-// A subslice holds the score of every pairing of two halves: one placement to move, and one
-// waiting.
+// Slices and subslices: the units in which tables are solved, stored and cached.
 //
-// It is cut into strips of 64 movers, and a strip has a row for each opponent, so one row is a
-// vector. Both ways it is padded to a multiple of 64.
+// A subslice is a matrix of scores. It pairs each placement of one half, for the side to move,
+// with each placement of another, for the side not to move: the movers and the opponents.
 //
-//                strip 0          strip 1
-//              movers 0..63    movers 64..127
-//   opponent 0   [    row 0   ]  [  row n     ]
-//   opponent 1   [    row 1   ]  [  row n + 1 ]
-//      ...
+// It is cut into strips of 64 movers. A strip has a column for each mover and a row for each
+// opponent, so that a row fits in vector registers. Both ways it is padded to a multiple of 64.
 //
-// A step turns the mover into an opponent of the other parity, so the steps that stay within two
-// bands lead round a slice of four subslices. A slice is solved as a whole, and is one file.
+//                    strip 0          strip 1
+//                  movers 0..63    movers 64..127
+//     opponent 0  [    row 0    ]  [  row n      ]
+//     opponent 1  [    row 1    ]  [  row n + 1  ]
+//        ...
+//
+// After a step the two sides change roles, and the one that stepped has changed parity. So with
+// rank bands X and Y, whose halves are X0, X1, Y0 and Y1, the steps that stay in those bands go
+// round four subslices. These four are a slice. It is solved as a whole, and is one file.
 //
 //     (X0, Y0) -> (Y0, X1) -> (X1, Y1) -> (Y1, X0) -> (X0, Y0)
 //      stored      derived     stored      derived
@@ -32,7 +35,7 @@ namespace gamechest {
 
 inline constexpr std::uint32_t kStripWidth = 64;
 
-// A bit for each placement of a strip.
+// A bit for each column of a strip.
 using StripMask = std::uint64_t;
 
 constexpr std::size_t strips_for(std::size_t placements) {
@@ -52,7 +55,7 @@ struct SubsliceId {
 };
 
 struct SliceId {
-  SubsliceId first;  // The one whose halves are both even.
+  SubsliceId first;  // The subslice whose halves are both even.
 
   static SliceId of(SubsliceId subslice) {
     while ((subslice.movers | subslice.opponents) & 1) subslice = subslice.next_in_slice();
@@ -61,6 +64,7 @@ struct SliceId {
 
   // Subslices 0 and 2 are the stored ones.
   std::array<SubsliceId, 4> subslices() const {
+    GAMECHEST_CHECK(((first.movers | first.opponents) & 1) == 0);
     const SubsliceId second = first.next_in_slice(), third = second.next_in_slice();
     return {first, second, third, third.next_in_slice()};
   }
@@ -68,6 +72,7 @@ struct SliceId {
   auto operator<=>(const SliceId&) const = default;
 };
 
+// An entry is one cell of the matrix: a position, two placements that overlap, or padding.
 struct SubsliceShape {
   std::size_t strips;
   std::size_t rows_in_strip;
@@ -79,6 +84,7 @@ struct SubsliceShape {
   std::size_t rows() const { return strips * rows_in_strip; }
   std::size_t entries() const { return rows() * kStripWidth; }
   std::size_t entry(std::uint32_t mover, std::uint32_t opponent) const {
+    GAMECHEST_CHECK(mover / kStripWidth < strips && opponent < rows_in_strip);
     return (mover / kStripWidth * rows_in_strip + opponent) * kStripWidth + mover % kStripWidth;
   }
 };
@@ -103,6 +109,7 @@ class Scores {
   }
 
   Score operator[](std::size_t entry) const {
+    GAMECHEST_CHECK(entry < size_);
     return wide_ ? data<Score>()[entry] : converted<Score>(data<NarrowScore>()[entry]);
   }
 

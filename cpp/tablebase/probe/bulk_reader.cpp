@@ -11,7 +11,7 @@ constexpr std::size_t kRowsInTask = 1 << 15;
 // This many rows go through each short loop together, so that their waits for memory overlap.
 constexpr std::size_t kRowsInFlight = 64;
 
-// Working out a whole subslice costs about as much for this many entries as one slow look-up does.
+// One look-up in the files costs about as much as decoding this many entries of a whole subslice.
 constexpr std::size_t kEntriesWorthOneQuery = 2000;
 
 class BulkReader {

@@ -30,7 +30,7 @@ void Reader::forget_missing() {
   missing_.clear();
 }
 
-Reader::KnownSubslice& Reader::meet(SubsliceId id) {
+Reader::KnownSubslice& Reader::remember(SubsliceId id) {
   if (subslices_.size() > slots_.size() / 8) {
     for (const Slot slot : std::exchange(slots_, std::vector<Slot>(2 * slots_.size()))) {
       if (slot.subslice) slot_for(slot.key) = slot;
@@ -47,6 +47,7 @@ Score Reader::look_up(const Board& board) {
   const Address address = Address::of(rules_.index, board);
   KnownSubslice& known = subslice(address.subslice);
   const std::size_t entry = known.shape.entry(address.mover, address.opponent);
+  GAMECHEST_CHECK(!known.whole || (*known.whole)[entry] != kNoValue<Score>);
   if (known.whole) return (*known.whole)[entry];
   if (!known.has_file) {
     known.has_file = tablebase_.folder().has_sound(SliceId::of(address.subslice), Control());

@@ -43,13 +43,13 @@ class Reader {
   // Valid until the next `score` or `reset`.
   KnownSubslice& subslice(SubsliceId id) {
     const Slot& slot = slot_for(id.key());
-    return slot.subslice ? *slot.subslice : meet(id);
+    return slot.subslice ? *slot.subslice : remember(id);
   }
 
-  // Has the files that were missing looked for again.
+  // Makes the next look-up try again the files that were missing.
   void forget_missing();
 
-  // Lets go of all tables.
+  // Releases every table that it holds.
   void reset();
 
  private:
@@ -65,7 +65,7 @@ class Reader {
     }
   }
 
-  KnownSubslice& meet(SubsliceId id);
+  KnownSubslice& remember(SubsliceId id);
   Score look_up(const Board& board);
   Score look_ahead(const Board& board);
   Score from_page(KnownSubslice& known, SubsliceId id, std::size_t entry);

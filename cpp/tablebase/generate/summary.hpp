@@ -1,0 +1,20 @@
+// Counts the wins, draws and losses in finished tables.
+#pragma once
+
+#include <vector>
+
+#include "tablebase/generate/tablebase.hpp"
+
+namespace gamechest {
+
+// For the side to move.
+struct MaterialSummary {
+  int men, kings, opponent_men, opponent_kings;
+  std::uint64_t wins = 0, draws = 0, losses = 0;
+  int longest_win = -1;  // In plies, or -1 if there is none or the tables give no DTW.
+};
+
+// Throws TableError if a table is missing or damaged. Progress is counted in entries.
+std::vector<MaterialSummary> summarise_tables(Tablebase& tablebase, int pieces, Workers workers);
+
+}  // namespace gamechest

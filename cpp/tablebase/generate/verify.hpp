@@ -1,0 +1,13 @@
+// Checks finished tables against the rules.
+#pragma once
+
+#include "tablebase/generate/tablebase.hpp"
+
+namespace gamechest {
+
+// Reads every file anew, and compares each score with those of its successors. These come from the
+// game's own move generator, which the builder never calls: it finds its moves in placement_moves
+// and forced_moves. Throws TableError at the first fault. Progress is counted in entries.
+void verify_tables(Tablebase& tablebase, int pieces, Workers workers);
+
+}  // namespace gamechest

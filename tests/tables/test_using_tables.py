@@ -112,7 +112,7 @@ def test_solve_many_of_other_games():
         ([FIRST_POSITION, "W:W33:B1"], gc.InvalidPositionError, "position 1.*33"),
         (np.zeros((2, 3), np.uint32), ValueError, "shape"),
         (np.zeros((2, 4)), ValueError, "whole numbers"),
-        (np.full((1, 4), -1), ValueError, "from 0"),
+        (np.full((1, 4), -1), ValueError, "0 to 4294967295"),
         (np.array([[1, 1, 0, 0]], np.uint32), gc.InvalidPositionError, "row 0"),
         (np.array([[1, 1 << 20, 0, 2]], np.uint32), gc.InvalidPositionError, "row 0"),
     ],

@@ -59,3 +59,28 @@ def test_a_bad_record_is_reported_and_kept(source):
     status, out, err = run("annotate", source)
     assert (status, "record 1, line 2" in err, "1 mistake" in out) == (0, True, True)
     assert "9-13" in source.with_name("games.annotated.pdn").read_text()
+
+
+@pytest.mark.parametrize("name", ["games.annotated.pdn", "page.html"])
+def test_an_edited_output_is_moved_aside(source, name):
+    command, path = (
+        ("annotate", source, "--html", source.with_name("page.html")),
+        source.with_name(name),
+    )
+    assert run(*command)[2] == run(*command)[2] == ""
+    fresh = path.read_text()
+    for number in (1, 2):
+        path.write_text(f"my notes {number}")
+        status, _, err = run(*command)
+        assert (status, f"{name}.~{number}~" in err, path.read_text()) == (0, True, fresh)
+    backups = sorted(source.parent.glob("*~"))
+    assert [each.read_text() for each in backups] == ["my notes 1", "my notes 2"]
+
+
+def test_an_oversized_record_costs_no_other(source):
+    huge = '[Event "Huge"]\n1. 11-15 ' + ("{" + "x" * 50_000 + "}") * 30 + " *\n"
+    source.write_text(huge + source.read_text())
+    status, _, err = run("annotate", source, "--node-limit", "1000")
+    first, marked, _ = gc.pdn.read(source.with_name("games.annotated.pdn"))
+    assert (status, "record 1 is left out" in err, marked.annotations) == (0, True, {1: ["??"]})
+    assert (first.tags["Event"], "line 1 of the input" in first.comments[0][0]) == ("Huge", True)

@@ -61,6 +61,23 @@ def test_up_to_a_limit(make):
     check_pdn(make().encode())
 
 
+@pytest.mark.parametrize(
+    "text", ["A line of a preface.\n" * 9000, "A long line. " * 15_000], ids=len
+)
+def test_long_text_between_records_is_kept(text):
+    records = read_text(f"{GOOD}{text}\n{GOOD}{text}")
+    for each in (records, read_text(written(records))):
+        assert [record.errors for record in each] == [[], []]
+        assert each[1].text_before == each[1].text_after == text.strip()
+
+
+@pytest.mark.parametrize("text", ["Words. " * 100_000, "{" + "x" * 70_000 + "}"], ids=len)
+def test_too_much_text_between_records_is_an_error(text):
+    first, second = read_text(f"{GOOD}{text}\n{GOOD}")
+    assert (first.errors, len(second.moves)) == ([], 4)
+    assert "longer than the limit" in second.errors[0].cause
+
+
 def test_the_writer_keeps_to_the_limits():
     (record,) = read_text("1. 11-15 (9-13) *")
     record.notes[0] = ["x" * (LONGEST_TOKEN + 1)]

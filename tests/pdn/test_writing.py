@@ -16,6 +16,8 @@ CHECKERS = gc.load("checkers")
 FUZZ = Path(__file__).parents[1] / "fuzz"
 SAMPLES = [path.read_bytes() for path in sorted((FUZZ / "corpus" / "pdn").iterdir())]
 
+AWKWARD = [*'"\\[]{}()%* \n\r\0\f\x85\u2028\u2060\u2063\ufeffxé', "1-0", '[FEN "', "[%before "]
+
 # The tokens that the PDN 3.0 writing grammar allows.
 STANDARD = re.compile(
     r'(\[[A-Z]\w* "(\\"|[^"\n])*"\]\n)*'
@@ -108,19 +110,36 @@ def test_the_first_number_and_the_text_after_a_bad_move_are_kept():
 
 
 @settings(max_examples=200, derandomize=True, deadline=None, database=None)
-@given(st.lists(st.sampled_from([*'"\\[]{()%* \nxé', "1-0", '[FEN "', "22-18"])).map("".join))
+@given(st.lists(st.sampled_from(AWKWARD), min_size=1).map("".join))
 def test_text_stays_text(text):
-    text = f"<{re.sub(' +(?=[^ ])', '', text)}>"
-    tags = {"Event": text.replace("\n", ""), "GameType": "21"}
+    tags = {"Event": text, "GameType": "21"}
     move = CHECKERS.start().parse_move("11-15")
     records = [Record(tags=tags, moves=[move], notes={0: [text], 1: [text]})] * 2
-    assert read_text(written(records)) == records
+    records[0].text_before = records[0].text_after = text
+    again = list(gc.pdn.read(io.BytesIO(written(records).encode()), encoding="utf-8"))
+    assert again == records
+    assert {again[1].text_before, again[1].text_after} == {text}
 
 
-def test_what_pdn_has_no_spelling_for():
+def test_other_programs_see_a_brace_as_a_parenthesis_and_a_tag_on_one_line():
     record = Record(tags={"Event": "a\nb"}, moves=["11-15"], notes={1: ["x} 22-18 {y"]})
-    (again,) = read_text(written(record))
-    assert (again.tags["Event"], len(again.moves), again.notes) == ("a b", 1, {1: ["x) 22-18 (y"]})
+    assert written(record).replace("\u2063", "") == (
+        '[Event "a b"]\n[GameType "21"]\n\n1. 11-15 {x) 22-18 (y} *\n\n'
+    )
+
+
+@pytest.mark.parametrize("comment", ["[%before lunch]", "[%after lunch]"])
+def test_a_first_comment_is_not_taken_for_outside_text(comment):
+    (again,) = read_text(written(Record(moves=["11-15"], notes={0: [comment]})))
+    assert (again.notes, again.text_before, again.text_after) == ({0: [comment]}, "", "")
+
+
+@pytest.mark.parametrize(
+    ("given", "result"), [("2-0", "1-0"), ("0-2", "0-1"), ("1-1", "1/2-1/2"), ("0-0", "0-0")]
+)
+def test_a_result_is_written_as_game_type_21_has_it(given, result):
+    for record in (Record(tags={"Result": given}), *read_text(f"1. 11-15 {given}")):
+        assert f'[Result "{result}"]' in written(record)
 
 
 @pytest.mark.parametrize(

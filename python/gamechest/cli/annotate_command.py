@@ -10,10 +10,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from gamechest.cli import common
+from gamechest.cli.backups import replacing_with_backup
 from gamechest.cli.terminal import columns, complain, one_line
 from gamechest.core.position import Position
 from gamechest.core.solution import Solution
-from gamechest.files import replacing, same_file
+from gamechest.files import same_file
 from gamechest.render.text import counted, seat_name
 
 if TYPE_CHECKING:
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 HELP = "Mark the moves in a PDN file that threw away a win or a draw."
 
 _USUAL_NODES = 20_000
+_NAMING_TAGS = ("Event", "Site", "Date", "Round", "Black", "White", "Result")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -52,13 +54,14 @@ def run(args: argparse.Namespace) -> int:
     totals |= {"mistakes": [], "output": output, "html": args.html}
     # Both files are opened first, so that a bad name costs no work.
     with ExitStack() as files:
-        pdn_file = files.enter_context(replacing(output))
-        html_file = page and files.enter_context(replacing(args.html))
-        pdn.write(_annotated(args, records, judge, totals, page), pdn_file)
+        write_pdn = files.enter_context(replacing_with_backup(output))
+        write_html = page and files.enter_context(replacing_with_backup(args.html))
+        for text in _annotated(args, records, judge, totals, page):
+            write_pdn(text)
         if not totals["records"]:
             raise ValueError(f"{args.file} holds no PDN record")
-        if page and html_file:
-            html_file.write(page.html())
+        if page and write_html:
+            write_html(page.html())
     if args.json:
         common.print_json(totals)
     else:
@@ -106,11 +109,12 @@ def _annotated(
     judge: Judge,
     totals: dict[str, Any],
     page: Page | None,
-) -> Iterator[Record]:
+) -> Iterator[str]:
     from gamechest import pdn
     from gamechest.annotate.chapters import record_chapter
     from gamechest.annotate.mistakes import mark_mistakes
     from gamechest.core.progress import Progress
+    from gamechest.records.writer import record_text
 
     source = args.file
     expected = (
@@ -120,6 +124,7 @@ def _annotated(
         for number, record in enumerate(records, 1):
             for error in record.errors:
                 complain(f"{source}, record {number}, {error}")
+            record = _writable(record, f"{source}, record {number}")
             review = mark_mistakes(record, judge)
             totals["records"] = number
             totals["records_with_errors"] += bool(record.errors)
@@ -129,7 +134,24 @@ def _annotated(
             if page:
                 page.add(record_chapter(record, number, len(review.mistakes)))
             progress(number, expected)
-            yield record
+            yield record_text(_writable(record, f"{source}, record {number}"))
+
+
+def _writable(record: Record, name: str) -> Record:
+    """A record that is too large to write must not cost the others, so a note takes its place."""
+    from gamechest.records.record import Record, RecordError
+    from gamechest.records.tags import start_of
+    from gamechest.records.writer import record_text
+
+    try:
+        record_text(record)
+    except ValueError as error:
+        complain(f"{name} is left out: {error}")
+        note = f"Left out: {error}. It is at line {record.line} of the input."
+        tags = {tag: record.tags[tag][:200] for tag in _NAMING_TAGS if tag in record.tags}
+        errors = record.errors or [RecordError(record.line or 0, str(error))]
+        return Record(tags=tags, notes={0: [note]}, errors=errors, start=start_of({}))
+    return record
 
 
 def _fields(number: int, record: Record, mistake: Mistake) -> dict[str, Any]:

@@ -9,6 +9,12 @@ DEEPEST_NESTING = 64
 LONGEST_RECORD = 1_000_000
 """Characters in one record."""
 
+MOST_TEXT_BETWEEN = 500_000
+"""Characters between two records."""
+
+TOO_MUCH_TEXT = (
+    f"the text outside the record is longer than the limit of {MOST_TEXT_BETWEEN:,} characters"
+)
 TOO_LONG = f"is longer than the limit of {LONGEST_TOKEN:,} characters"
 TOO_DEEP = f"variations are nested deeper than the limit of {DEEPEST_NESTING}"
 TOO_LARGE = f"the record is longer than the limit of {LONGEST_RECORD:,} characters"

@@ -4,26 +4,19 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from gamechest.core.checks import quoted
 from gamechest.core.position import Position
-from gamechest.records.drafts import Group
+from gamechest.core.registry import load
+from gamechest.records.draft import Group, Items, move_texts
+from gamechest.records.escapes import MOST_GROWTH, comment_text, comment_value
 from gamechest.records.limits import LONGEST_TOKEN
-from gamechest.records.notation import (
-    GLYPH_OF,
-    MOVE,
-    SEPARATOR,
-    SEPARATORS,
-    clean_comment,
-    comment_text,
-)
+from gamechest.records.notation import GLYPH_OF, MOVE, NUMBER, SEPARATOR, SEPARATORS
 from gamechest.records.record import Annotation, Line, Note, RecordError
 from gamechest.records.replay import is_playable, replay
-from gamechest.records.scanner import NUMBER, Token
-from gamechest.records.tags import read_fen
-
-Items = Sequence[Token | Group]
+from gamechest.records.scanner import ODD_MOVE, Token
+from gamechest.records.typed import ends_line, runs_of_moves
 
 _NUMBERED_MOVE = re.compile(rf"(?:{NUMBER}\s*)?({MOVE})")
 # An x is both a separator and a letter, so repeating a group of the two takes exponential time.
@@ -34,48 +27,42 @@ _HAS_LETTER = re.compile(r"[^\W\d_]")
 _HAS_DIGIT = re.compile(r"[0-9]")
 
 
-def move_texts(items: Items) -> list[str]:
-    """The moves of one line, without those of its variations."""
-    return [text for item in items if isinstance(item, Token) for text in item.moves]
-
-
-def setup_position(token: Token, rest: Items) -> Position:
-    """The position of a `/FEN "..."/` command."""
-    command = " ".join(token.text.split())
-    return position_before(command.strip("/ ").removeprefix("FEN").strip(' "'), rest)
-
-
 def position_before(fen: str, items: Items) -> Position:
     """A FEN's position. Where it has `?` for the side to move, the first move tells."""
+    game = load("checkers")
     if not fen.lstrip().startswith("?:"):
-        return read_fen(fen)
+        return game.position(fen)
     texts = move_texts(items)
     for side in "BW":
-        if is_playable(position := read_fen(fen.replace("?", side, 1)), texts):
+        if is_playable(position := game.position(fen.replace("?", side, 1)), texts):
             return position
     raise ValueError("the side to move is ?, and no first move tells which it is")
 
 
-def fill_line(line: Line, items: Items, errors: list[RecordError]) -> None:
-    """Give a line that has its start the moves and notes of these tokens."""
+def fill_line(line: Line, items: Items, errors: list[RecordError]) -> Position | None:
+    """Give a line that has its start the moves and notes of these tokens.
+
+    Returns its last position, if it was read to the end.
+    """
     cuts = [at for at, item in enumerate(items) if item.kind == "setup"]
-    part, first = line, 0
+    part, first, last = line, 0, None
     for end in [*cuts, len(items)]:
         if first:
             setup = items[first - 1]
             assert isinstance(setup, Token)
             try:
-                line.sequels.append(Line(start=setup_position(setup, items[first:end])))
+                line.sequels.append(Line(start=position_before(setup.detail, items[first:end])))
             except ValueError as error:
                 errors.append(RecordError(setup.line, f"a set-up command: {error}"))
                 part.unread = f"{part.unread} {unread_text(items[first - 1 :])}".lstrip()
-                return
+                return None
             part = line.sequels[-1]
-        _fill_part(part, items[first:end], errors)
+        last = _fill_part(part, items[first:end], errors)
         first = end + 1
+    return last
 
 
-def _fill_part(line: Line, items: Items, errors: list[RecordError]) -> None:
+def _fill_part(line: Line, items: Items, errors: list[RecordError]) -> Position | None:
     assert line.start is not None
     end = _first_broken_move(items)
     played = replay(line.start, move_texts(items[:end]))
@@ -86,6 +73,8 @@ def _fill_part(line: Line, items: Items, errors: list[RecordError]) -> None:
             ply = passed - bisect_left(played.hops, passed)
             if note := _note(item, played.positions[max(ply - 1, 0) : ply + 1], errors):
                 _add_note(line, ply, note)
+            if item.kind in ("prose", "aside") and isinstance(item, Token):
+                _report_unplayed_moves(item, played.positions[ply], errors)
         elif passed + len(item.moves) <= good:
             passed += len(item.moves)
         else:
@@ -97,13 +86,44 @@ def _fill_part(line: Line, items: Items, errors: list[RecordError]) -> None:
             errors.append(RecordError(where, cause))
             rest = item._replace(text=item.text[bad.start() :])
             line.unread = unread_text([rest, *items[at + 1 :]])
-            return
+            return None
     if end < len(items):
         word = items[end]
         assert isinstance(word, Token)
         cause = f"ply {len(line.moves) + 1}: {quoted(word.text)} is not a move"
+        if word.detail == ODD_MOVE:
+            cause += ": put - or x between its squares"
         errors.append(RecordError(word.line, cause))
         line.unread = unread_text(items[end - (end > 0 and items[end - 1].kind == "number") :])
+        return None
+    _report_move_in_sentence(items, errors)
+    return played.positions[-1]
+
+
+def _report_unplayed_moves(prose: Token, position: Position, errors: list[RecordError]) -> None:
+    """Bare text is kept as a comment. If it could carry the game on, the user must hear of it."""
+    for _, end, run in runs_of_moves(prose.text):
+        if len(run) >= (2 if ends_line(prose.text, end) else 3) and not replay(position, run).cause:
+            cause = (
+                f"{quoted(' '.join(run))} could be played here, but was read as a comment: "
+                "put a comment in braces, and moves on a line of their own"
+            )
+            errors.append(RecordError(prose.line, cause))
+            return
+
+
+def _report_move_in_sentence(items: Items, errors: list[RecordError]) -> None:
+    """A move that a remark mentions spoils the moves after it, unless there are none."""
+    played = [at for at, item in enumerate(items) if item.kind == "moves"]
+    if len(played) < 2 or played[-1] - played[-2] < 2:
+        return
+    words, last = items[played[-1] - 1 : played[-1] + 1]
+    assert isinstance(last, Token)
+    is_bare = "\n" not in last.gap and last.text.startswith(last.moves[0]) and len(last.moves) < 3
+    follows_words = isinstance(words, Token) and words.kind == "word" and words.text[-2:].islower()
+    if is_bare and follows_words:
+        cause = f"{last.moves[0]} was read as a move, but follows words: put a comment in braces"
+        errors.append(RecordError(last.line, cause))
 
 
 def _first_broken_move(items: Items) -> int:
@@ -113,7 +133,12 @@ def _first_broken_move(items: Items) -> int:
 def _is_broken_move(items: Items, at: int) -> bool:
     """A word that was meant as a move must not pass for a remark."""
     word, before = items[at], items[at - 1].kind if at else ""
-    if word.kind != "word" or before == "word" or not isinstance(word, Token):
+    if word.kind != "word" or not isinstance(word, Token):
+        return False
+    if word.detail == ODD_MOVE:
+        others = (each for each in items[at + 1 : at + 3] if isinstance(each, Token))
+        return before != "word" or any(each.detail == ODD_MOVE for each in others)
+    if before == "word":
         return False
     if before == "number":
         return bool(_HAS_DIGIT.search(word.text))
@@ -130,6 +155,8 @@ def _with_words_joined(items: Items) -> Iterator[tuple[int, Token | Group]]:
                 end += 1
             if items[end - 1].kind == "word" and end < len(items) and items[end].kind == "number":
                 end += end + 1 == len(items) or items[end + 1].kind == "word"
+            has_prose = any(each.kind == "prose" for each in items[at:end])
+            item = item._replace(kind="prose" if has_prose else "word")
             item = item._replace(text=_as_written(items[at:end]))
         yield at, item
         at = end
@@ -143,16 +170,18 @@ def _note(item: Token | Group, around: list[Position], errors: list[RecordError]
         return Annotation(item.detail or item.text)
     if item.kind in ("number", "punctuation"):
         return None
-    return clean_comment(item.text[1:] if item.kind == "remark" else item.text)
+    if item.kind == "aside":
+        return comment_value(re.sub(r"\A;+|\A//|\A/\*|\*/\Z", "", item.text))
+    return comment_value(item.text[1:] if item.kind == "remark" else item.text)
 
 
 def _add_note(line: Line, ply: int, note: Note) -> None:
     notes = line.notes.setdefault(ply, [])
     if isinstance(note, str):
         # Bare words can run past the limit on a comment, which has to hold when they are written.
-        size = LONGEST_TOKEN if len(comment_text(note)) <= LONGEST_TOKEN + 2 else LONGEST_TOKEN // 2
-        pieces = (clean_comment(note[at : at + size]) for at in range(0, len(note), size))
-        notes += filter(None, pieces)
+        fits = len(comment_text(note)) <= LONGEST_TOKEN + 2
+        size = LONGEST_TOKEN if fits else LONGEST_TOKEN // MOST_GROWTH
+        notes += (note[at : at + size] for at in range(0, len(note), size))
     elif not is_strength(note):
         notes.append(note)
     elif ply and not (notes and is_strength(notes[0])):
@@ -176,7 +205,7 @@ def _is_variation(group: Group) -> bool:
     """Parentheses hold either moves or prose, which may mention moves."""
     items = group.items
     has_words = any(
-        isinstance(item, Token) and item.kind == "word" and _HAS_LETTER.search(item.text)
+        isinstance(item, Token) and item.kind in ("word", "aside") and _HAS_LETTER.search(item.text)
         for at, item in enumerate(items)
         if not _is_broken_move(items, at)
     )
@@ -186,7 +215,7 @@ def _is_variation(group: Group) -> bool:
 def _prose(group: Group) -> str:
     only = group.items[0] if len(group.items) == 1 else None
     is_comment = isinstance(only, Token) and only.kind == "comment"
-    return clean_comment(
+    return comment_value(
         only.text if is_comment and isinstance(only, Token) else _as_written(group.items)
     )
 
@@ -225,8 +254,12 @@ def unread_text(items: Items) -> str:
             )
         elif _is_broken_move(items, at):
             text = f"{item.text} "  # Two spaces keep it from joining what follows.
-        elif item.kind in ("comment", "remark", "prose", "bad", "result", "word"):
+        elif item.kind in ("comment", "remark", "aside", "label", "prose", "bad", "result", "word"):
+            text = comment_text(comment_value(item.text))
+        elif item.kind == "setup" and not item.text.startswith("/"):
             text = comment_text(item.text)
+        elif item.kind == "number" and item.text.rstrip(")").isdigit():
+            text = f"{item.text.rstrip(')')}."
         elif item.kind == "glyph":
             text = item.detail or item.text
         else:

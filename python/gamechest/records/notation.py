@@ -1,32 +1,28 @@
-"""How moves, comments and tags are spelled, in both directions."""
+"""How moves and their marks are spelled, in both directions."""
 
 from __future__ import annotations
 
 import re
 from functools import lru_cache
 
+from gamechest.builtin.board.typed_positions import algebraic_number
 from gamechest.core.errors import InvalidMoveError
 from gamechest.core.position import Move, Position
 
 DASHES = "\\-\u2010-\u2015\u2212"
 SEPARATORS = f"{DASHES}xX:\u00d7"
 SEPARATOR = f"[{SEPARATORS}]"
-_SQUARE = "(?:[0-9][0-9]?|[a-hA-H][1-8])"
+SQUARE = "(?:[0-9][0-9]?|[a-hA-H][1-8])"
 MOVE = (
-    rf"(?:{_SQUARE}(?: ?{SEPARATOR}\s?{_SQUARE}){{1,24}}|[a-h][1-8][a-h][1-8])"
+    rf"(?:{SQUARE}(?: ?{SEPARATOR}\s?{SQUARE}){{1,24}}|[a-h][1-8][a-h][1-8])"
     rf"(?![0-9]|{SEPARATOR}[0-9])"
 )
+# In `1: 11-15` the colon ends a number, though in `15:22` it joins two squares.
+NUMBER = r"[0-9]{1,6}(?:\.(?: ?(?:\.\.\.?|…))?|…|:(?= ?[0-9][0-9]?[-x][0-9]))"
 STRENGTH = r"[!?]{1,16}|\([!?]{1,16}\)"
 GLYPH = r"\$[0-9]{1,9}"
 GLYPH_OF = {"!": "$1", "?": "$2", "!!": "$3", "??": "$4", "!?": "$5", "?!": "$6"}
 FORCED = "$7"
-
-# Some readers end a game at a result, or begin one at a tag, even inside a comment. An invisible
-# word joiner hides those from them, and is dropped again on reading.
-_JOINER = "\u2060"
-_MISLEADING = re.compile(
-    r"(?<=[\s|\]])(?=(?:1-0|0-1|1/2-1/2|2-0|0-2|1-1|0-0|\*)[\s|\[])|(?<=\n)(?=[ \t]*\[)"
-)
 
 
 def square_number(name: str) -> int:
@@ -36,16 +32,15 @@ def square_number(name: str) -> int:
             larger = "; the record may be of a larger kind of draughts" if int(name) else ""
             raise InvalidMoveError(f"there is no square {name} on this board{larger}")
         return int(name)
-    file, rank = "abcdefgh".index(name[0].lower()), int(name[1]) - 1
-    if (file + rank) % 2:
+    if (number := algebraic_number(name)) is None:
         raise InvalidMoveError(f"{name} is a light square")
-    return 4 * rank + 4 - file // 2
+    return number
 
 
 @lru_cache(maxsize=4096)
 def squares_in(text: str) -> tuple[int, ...]:
     """The squares that a match of `MOVE` names."""
-    return tuple(map(square_number, re.findall(_SQUARE, text)))
+    return tuple(map(square_number, re.findall(SQUARE, text)))
 
 
 def spelled(squares: tuple[int, ...]) -> str:
@@ -72,43 +67,3 @@ def move_text(position: Position, move: Move) -> str:
         if len(alike) == 1:
             return f"{move.start}x{move.end}"
     return str(move)
-
-
-def clean_comment(text: str) -> str:
-    """A comment as it is kept. PDN has no way to write a closing brace inside one."""
-    text = text.replace(_JOINER, "")
-    if "}" in text:
-        text = text.replace("{", "(").replace("}", ")")
-    return "\n".join(line.rstrip() for line in text.splitlines()).strip()
-
-
-def comment_text(comment: str) -> str:
-    """A comment in its braces."""
-    return f"{{{_MISLEADING.sub(_JOINER, clean_comment(comment))}}}"
-
-
-def tag_value(text: str) -> str:
-    """The value inside a tag's quotes. A backslash is special only in a run before a quote."""
-    if "\\" in text:
-        text = re.sub(r'(\\+)("|\Z)?', _unescaped, text)
-    return text.replace("\n", " ")
-
-
-def _unescaped(run: re.Match[str]) -> str:
-    slashes, after = run.groups()
-    if after is None or (not after and len(slashes) % 2):
-        return run[0]
-    return str(slashes[: len(slashes) // 2] + after)
-
-
-def tag_text(name: str, value: str) -> str:
-    """A whole tag, on one line."""
-    value = re.sub(r'(\\+)("|\Z)?|"', _escaped, re.sub(r"\r\n?|\n", " ", value))
-    return f'[{name} "{value}"]'
-
-
-def _escaped(run: re.Match[str]) -> str:
-    slashes, after = run.groups()
-    if slashes is None:
-        return '\\"'
-    return run[0] if after is None else str(slashes * 2 + ('\\"' if after else ""))

@@ -5,23 +5,36 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import IO, Any
 
 from gamechest.core.checks import quoted
 from gamechest.core.position import Position
 from gamechest.decoding import check_encoding, text_chunks
 from gamechest.files import FilePath
-from gamechest.records.drafts import Draft, drafts
-from gamechest.records.movetext import fill_line, position_before, setup_position, unread_text
-from gamechest.records.notation import clean_comment
+from gamechest.records.draft import Draft
+from gamechest.records.drafts import drafts
+from gamechest.records.escapes import OUTSIDE_TEXT, comment_value, trimmed
+from gamechest.records.game_type import (
+    GAME_TYPE,
+    STANDARD,
+    GameType,
+    game_type,
+    other_game,
+)
+from gamechest.records.movetext import fill_line, unread_text
 from gamechest.records.record import Record, RecordError
 from gamechest.records.scanner import Scanner, Token
-from gamechest.records.tags import other_game, plain_result, standard_fen, start_of, winners_of
+from gamechest.records.setups import fitting_game_type, on_our_board, take_start
+from gamechest.records.tags import (
+    RESULTS,
+    fen_text,
+    has_fen,
+    plain_result,
+    standardise_result,
+)
 
-OUTSIDE_TEXT = {"text_before": "[%before ", "text_after": "[%after "}
-"""Text from outside a record is written inside it, as a comment with one of these commands."""
-
-_FIRST_NUMBER = re.compile(r"[0-9]+(?=[.…])")
+_FIRST_NUMBER = re.compile(r"[0-9]+(?=[.…)]|\Z)")
 
 
 def read(path_or_file: FilePath | IO[Any], *, encoding: str | None = None) -> Iterator[Record]:
@@ -53,14 +66,22 @@ def _records(file: IO[Any], encoding: str | None) -> Iterator[Record]:
 
 def _record(draft: Draft) -> Record:
     outside = _outside_text(draft)
+    tags, start, kind = draft.tags, None, STANDARD
+    if other := other_game(tags):
+        draft.errors.append(RecordError(draft.tag_lines[other[0]], other[1]))
+    else:
+        kind = fitting_game_type(draft)
+        start = take_start(draft, kind)
     _settle_result(draft)
-    start = _start(draft)
-    record = Record(tags=draft.tags, start=start, errors=draft.errors, line=draft.line)
+    record = Record(tags=tags, start=start, errors=draft.errors, line=draft.line)
     record.text_before, record.text_after = outside
     if start is None:
         record.unread = unread_text(draft.items)
     else:
-        fill_line(record, draft.items, record.errors)
+        last = fill_line(record, on_our_board(draft.items, kind), record.errors)
+        _settle_tags(record, kind)
+        if last is not None and last.is_over and not record.sequels:
+            _check_result(record, last, draft.tag_lines.get("Result", draft.line))
     if record.moves:
         first = next(item for item in draft.items if item.kind in ("number", "moves"))
         if isinstance(first, Token) and (number := _FIRST_NUMBER.match(first.text)):
@@ -70,14 +91,20 @@ def _record(draft: Draft) -> Record:
 
 
 def _outside_text(draft: Draft) -> list[str]:
-    texts = []
+    texts, taken = [], 0
     for name, command in OUTSIDE_TEXT.items():
-        parts = [getattr(draft, name)]
-        first = draft.items[0] if draft.items else None
-        if isinstance(first, Token) and first.text.startswith(command) and first.text[-1] == "]":
-            parts.insert(name == "text_before", first.text[len(command) : -1])
-            del draft.items[0]
-        texts.append(clean_comment("\n".join(parts)) if any(parts) else "")
+        inside = ""
+        for item in islice(draft.items, taken, None):
+            if not (isinstance(item, Token) and item.kind == "comment"):
+                break
+            if not (item.text.startswith(command) and item.text.endswith("]")):
+                break
+            inside += comment_value(item.text)[len(command) : -1]
+            taken += 1
+        bare = getattr(draft, name) and trimmed(getattr(draft, name))
+        parts = (bare, inside) if name == "text_before" else (inside, bare)
+        texts.append("\n".join(filter(None, parts)))
+    del draft.items[:taken]
     return texts
 
 
@@ -88,33 +115,30 @@ def _settle_result(draft: Draft) -> None:
         return
     result = plain_result(ending.text)
     if tagged.strip() in ("", "*", "?"):
-        draft.tags["Result"] = result
-    elif winners_of(tagged) != winners_of(result):
+        draft.tags["Result"] = "".join(ending.text.split())
+        draft.tag_lines["Result"] = ending.line
+    elif plain_result(tagged) != result:
         draft.items.append(ending._replace(kind="comment"))
-        if winners_of(tagged) is not None:
+        if plain_result(tagged) in RESULTS:
             cause = f"the moves end with {result}, but the Result tag is {quoted(tagged)}"
             draft.errors.append(RecordError(ending.line, cause))
 
 
-def _start(draft: Draft) -> Position | None:
-    tags, items = draft.tags, draft.items
-    if other := other_game(tags):
-        draft.errors.append(RecordError(draft.tag_lines[other[0]], other[1]))
-        return None
-    try:
-        if tags.get("FEN", "").strip() not in ("", "?"):
-            line, source = draft.tag_lines["FEN"], "the FEN tag"
-            start = position_before(tags["FEN"], items)
-            tags["FEN"] = standard_fen(tags["FEN"], start)
-            return start
-        first = next((item for item in items if item.kind in ("moves", "setup")), None)
-        if isinstance(first, Token) and first.kind == "setup":
-            line, source = first.line, "a set-up command"
-            start = setup_position(first, items)
-            tags["FEN"] = str(start)
-            items.remove(first)
-            return start
-    except ValueError as error:
-        draft.errors.append(RecordError(line, f"{source}: {error}"))
-        return None
-    return start_of(tags)
+def _check_result(record: Record, last: Position, line: int) -> None:
+    if record.winners not in (None, last.winners):
+        winner = last.game.seat_names[last.winners[0]].title()
+        cause = f"the result is {record.result}, but on the board {winner} has won"
+        record.errors.append(RecordError(line, cause))
+
+
+def _settle_tags(record: Record, kind: GameType) -> None:
+    """Make the tags say how the record will be written."""
+    tags = record.tags
+    standardise_result(tags)
+    if kind != game_type(tags):
+        if record.errors:  # Unread text keeps the names that it has for the squares.
+            tags["GameType"] = str(kind)
+        elif "GameType" in tags:
+            tags["GameType"] = GAME_TYPE
+    if has_fen(tags) and record.start is not None:
+        tags["FEN"] = fen_text(record.start, game_type(tags), tags["FEN"])

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias, TypeVar
 
 from gamechest.core.position import Move, Position
-from gamechest.records.tags import RESULT_OF, start_of, winners_of
+from gamechest.records.tags import result_of, start_of, winners_of
 
 if TYPE_CHECKING:
     from gamechest.core.match import Match
@@ -112,15 +112,21 @@ class Record(Line):
     @classmethod
     def from_match(cls, match: Match, tags: Mapping[str, str] | None = None) -> Record:
         """The moves of a checkers `Match` so far, with its result."""
-        result = RESULT_OF[match.winners] if match.is_over else "*"
+        result = result_of(match.winners, tags or {}) if match.is_over else "*"
         return cls(tags={"Result": result, **(tags or {})}, start=match.start, moves=match.history)
 
     @property
     def result(self) -> str:
-        """The Result tag: `1-0` if Black won, `0-1` if White did, `1/2-1/2`, or `*`."""
+        """The Result tag: `1-0` if Black won, `0-1` if White did, `1/2-1/2`, `0-0` or `*`.
+
+        `0-0` is a loss for both. Where the GameType tag has White start, `1-0` is White's win.
+        """
         return self.tags.get("Result") or "*"
 
     @property
     def winners(self) -> tuple[int, ...] | None:
-        """The winning seats by the result: `(0,)` for Black, `()` for a draw, `None` if open."""
-        return winners_of(self.result)
+        """The winning seats by the result: `(0,)` for Black, `(1,)` for White, `()` for a draw.
+
+        `None` if the result is open, or is a loss for both.
+        """
+        return winners_of(self.tags)

@@ -5,11 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from gamechest.core.checks import quoted
+from gamechest.records.escapes import ESCAPE
 from gamechest.records.limits import LONGEST_TOKEN, TOO_LONG
-from gamechest.records.notation import DASHES, GLYPH, MOVE, SEPARATOR, STRENGTH
+from gamechest.records.notation import DASHES, GLYPH, MOVE, NUMBER, SEPARATOR, STRENGTH
+from gamechest.records.typed import odd_move
 
 KNOWN_TAGS = {
     name.lower(): name
@@ -21,8 +23,7 @@ KNOWN_TAGS = {
 
 _DASH = rf" ?[{DASHES}]\s?"
 _RESULT = rf"(?:1/2{_DASH}1/2|½{_DASH}½|[012]{_DASH}0|0{_DASH}[12]|1{_DASH}1|1/2)(?![0-9])"
-NUMBER = r"[0-9]{1,6}(?:\.(?: ?(?:\.\.\.?|…))?|…)"
-FIRST_NUMBER = r"1\.(?! ?[.…])"
+FIRST_NUMBER = r"1(?:\.(?! ?[.…])|[):]?(?=[ \t]))"
 _PLAY = rf"(?!{_RESULT}){MOVE}"
 _QUOTE = '["“”„]'
 _TAG_OPENING = rf"\[\s{{0,9}}\w{{1,255}}\s{{0,9}}{_QUOTE}"
@@ -30,6 +31,14 @@ _LOOSE_TAG = rf"\[ ?(?i:{'|'.join(KNOWN_TAGS)})(?: +|(?='))(?![a-z]+ [a-z])"
 TAG_AHEAD = re.compile(f"{_TAG_OPENING}|{_LOOSE_TAG}")
 TAG_LINE = re.compile(rf"\n(?=[ \t]{{0,80}}{_TAG_OPENING})")
 SETUP = r'/\s{0,9}(?:FEN\s{0,9})?"?[WB?]:[^/\n]{0,400}/'
+# Comments as other notations write them. A semicolon may also just stand between two moves.
+_WORD_NEXT = rf"[ \t]{{0,9}}(?!{MOVE})[^\W\d_]"
+_ASIDE = (
+    rf"(?:;{{1,9}}(?={_WORD_NEXT}|[^\n{{(]{{0,200}} [a-z]{{2,20}} [a-z]{{2}})|//|#(?=[ \t]|[^\W\d])"
+    rf"|(?:--|[\u2013\u2014])(?={_WORD_NEXT}))"
+    rf"(?:(?! (?:{_RESULT}|\*) ?(?:\n|\Z))[^\n(){{}}\[]){{0,2000}}"
+    r"|/\*[^{}\[]{0,2000}?\*/|\[[^\n\[\](){}]{1,2000}\]|<[^\n<>\[(){}]{1,2000}>"
+)
 
 _TOKEN = re.compile(
     "|".join(
@@ -46,6 +55,7 @@ _TOKEN = re.compile(
             "close": r"\)",
             "comment": r"\{",
             "remark": rf"%[^\n]{{0,{LONGEST_TOKEN + 1}}}",
+            "aside": _ASIDE,
             "punctuation": r"[.,;…}]{1,80}",
             "word": r"[A-Za-z]{1,40}(?:[,.]? [A-Za-z]{1,40}){1,80}(?![^\s(){}.,])"
             rf"|[^\s(){{}}][^\s(){{}}\[]{{0,{LONGEST_TOKEN}}}",
@@ -53,20 +63,27 @@ _TOKEN = re.compile(
     )
 )
 # Most of a file is plain tags and plain moves. Taking many at once is what makes reading fast.
-_PLAIN_TAG = re.compile(r'\[([A-Z][A-Za-z0-9_]{0,40}) "([^"\\\n]{0,400})"\]')
+_PLAIN_TAG = re.compile(rf'\[([A-Z][A-Za-z0-9_]{{0,40}}) "([^"\\\n{ESCAPE}]{{0,400}})"\]')
 _PLAIN_TAGS = re.compile(rf"{_PLAIN_TAG.pattern}(?:\n{_PLAIN_TAG.pattern}){{0,40}}")
 _PLAIN_WORDS = re.compile(r"\s[-0-9a-hx.\s]{4,800}")
+_PLAIN_WORDS_IN_LINE = re.compile(r" [-0-9a-hx. ]{4,800}")
 _PLAIN_WORD = re.compile(rf"(?!1\.)(?:[0-9]{{1,3}}\.)?({_PLAY})?")
 _MOVE_GOES_ON = re.compile(rf"[0-9/]| ?{SEPARATOR}")
 _TAG_NAME = re.compile(r"\[\s*(\w+)\s*")
 _STANDARD_VALUE = re.compile(r'"((?:[^"\\\n]|\\.|\n(?![ \t]*\[))*)"\s*\]')
 _LOOSE_VALUE = re.compile(rf"""{_QUOTE}(.*?){_QUOTE} ?\]|'(.*?)' ?\]|([^"“”„\]\n]*)\]""")
 _SPACE = re.compile(r"\s*")
+_ODD_SPACE = re.compile(r"[^\S\n ]")
 _BRACE = re.compile(r"[{}]")
 _LINE_END = re.compile(r"\n")
 _WORD_END = re.compile(r"\s")
 _COMMENT_END = re.compile(rf"(?<=\}})|{TAG_LINE.pattern}")
 _LONGEST_PATTERN = 512
+_LOOK_AHEAD = 1000
+
+
+ODD_MOVE = "odd move"
+"""The detail of a word that has two squares and no proper separator."""
 
 
 class Token(NamedTuple):
@@ -77,7 +94,7 @@ class Token(NamedTuple):
     line: int
     gap: str
     detail: str = ""
-    """A tag's name, or what is wrong with a `bad` token."""
+    """A tag's name, the fault of a `bad` token, the position of a `setup`, or `ODD_MOVE`."""
     moves: Sequence[str] = ()
 
 
@@ -125,19 +142,40 @@ class Scanner:
         """Look at what comes next."""
         return pattern.match(self._text, self._at)
 
-    def token(self) -> Token:
-        """Take the token that `advance` moved to."""
+    def ahead(self) -> str:
+        """The next few lines, with plain spaces."""
+        return _ODD_SPACE.sub(" ", self._text[self._at : self._at + _LOOK_AHEAD])
+
+    def line_ahead(self) -> str:
+        """The rest of this line, or as much as tells what kind of line it is."""
+        return self.ahead().partition("\n")[0]
+
+    def take(self, kind: str, length: int) -> Token:
+        """Take some characters as a token."""
+        line, gap = self.line, self.gap
+        return Token(kind, self._take(self._at + length).rstrip(), line, gap)
+
+    def token(self, reach: Literal["move", "line", "any"] = "any") -> Token:
+        """Take the token that `advance` moved to. `reach` bounds a token of several moves."""
         match = _TOKEN.match(self._text, self._at)
         assert match is not None
         kind, line, gap = str(match.lastgroup), self.line, self.gap
         if kind == "moves":
-            end, more = self._plain_moves(match.end())
+            words = _PLAIN_WORDS if reach == "any" else _PLAIN_WORDS_IN_LINE
+            end, more = match.end(), list[str]()
+            if reach != "move":
+                end, more = self._plain_moves(end, words)
             return Token(kind, self._take(end), line, gap, moves=[match["move"], *more])
         if kind == "tag":
             return self._tag()
         if kind == "comment":
             return self._comment()
+        if kind == "word" and (odd := odd_move(self._text, self._at)):
+            return Token(kind, self._take(odd.end()), line, gap, ODD_MOVE)
         text = self._take(match.end())
+        if kind == "setup":
+            fen = " ".join(text.split()).strip("/ ").removeprefix("FEN").strip(' "')
+            return Token(kind, text, line, gap, fen)
         if len(text) > LONGEST_TOKEN:
             self.skip_to(_LINE_END if kind == "remark" else _WORD_END)
             return Token("bad", "", line, gap, f"a {kind} {TOO_LONG}")
@@ -163,7 +201,8 @@ class Scanner:
         tag = TAG_AHEAD.search(self._text, self._at + 1, end)
         if tag and self._text[end - 1 : end] == "]" and not self._text.startswith("%", self._at):
             end = tag.start()
-        return Token("prose", self._take(end).rstrip(), line, gap)
+        text = self._take(end)
+        return Token("prose", text if end == limit else text.rstrip(), line, gap)
 
     def skip_to(self, pattern: re.Pattern[str]) -> None:
         """Pass over everything before the next match."""
@@ -192,9 +231,9 @@ class Scanner:
         self._text, self._at = "".join(pieces), 0
         self._refill_at = size + 1 if self._ended else size - 2 * LONGEST_TOKEN
 
-    def _plain_moves(self, start: int) -> tuple[int, list[str]]:
+    def _plain_moves(self, start: int, words: re.Pattern[str]) -> tuple[int, list[str]]:
         """Where the run of plain moves and numbers from `start` ends, and its moves."""
-        run = _PLAIN_WORDS.match(self._text, start)
+        run = words.match(self._text, start)
         if not run:
             return start, []
         found = list(map(_plain_move, run[0].split()))

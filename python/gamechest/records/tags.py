@@ -1,86 +1,88 @@
-"""The tags that decide how a record is read: its game, its start and its result."""
+"""The tags that give a record's start and its result."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Mapping
 
-from gamechest.core.checks import quoted
+from gamechest.builtin.board.typed_positions import numeric_fen
 from gamechest.core.position import Position
 from gamechest.core.registry import load
-from gamechest.records.notation import DASHES, square_number
+from gamechest.records.game_type import STANDARD, GameType, game_type
+from gamechest.records.notation import DASHES
 
-GAME_TYPE = "21"
-RESULT_OF: Mapping[tuple[int, ...], str] = {(0,): "1-0", (1,): "0-1", (): "1/2-1/2"}
+RESULTS = ("1-0", "0-1", "1/2-1/2", "0-0")
+"""The starter won, the other side won, a draw, and a loss for both."""
 
-_WINNERS = {result: winners for winners, result in RESULT_OF.items()} | {
-    "2-0": (0,),
-    "0-2": (1,),
-    "1-1": (),
-    "1/2": (),
-    "0-0": (),
-}
-_OTHER_DRAUGHTS = {
-    "20": "international",
-    "22": "Italian",
-    "23": "pool",
-    "24": "Spanish",
-    "25": "Russian",
-    "26": "Brazilian",
-    "27": "Canadian",
-    "28": "Portuguese",
-    "29": "Czech",
-    "30": "Turkish",
-    "31": "Thai",
-    "40": "Frisian",
-    "41": "Spantsiretti",
-}
-_OTHER_VARIANT = re.compile(
-    "|".join([*_OTHER_DRAUGHTS.values(), "frysk", "anti", "breakthrough", "give.?away", "dameo"]),
-    re.IGNORECASE,
-)
-_ALGEBRAIC_SQUARE = re.compile(r"(?:(?<=[WBK,])|(?<=, ))[a-h][1-8]\b")
+_SAME_RESULT = {"2-0": "1-0", "0-2": "0-1", "1-1": "1/2-1/2", "1/2": "1/2-1/2"}
 _STANDARD_FEN = re.compile(r"[WB](:[WB](K?\d+(-\d+)?(,K?\d+(-\d+)?)*)?){2}", re.ASCII)
 
 
 def plain_result(text: str) -> str:
-    """A result without the spaces and typography that people add."""
-    return re.sub(f"[{DASHES}]", "-", "".join(text.split())).replace("½", "1/2")
+    """A result as game type 21 spells it. Text that is no result stays as it is."""
+    if text in RESULTS:
+        return text
+    plain = re.sub(f"[{DASHES}]", "-", "".join(text.split())).replace("½", "1/2")
+    return plain if plain in RESULTS else _SAME_RESULT.get(plain, text)
 
 
-def winners_of(result: str) -> tuple[int, ...] | None:
-    """The seats that a result says have won, or `None` if it says nothing."""
-    return _WINNERS.get(plain_result(result))
+def standardise_result(tags: dict[str, str]) -> None:
+    """Respell the Result tag, unless the record declares a scoring of its own."""
+    if "Result" in tags and "ResultFormat" not in tags:
+        tags["Result"] = plain_result(tags["Result"])
 
 
-def other_game(tags: Mapping[str, str]) -> tuple[str, str] | None:
-    """The tag that says this is not American checkers, and what it says."""
-    number, *details = (part.strip() for part in tags.get("GameType", "").split(","))
-    if number in _OTHER_DRAUGHTS:
-        name, kind = "GameType", f"{_OTHER_DRAUGHTS[number]} draughts"
-    elif number not in ("", "?", GAME_TYPE) or details[1:3] not in ([], ["8", "8"]):
-        name, kind = "GameType", "another game"
-    elif _OTHER_VARIANT.search(tags.get("Variant", "")):
-        name, kind = "Variant", "another kind of draughts"
-    else:
-        return None
-    return name, f"{name} {quoted(tags[name])} is {kind}, not American checkers (game type 21)"
+def _winners_by_result(tags: Mapping[str, str]) -> dict[str, tuple[int, ...]]:
+    starter = "BW".index(game_type(tags).starter)
+    return {"1-0": (starter,), "0-1": (1 - starter,), "1/2-1/2": ()}
+
+
+def winners_of(tags: Mapping[str, str]) -> tuple[int, ...] | None:
+    """The seats that the Result tag says have won, or `None` if it gives no winner and no draw."""
+    return _winners_by_result(tags).get(plain_result(tags.get("Result") or ""))
+
+
+def result_of(winners: tuple[int, ...], tags: Mapping[str, str]) -> str:
+    """The Result tag of a finished game with these other tags."""
+    return {seats: result for result, seats in _winners_by_result(tags).items()}[winners]
+
+
+def has_fen(tags: Mapping[str, str]) -> bool:
+    """Whether the FEN tag is there and says something."""
+    return tags.get("FEN", "").strip() not in ("", "?")
+
+
+def usual_start(kind: GameType) -> Position:
+    """Twelve men a side."""
+    game = load("checkers")
+    return game.start() if kind.starter == "B" else game.position("W:W21-32:B1-12")
 
 
 def start_of(tags: Mapping[str, str]) -> Position:
     """The position of the FEN tag, or the usual start."""
-    fen = tags.get("FEN", "").strip()
-    return load("checkers").start() if fen in ("", "?") else read_fen(fen)
+    kind = game_type(tags)
+    if not has_fen(tags):
+        return usual_start(kind)
+    return load("checkers").position(our_fen(tags["FEN"], kind))
 
 
-def read_fen(fen: str) -> Position:
-    """A FEN's position. Its squares may be algebraic, though `B1` is Black's man on 1."""
-    if not re.search(r"[,:]\s*[WBK]*\d", fen):
-        fen = _ALGEBRAIC_SQUARE.sub(lambda name: str(square_number(name[0])), fen)
-    return load("checkers").position(fen)
+def our_fen(text: str, kind: GameType) -> str:
+    """A record's text for a position, with our numbers for its squares."""
+    if kind == STANDARD and _STANDARD_FEN.fullmatch(text):
+        return text
+    return numeric_fen(text, None if kind == STANDARD else kind.ours)
 
 
-def standard_fen(fen: str, position: Position) -> str:
-    """A position's FEN as it was spelled, if the standard allows that spelling."""
-    fen = fen.strip().removesuffix(".")
-    return fen if _STANDARD_FEN.fullmatch(fen) else str(position)
+def fen_text(position: Position, kind: GameType, spelled: str = "") -> str:
+    """A position's FEN in a record. It stays as it was `spelled`, if the standard allows that."""
+    spelled = spelled.strip().removesuffix(".")
+    if not kind.is_algebraic and _STANDARD_FEN.fullmatch(spelled):
+        return spelled
+    return renamed(str(position), kind)
+
+
+def renamed(text: str, kind: GameType) -> str:
+    """Our text for a move or a position, with the record's names for its squares."""
+    if kind == STANDARD:
+        return text
+    return re.sub(r"\d+", lambda square: kind.name(int(square[0])), text)

@@ -14,16 +14,18 @@ from gamechest.core.checks import quoted, whole_number
 from gamechest.core.position import Position
 from gamechest.files import FilePath, replacing
 from gamechest.records import limits
-from gamechest.records.drafts import MOST_TEXT_BETWEEN, MOVES_AHEAD, SENTENCE
+from gamechest.records.escapes import MOST_GROWTH, OUTSIDE_TEXT, comment_text, tag_text
+from gamechest.records.filler import MOVES_AHEAD, SENTENCE
+from gamechest.records.game_type import GAME_TYPE, GameType, game_type, other_game
 from gamechest.records.movetext import detached, is_strength
-from gamechest.records.notation import GLYPH, STRENGTH, comment_text, move_text, tag_text
-from gamechest.records.reader import OUTSIDE_TEXT
+from gamechest.records.notation import GLYPH, STRENGTH, move_text
 from gamechest.records.record import Annotation, Line, Note, Record
-from gamechest.records.tags import GAME_TYPE, other_game, standard_fen, start_of
+from gamechest.records.tags import fen_text, has_fen, renamed, standardise_result, start_of
 
 _WIDTH = 79
 _TAG_NAME = re.compile(r"[A-Z][A-Za-z0-9_]{0,254}")
 _LONE_COMMENT = re.compile(r"\{[^}]*\}")
+_BARE_FEN = re.compile(r"[^{(/]*: ?[WBR]", re.IGNORECASE)
 _SYMBOL = re.compile(f"{STRENGTH}|{GLYPH}")
 
 
@@ -54,22 +56,19 @@ def _texts(records: Iterable[Record]) -> Iterator[str]:
         if not isinstance(record, Record):
             raise TypeError(f"record {number} is not a gamechest.pdn.Record: {quoted(record)}")
         try:
-            yield _record_text(record)
+            yield record_text(record)
         except UnicodeError as error:
             raise ValueError(f"record {number}: {error}") from None
         except ValueError as error:
             raise type(error)(f"record {number}: {error}") from None
 
 
-def _record_text(record: Record) -> str:
-    words = [
-        _comment(f"{command}{getattr(record, name)}]")
-        for name, command in OUTSIDE_TEXT.items()
-        if getattr(record, name)
-    ]
+def record_text(record: Record) -> str:
+    """One record's PDN, or `ValueError` if it can't be written."""
+    words = _outside_words(record)
     first_ply = 2 * (whole_number("first_number", record.first_number, 1, 999_999) - 1)
-    words += _line_words(record, record.start, first_ply, 0)
     tags = _tags(record)
+    words += _line_words(record, record.start, first_ply, 0, game_type(tags))
     if not tags and not _is_known_without_tags(words):
         tags["GameType"] = GAME_TYPE
     header = "".join(f"{_tag(name, value)}\n" for name, value in tags.items())
@@ -83,11 +82,21 @@ def _record_text(record: Record) -> str:
     return text
 
 
+def _outside_words(record: Record) -> list[str]:
+    words: list[str] = []
+    size = limits.LONGEST_TOKEN // MOST_GROWTH - 20
+    for name, command in OUTSIDE_TEXT.items():
+        text = getattr(record, name) or ""
+        pieces = (text[at : at + size] for at in range(0, len(text), size))
+        words += (comment_text(f"{command}{piece}]", is_command=True) for piece in pieces)
+    return words
+
+
 def _is_known_without_tags(words: list[str]) -> bool:
     """Only comments may precede the moves, or the record would pass for text between records."""
     comments = list(takewhile(_LONE_COMMENT.fullmatch, words))
     rest = " ".join(words[len(comments) : len(comments) + 3])
-    return sum(map(len, comments)) < MOST_TEXT_BETWEEN and bool(MOVES_AHEAD.match(rest))
+    return sum(map(len, comments)) < limits.MOST_TEXT_BETWEEN // 2 and bool(MOVES_AHEAD.match(rest))
 
 
 def _tags(record: Record) -> dict[str, str]:
@@ -96,19 +105,28 @@ def _tags(record: Record) -> dict[str, str]:
     start = record.start
     if start is None:
         return tags
+    _check_start(start)
     if other := other_game(tags):
         raise ValueError(other[1])
     if record.line is None:
         tags.setdefault("GameType", GAME_TYPE)
+    standardise_result(tags)
+    kind = game_type(tags)
     with suppress(ValueError):
         if start_of(tags) == start:
-            if tags.get("FEN", "").strip() not in ("", "?"):
-                tags["FEN"] = standard_fen(tags["FEN"], start)
+            if has_fen(tags):
+                tags["FEN"] = fen_text(start, kind, tags["FEN"])
                 return tags
             # With no FEN tag, a set-up command before the first move would be the start.
             if record.moves or record.unread or not record.sequels:
                 return tags
-    return tags | {"FEN": str(start)}
+    return tags | {"FEN": fen_text(start, kind)}
+
+
+def _check_start(position: object) -> Position:
+    if not isinstance(position, Position) or position.game.id != "checkers":
+        raise ValueError(f"PDN holds American checkers, and can't start at {quoted(position)}")
+    return position
 
 
 def _tag(name: str, value: str) -> str:
@@ -129,23 +147,24 @@ def _comment(comment: str) -> str:
     return text
 
 
-def _line_words(line: Line, expected: Position | None, first_ply: int, depth: int) -> list[str]:
+def _line_words(
+    line: Line, expected: Position | None, first_ply: int, depth: int, kind: GameType
+) -> list[str]:
     """A line in pieces that are never split. It needs a set-up unless it starts as `expected`."""
     if depth > limits.DEEPEST_NESTING:
         raise ValueError(limits.TOO_DEEP)
     position = line.start or expected
     if position is None and not (line.moves or line.notes):
         return [line.unread] if line.unread else []
-    if not isinstance(position, Position) or position.game.id != "checkers":
-        raise ValueError(f"PDN holds American checkers, and can't start at {quoted(position)}")
+    position = _check_start(position)
     for ply in line.notes:
         whole_number("the ply of a note", ply, 0, len(line.moves))
     is_bare = depth > 0 and not (line.moves or line.unread or line.sequels)
-    words = [f'/FEN "{position}"/'] if position != expected or is_bare else []
-    words += _notes_words(line.notes.get(0, []), position, first_ply, depth)
+    words = [f'/FEN "{fen_text(position, kind)}"/'] if position != expected or is_bare else []
+    words += _notes_words(line.notes.get(0, []), position, first_ply, depth, kind)
     for ply, given in enumerate(line.moves, first_ply):
         move = position.parse_move(given)
-        word = move_text(position, move)
+        word = renamed(move_text(position, move), kind)
         # The second player's number is left out after a comment: pydraughts can't read it there.
         if ply % 2 == 0 or ply == first_ply:
             word = f"{ply // 2 + 1}{'...' if ply % 2 else '.'} {word}"
@@ -155,17 +174,19 @@ def _line_words(line: Line, expected: Position | None, first_ply: int, depth: in
             if strength := next(filter(is_strength, notes), None):
                 notes.remove(strength)
                 words[-1] += _symbol(strength)
-            words += _notes_words(notes, position, ply, depth)
+            words += _notes_words(notes, position, ply, depth, kind)
         position = position.play(move)
     if line.unread:
         words.append(line.unread)
     for sequel in line.sequels:
         first_ply += len(line.moves) + len(line.moves) % 2
-        words += _line_words(line := sequel, None, first_ply, depth)
+        words += _line_words(line := sequel, None, first_ply, depth, kind)
     return words
 
 
-def _notes_words(notes: list[Note], before: Position, ply: int, depth: int) -> list[str]:
+def _notes_words(
+    notes: list[Note], before: Position, ply: int, depth: int, kind: GameType
+) -> list[str]:
     if isinstance(notes, str):
         raise ValueError(f"the notes of a ply are a list, not {quoted(notes)}")
     words = []
@@ -174,7 +195,7 @@ def _notes_words(notes: list[Note], before: Position, ply: int, depth: int) -> l
             _symbol(note)
             note = detached(note)
         if isinstance(note, Line):
-            inner = _line_words(note, before, ply, depth + 1)
+            inner = _line_words(note, before, ply, depth + 1, kind)
             inner[0] = f"({inner[0]}"
             inner[-1] += ")"
             words += inner
@@ -194,8 +215,8 @@ def _symbol(note: Note) -> str:
 def _wrapped(words: list[str]) -> str:
     lines = [words[0]]
     for word in words[1:]:
-        # At the start of a line, `1.` would look like a new game.
-        if len(lines[-1]) + len(word) < _WIDTH or word.startswith("1."):
+        # At the start of a line, `1.` or a bare position would look like a new game.
+        if len(lines[-1]) + len(word) < _WIDTH or word.startswith("1.") or _BARE_FEN.match(word):
             lines[-1] += f" {word}"
         else:
             lines.append(word)

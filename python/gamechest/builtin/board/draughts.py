@@ -9,6 +9,7 @@ from gamechest._core import arrays, draughts
 from gamechest.builtin.board.draughts_diagram import draughts_diagram
 from gamechest.core.capabilities import RowFormat
 from gamechest.core.checks import quoted, whole_number
+from gamechest.core.errors import InvalidPositionError
 from gamechest.core.game import Game, GameInfo
 from gamechest.core.position import Piece, Position
 
@@ -63,7 +64,16 @@ class DraughtsGame(Game):
         return self._start
 
     def position(self, text: str) -> DraughtsPosition:
-        return self._start._read(text)
+        try:
+            return self._start._read(text)
+        except InvalidPositionError:
+            from gamechest.builtin.board.typed_positions import numeric_fen
+
+            if not isinstance(text, str) or (fen := numeric_fen(text)) == text:
+                raise
+        if fen.startswith("?"):
+            raise InvalidPositionError(f"{quoted(text)} doesn't say which side is to play")
+        return self._start._read(fen)
 
     @property
     def num_actions(self) -> int:

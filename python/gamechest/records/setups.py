@@ -1,0 +1,125 @@
+"""Where a record starts, and which way round it has the board."""
+
+from __future__ import annotations
+
+import re
+from contextlib import suppress
+
+from gamechest.core.position import Position
+from gamechest.records.draft import Draft, Group, move_texts
+from gamechest.records.game_type import (
+    BLACK_ON_RANK_8,
+    STANDARD,
+    GameType,
+    game_type,
+)
+from gamechest.records.movetext import position_before
+from gamechest.records.record import RecordError
+from gamechest.records.replay import replay
+from gamechest.records.scanner import Token
+from gamechest.records.tags import (
+    fen_text,
+    has_fen,
+    our_fen,
+    usual_start,
+)
+
+
+def fitting_game_type(draft: Draft) -> GameType:
+    """The declared game type, unless the moves replay further under another.
+
+    Files name a notation and then use the usual numbers, and algebraic ones with no declared
+    notation have Black at either end.
+    """
+    declared = game_type(draft.tags)
+    first = next((item for item in draft.items if item.kind == "moves"), None)
+    is_algebraic = isinstance(first, Token) and first.moves[0][0].isalpha()
+    if declared == STANDARD and not is_algebraic:
+        return declared
+    texts = move_texts(draft.items)
+
+    def reach(kind: GameType) -> int:
+        try:
+            start = _start(draft, kind)
+        except ValueError:
+            return -1
+        return len(replay(start, [kind.ours_in(text) for text in texts]).moves)
+
+    if (declared_reach := reach(declared)) > 1 or declared_reach == len(texts):
+        return declared
+    others = [BLACK_ON_RANK_8] * (declared == STANDARD) or [STANDARD] * (not is_algebraic)
+    fitting = (kind for kind in others if reach(kind) > max(declared_reach, 0))
+    return next(fitting, declared)
+
+
+def on_our_board(items: list[Token | Group], kind: GameType) -> list[Token | Group]:
+    """The same text, standing for moves and positions with our numbers for the squares."""
+    if kind == STANDARD:
+        return items
+    turned: list[Token | Group] = []
+    for item in items:
+        if isinstance(item, Group):
+            item = item._replace(items=on_our_board(item.items, kind))
+        elif item.kind == "setup":
+            item = item._replace(detail=_our_fen_or_none(item.detail, kind))
+        elif item.moves:
+            item = item._replace(moves=[kind.ours_in(text) for text in item.moves])
+        turned.append(item)
+    return turned
+
+
+def _our_fen_or_none(text: str, kind: GameType) -> str:
+    with suppress(ValueError):
+        return our_fen(text, kind)
+    return ""
+
+
+def _opening_setup(draft: Draft) -> Token | None:
+    first = next((item for item in draft.items if item.kind in ("moves", "setup")), None)
+    return first if isinstance(first, Token) and first.kind == "setup" else None
+
+
+def _position(text: str, draft: Draft, kind: GameType) -> Position:
+    return position_before(our_fen(text, kind), on_our_board(draft.items, kind))
+
+
+def _start(draft: Draft, kind: GameType) -> Position:
+    if has_fen(draft.tags):
+        return _position(draft.tags["FEN"], draft, kind)
+    setup = _opening_setup(draft)
+    return _position(setup.detail, draft, kind) if setup else usual_start(kind)
+
+
+def take_start(draft: Draft, kind: GameType) -> Position | None:
+    """The first position. If the text gave it, it moves to the FEN tag."""
+    tags, items, setup = draft.tags, draft.items, _opening_setup(draft)
+    try:
+        start = _start(draft, kind)
+    except ValueError as error:
+        if setup and not has_fen(tags):
+            draft.errors.append(RecordError(setup.line, f"a set-up command: {error}"))
+            if not setup.text.startswith("/"):
+                draft.errors[-1] = RecordError(setup.line, str(error))
+                tags["FEN"] = setup.detail
+                items.remove(setup)
+        else:
+            draft.errors.append(RecordError(draft.tag_lines["FEN"], f"the FEN tag: {error}"))
+        return None
+    if setup is None or (setup.text.startswith("/") and has_fen(tags)):
+        return start
+    if not has_fen(tags):
+        tags["FEN"] = fen_text(start, kind)
+    elif not _is_position(setup.detail, start, draft, kind):
+        draft.errors.append(RecordError(setup.line, "this position is not that of the FEN tag"))
+        items.insert(items.index(setup), setup._replace(kind="comment"))
+    # Words may say more than the position, such as who is to win.
+    if re.search(r"(?i)win|draw|lose|result", setup.text):
+        items.insert(items.index(setup), setup._replace(kind="comment"))
+    items.remove(setup)
+    return start
+
+
+def _is_position(text: str, position: Position, draft: Draft, kind: GameType) -> bool:
+    with suppress(ValueError):
+        return _position(text, draft, kind) == position
+    return False

@@ -29,6 +29,7 @@ target_compile_options(settings INTERFACE -Wall -Wextra $<$<BOOL:${GAMECHEST_WER
 if(GAMECHEST_SANITIZE)
   target_compile_options(settings INTERFACE
     -fsanitize=${GAMECHEST_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  target_compile_definitions(settings INTERFACE GAMECHEST_CHECKS)
   target_link_options(settings INTERFACE -fsanitize=${GAMECHEST_SANITIZE})
 endif()
 
@@ -54,6 +55,10 @@ list(FILTER core_sources EXCLUDE REGEX "\\.isa\\.cpp$")
 
 add_library(core STATIC ${core_sources})
 target_link_libraries(core PUBLIC settings)
+# A backend holds a search for each variant, and GCC would stop inlining before their inner loops.
+file(GLOB backend_sources cpp/engines/*/backend.cpp)
+set_source_files_properties(${backend_sources} PROPERTIES COMPILE_OPTIONS
+  $<$<AND:$<CXX_COMPILER_ID:GNU>,$<CONFIG:Release>>:--param=inline-unit-growth=300>)
 
 # Each *.isa.cpp is compiled once for each instruction set: see cpp/support/isa.hpp.
 if(kernel_sources)
@@ -77,13 +82,8 @@ if(GAMECHEST_PYTHON)
   pybind11_add_module(_core NO_EXTRAS ${binding_sources})
   target_link_libraries(_core PRIVATE core)
   target_compile_options(_core PRIVATE $<$<CONFIG:Release>:-O2>)
-  # pybind11 is slow to compile, so most bindings share one unit. The searches stay apart.
+  # pybind11 is slow to compile, so the bindings share one unit.
   set_target_properties(_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-  set_source_files_properties(cpp/bindings/search.cpp cpp/bindings/mnk_search.cpp PROPERTIES
-    SKIP_UNITY_BUILD_INCLUSION ON)
-  # Five searches share this file, and GCC would stop inlining before it had done their inner loops.
-  set_source_files_properties(cpp/bindings/search.cpp PROPERTIES COMPILE_OPTIONS
-    $<$<AND:$<CXX_COMPILER_ID:GNU>,$<CONFIG:Release>>:--param=inline-unit-growth=300>)
   install(TARGETS _core LIBRARY DESTINATION gamechest)
 endif()
 

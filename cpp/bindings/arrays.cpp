@@ -13,9 +13,6 @@ namespace {
 
 constexpr std::size_t kRangeSize = 8192;
 
-template <class Element>
-using Array = py::array_t<Element, py::array::c_style>;
-
 void check_signals() {
   if (PyErr_CheckSignals() != 0) throw py::error_already_set();
 }
@@ -131,7 +128,7 @@ py::tuple random_games(py::handle position, py::ssize_t games, std::uint64_t see
   const std::span winner_span(winners.mutable_data(), std::size_t(games));
   const std::span ply_span(plies.mutable_data(), std::size_t(games));
   Control control;
-  run_watched(control, std::nullopt, py::none(),
+  run_watched(control, py::none(),
               [&] { play_random_games(rules, start, seed, winner_span, ply_span, control); });
   return py::make_tuple(winners, plies);
 }

@@ -270,7 +270,7 @@ std::uint64_t perft(py::handle position, int depth, int threads) {
     leaves = draughts_perft(root.rules, root.board, depth, threads, control);
   };
   // A shallow count is over sooner than a thread can start.
-  depth <= 3 ? count() : void(run_watched(control, std::nullopt, py::none(), count));
+  depth <= 3 ? count() : void(run_watched(control, py::none(), count));
   return leaves;
 }
 

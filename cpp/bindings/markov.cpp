@@ -31,8 +31,7 @@ py::tuple play_races(const MarkovSampler& sampler, const ConvertedArray<std::uin
   const std::span lengths(plies.mutable_data(), static_cast<std::size_t>(games));
   const MarkovSampler::Race race{view(from), last_loses, most_plies};
   Control control;
-  run_watched(control, std::nullopt, py::none(),
-              [&] { sampler.play(race, seed, last_nodes, lengths, control); });
+  run_watched(control, py::none(), [&] { sampler.play(race, seed, last_nodes, lengths, control); });
   return py::make_tuple(ends, plies);
 }
 

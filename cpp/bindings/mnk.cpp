@@ -76,7 +76,7 @@ std::uint64_t count_leaves(const Mnk& rules, const py::tuple& state, int depth, 
   const MnkBoard board = mnk_board_of(rules, state);
   Control control;
   std::uint64_t leaves = 0;
-  run_watched(control, std::nullopt, py::none(),
+  run_watched(control, py::none(),
               [&] { leaves = mnk_perft(rules, board, depth, threads, control); });
   return leaves;
 }

@@ -10,7 +10,6 @@
 namespace gamechest::bindings {
 namespace {
 
-using Clock = std::chrono::steady_clock;
 constexpr auto kWatchInterval = std::chrono::milliseconds(50);
 
 auto& submodules() {
@@ -28,23 +27,20 @@ void raise_error(const char* class_name, const std::string& message) {
   throw py::error_already_set();
 }
 
-bool run_watched(Control& control, std::optional<double> seconds, py::handle progress,
-                 const std::function<void()>& work) {
-  const std::chrono::duration<double> allowed(std::min(seconds.value_or(1e9), 1e9));
-  const auto deadline = Clock::now() + std::chrono::duration_cast<Clock::duration>(allowed);
+void run_watched(Control& control, py::handle progress, const std::function<void()>& work) {
   std::future<void> result = std::async(std::launch::async, work);
   const auto finishes_soon = [&] {
     const py::gil_scoped_release release;
-    const auto next_look = Clock::now() + kWatchInterval;
-    const auto until = control.should_stop() ? next_look : std::min(next_look, deadline);
-    if (result.wait_until(until) == std::future_status::ready) return true;
-    if (Clock::now() >= deadline) control.stop = true;
-    return false;
+    return result.wait_for(kWatchInterval) == std::future_status::ready;
   };
   try {
-    while (!finishes_soon()) {
-      if (PyErr_CheckSignals() != 0) throw py::error_already_set();
-      if (!progress.is_none()) progress(control.done.load(), control.total.load());
+    for (bool finished = false; !finished;) {
+      finished = finishes_soon();
+      if (!finished && PyErr_CheckSignals() != 0) throw py::error_already_set();
+      if (progress.is_none()) continue;
+      for (const std::string& text : control.take_announcements()) progress.attr("announce")(text);
+      const auto [task, done, total] = control.progress();
+      if (!finished && !task.empty()) progress.attr("report")(task, done, total);
     }
   } catch (const py::error_already_set&) {
     control.stop = true;
@@ -52,12 +48,7 @@ bool run_watched(Control& control, std::optional<double> seconds, py::handle pro
     result.wait();
     throw;
   }
-  try {
-    result.get();
-  } catch (const Stopped&) {
-    return false;
-  }
-  return true;
+  result.get();
 }
 
 PYBIND11_MODULE(_core, module) {

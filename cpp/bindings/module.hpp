@@ -1,6 +1,7 @@
 // What every part of the Python module shares.
 #pragma once
 
+#include <pybind11/numpy.h>
 #include <pybind11/pybind11.h>
 
 #include <functional>
@@ -21,10 +22,29 @@ struct Submodule {
 // Raises one of the classes in gamechest.core.errors.
 [[noreturn]] void raise_error(const char* class_name, const std::string& message);
 
-// Runs `work` on another thread with the GIL released. Meanwhile this thread sets `control.stop`
-// after `seconds` or on Ctrl-C, and calls `progress(done, total)` unless that is None. Returns
-// false if the work threw `Stopped` because the time ran out.
-bool run_watched(Control& control, std::optional<double> seconds, py::handle progress,
-                 const std::function<void()>& work);
+// Runs `work` on another thread with the GIL released. Meanwhile this thread sets `control.stop` on
+// Ctrl-C, and keeps `progress` informed: a `core.progress.Progress`, or None.
+void run_watched(Control& control, py::handle progress, const std::function<void()>& work);
+
+// The same for `work(control)`, whose result it returns.
+template <class Work>
+auto watched(py::handle progress, Work&& work) {
+  Control control;
+  using Result = decltype(work(control));
+  if constexpr (std::is_void_v<Result>) {
+    run_watched(control, progress, [&] { work(control); });
+  } else {
+    Result result;
+    run_watched(control, progress, [&] { result = work(control); });
+    return result;
+  }
+}
+
+template <class Element>
+using Array = py::array_t<Element, py::array::c_style>;
+
+inline py::object plies_or_none(int plies) {
+  return plies < 0 ? py::object(py::none()) : py::int_(plies);
+}
 
 }  // namespace gamechest::bindings

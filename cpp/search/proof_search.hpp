@@ -14,11 +14,6 @@
 
 namespace gamechest::search {
 
-struct Request {
-  int threads = 1;  // With one, the same searches in the same order give the same results.
-  std::int64_t nodes = kNoLimit;
-};
-
 // For one search at a time.
 template <SearchTraits T>
 class ProofSearch {
@@ -30,12 +25,15 @@ class ProofSearch {
 
   // Runs until the position is proven, the nodes are spent or `control` stops it, and returns the
   // best it has. `control.done` counts nodes. The traits must always be of the same game.
-  Report<Move> solve(T traits, const State& state, Request request, Control& control) {
+  // With one thread, the same searches in the same order give the same results.
+  Report<Move> solve(T traits, const State& state, const Limits& limits, int threads,
+                     Control& control) {
+    const std::int64_t most_nodes = std::min(limits.nodes.value_or(kNoLimit), kNoLimit);
     if (!table_) table_.emplace(table_bytes());
     table_->begin_search();
-    Allowance allowance(control);
+    NodePool pool(control);
     std::deque<Worker<T>> workers;
-    Worker<T>& first = workers.emplace_back(traits, *table_, allowance);
+    Worker<T>& first = workers.emplace_back(traits, *table_, pool);
     const int promised = promises_.find(traits.key(state)).score;
     Root<T> root(first, state, std::max(promised, kLeastWin));
     if (root.moves.empty()) return finished(traits, state);
@@ -44,22 +42,21 @@ class ProofSearch {
     SideProof<T> sides[] = {{root, true, side_bytes}, {root, false, side_bytes}};
     std::int64_t spent = 0;
     const auto allow = [&](std::int64_t nodes) {
-      nodes = std::min(nodes, request.nodes - spent);
-      allowance.set(nodes);
+      nodes = std::min(nodes, most_nodes - spent);
+      pool.set(nodes);
       return nodes;
     };
     root.recall(first);
-    while (!root.is_settled() && spent < request.nodes && !control.should_stop()) {
+    while (!root.is_settled() && spent < most_nodes && !control.should_stop()) {
       const std::int64_t round = allow(std::max(kFirstRound, spent / 2));
-      while (spent >= kNodesPerThread * std::ssize(workers) &&
-             std::ssize(workers) < request.threads) {
-        workers.emplace_back(traits, *table_, allowance);
+      while (spent >= kNodesPerThread * std::ssize(workers) && std::ssize(workers) < threads) {
+        workers.emplace_back(traits, *table_, pool);
       }
       make_room(round, control);
       const Plan plan = plan_round(first, root, sides, round);
       parallel_for(workers.size(), int(workers.size()), [&](std::size_t index, int) {
         work(workers[index], int(index), int(workers.size()), root, sides, plan);
-        if (root.is_settled()) allowance.withdraw();
+        if (root.is_settled()) pool.withdraw();
       });
       const std::int64_t before = std::exchange(spent, nodes_of(workers));
       if (!root.is_settled() && !control.should_stop() && traits.study(state, spent)) {
@@ -67,7 +64,7 @@ class ProofSearch {
       }
       root.recall(first);
       visited_ += spent - before;
-      control.done = spent;
+      control.advance(spent - before);
       if (spent == before) break;
     }
 

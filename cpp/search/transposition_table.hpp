@@ -136,7 +136,8 @@ class TranspositionTable {
     while (used_ * kPlaces < entries && used_ < buckets_.size() && !control.should_stop()) {
       const std::size_t half = used_;
       used_ *= 2;
-      for (std::size_t index = 0; index < half && !control.should_stop(); ++index) {
+      for (std::size_t index = 0; index < half; ++index) {
+        if (index % 4096 == 0 && control.should_stop()) return;
         for (int at = 0; at < kPlaces; ++at) {
           Place& place = buckets_[index].places[at];
           if (!place.entry.age || !(hash_of(place.key) & half)) continue;

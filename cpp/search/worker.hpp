@@ -14,9 +14,9 @@ inline constexpr int kMostPlies = 254;
 inline constexpr std::int64_t kNoLimit = std::numeric_limits<std::int64_t>::max() / 2;
 
 // The nodes that the threads may still visit between them.
-class Allowance {
+class NodePool {
  public:
-  explicit Allowance(const Control& control) : control_(control) {}
+  explicit NodePool(const Control& control) : control_(control) {}
 
   void set(std::int64_t nodes) { left_ = nodes; }
   void withdraw() { left_ = -kNoLimit; }
@@ -48,8 +48,8 @@ class alignas(64) Worker {
     std::int64_t order[sizeof(Moves) / sizeof(Move)];  // Merit above, and index in the low 16 bits.
   };
 
-  Worker(const T& prototype, Table& shared_table, Allowance& allowance)
-      : traits(prototype), table(shared_table), allowance_(allowance), history_(T::kMoveSlots) {}
+  Worker(const T& prototype, Table& shared_table, NodePool& pool)
+      : traits(prototype), table(shared_table), pool_(pool), history_(T::kMoveSlots) {}
 
   T traits;
   Table& table;
@@ -66,7 +66,7 @@ class alignas(64) Worker {
     } catch (const OutOfNodes&) {
       finished = false;
     }
-    allowance_.give_back(in_hand_);
+    pool_.give_back(in_hand_);
     granted_ -= in_hand_;
     in_hand_ = 0;
     return finished;
@@ -141,7 +141,7 @@ class alignas(64) Worker {
   static constexpr std::int64_t kBatch = 512;
 
   [[gnu::noinline]] void take_nodes() {
-    in_hand_ = allowance_.take(std::min(kBatch, last_node_ - granted_));
+    in_hand_ = pool_.take(std::min(kBatch, last_node_ - granted_));
     granted_ += in_hand_;
     if (in_hand_ == 0) throw OutOfNodes();
   }
@@ -150,7 +150,7 @@ class alignas(64) Worker {
     history_[slot] += bonus - history_[slot] * std::abs(bonus) / 16384;
   }
 
-  Allowance& allowance_;
+  NodePool& pool_;
   std::int64_t granted_ = 0;
   std::int64_t in_hand_ = 0;
   std::int64_t last_node_ = 0;

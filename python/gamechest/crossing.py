@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from gamechest._core import exhaustive
+from gamechest._core import crossing
 from gamechest.core.game import Game
 from gamechest.core.position import Move
 from gamechest.core.registry import as_game
@@ -18,4 +18,4 @@ def shortest_crossing(game: Game | str) -> tuple[Move, ...]:
     game = as_game(game)
     if game.family != "hopping":
         raise ValueError(f"only hoppity-scoot and shifting-pyramids are crossed, not {game.id}")
-    return tuple(exhaustive.shortest_crossing(game.start()))
+    return tuple(crossing.shortest_crossing(game.start()))

@@ -1,24 +1,20 @@
-// Runs every threaded part of the core against its own one-thread answer. It is a program of its
-// own because ThreadSanitizer can't be loaded into a Python that was built without it.
+// Drives the Engine with no Python, on several threads. It is also the program that ThreadSanitizer
+// runs, since that can't be loaded into a Python that was built without it.
 #include <chrono>
 #include <cstdlib>
 #include <iostream>
 #include <thread>
 
+#include "api/engine.hpp"
 #include "draughts/fen.hpp"
 #include "draughts/perft.hpp"
-#include "engines/checkers/traits.hpp"
-#include "engines/hopping/traits.hpp"
-#include "search/proof_search.hpp"
-#include "tablebase/generate/audit.hpp"
-#include "tablebase/generate/build.hpp"
-#include "tablebase/probe/game_tables.hpp"
+#include "tablebase/generate/verify.hpp"
+#include "tablebase/table_store.hpp"
 
 namespace gamechest {
 namespace {
 
 namespace fs = std::filesystem;
-using Traits = search::CheckersTraits<AmericanVariant>;
 
 constexpr int kThreads = 4;
 constexpr int kPieces = 4;
@@ -36,13 +32,17 @@ void count_moves() {
   expect(draughts_perft(AmericanCheckers{}, start, 8, kThreads, Control()) == 845'931, "perft");
 }
 
-void build(GameTables& tables, Control& control) {
-  Tablebase& tablebase = tables.tablebase(true);
-  const Plan plan = plan_build(tablebase, slices_up_to(tablebase.rules().index, kPieces), control);
-  build_tables(tablebase, plan.waves, {kThreads, control}, true);
+void solve_first_position(const fs::path& cache) {
+  Engine engine(AmericanCheckers{}, {.cache = cache.string()});
+  const Board board = checkers("W:WK19,K23:B12,K28");
+  Control control;
+  const Answer answer = engine.solve(board, {}, control);
+  expect(answer.outcome == Outcome::kWin && answer.distance == 61, "First Position is a win in 61");
+  expect(engine.whole_line(board, answer.line, answer.from_tables, control).size() == 61,
+         "and its line is that long");
 }
 
-void stop_a_build(GameTables& tables) {
+void stop_a_build(Engine& engine) {
   Control control;
   std::thread watcher([&] {
     while (control.done == 0) std::this_thread::sleep_for(std::chrono::milliseconds(1));
@@ -50,7 +50,7 @@ void stop_a_build(GameTables& tables) {
   });
   bool stopped = false;
   try {
-    build(tables, control);
+    engine.build(kPieces, true, control);
   } catch (const Stopped&) {
     stopped = true;
   }
@@ -58,40 +58,32 @@ void stop_a_build(GameTables& tables) {
   expect(stopped, "a build stops when told");
 }
 
-void finish_the_build(GameTables& tables) {
+void finish_the_build(Engine& engine) {
   Control control;
-  build(tables, control);
-  verify_tables(tables.tablebase(true), kPieces - 1, {kThreads, control});
-  const auto value = tables.probe(checkers("W:WK19,K23:B12,K28"));
-  expect(value && value->plies == 61, "the build resumes, and First Position is a win in 61");
+  engine.build(kPieces, true, control);
+  verify_tables(engine.table_store()->tables().tablebase(true), kPieces - 1, {kThreads, control});
+  const auto value = engine.probe(checkers("W:WK19,K23:B12,K28"));
+  expect(value && value->plies == 61, "the build resumes");
 }
 
-auto search_checkers(GameTables& tables, std::string_view fen, search::Request request) {
+// A node limit would keep the search to one thread. The time is only a guard against a hang.
+Answer solve_on_threads(Engine& engine, const Board& board) {
   Control control;
-  return search::ProofSearch<Traits>(kMemory).solve(Traits({&tables, kPieces}), checkers(fen),
-                                                    request, control);
+  return engine.solve(board, {.deadline = seconds_from_now(300)}, control);
 }
 
-void search_with_tables(GameTables& tables) {
+void search_with_tables(Engine& engine) {
   // The threads then unpack the pages that they probe, into the cache that they share.
-  tables.cache().clear();
-  tables.reset_readers();
-  for (const auto fen : {"W:WK1,K2,K3:BK29,K32", "W:W21,22,K10:B5,K28,12"}) {
-    const auto shared = search_checkers(tables, fen, {kThreads, 400'000});
-    const auto alone = search_checkers(tables, fen, {1, 400'000});
-    const bool agree = !shared.outcome || !alone.outcome || shared.outcome == alone.outcome;
-    expect(agree && shared.nodes > 100'000 && !shared.best_moves.empty(), fen);
-  }
+  engine.release_memory();
+  const Answer answer = solve_on_threads(engine, checkers("B:W21,22,28:B1,4,6,11,12,K30"));
+  expect(answer.outcome == Outcome::kWin && answer.distance == 13, "a shot wins in 13");
 }
 
 void search_for_a_blockade() {
-  using Hops = search::HoppingTraits<HoppityVariant>;
   const HoppityScoot rules{false};
-  const Board start = read_fen(rules, "B:W20,24,27,28,31,32:B1,2,5,6,9,13");
-  Control control;
-  const auto report =
-      search::ProofSearch<Hops>(kMemory).solve(Hops(rules), start, {kThreads, 2'000'000}, control);
-  expect(report.outcome == Outcome::kDraw, "Hoppity-Scoot is a draw by blockade");
+  Engine engine(rules, {.cache = "", .threads = kThreads, .memory = kMemory});
+  expect(solve_on_threads(engine, rules.start()).outcome == Outcome::kDraw,
+         "Hoppity-Scoot is a draw by blockade");
 }
 
 }  // namespace
@@ -104,9 +96,10 @@ int main(int count, char** arguments) {
     return 2;
   }
   count_moves();
-  GameTables tables("checkers", arguments[1], kMemory, kPieces, kMostNarrowMoves);
-  stop_a_build(tables);
-  finish_the_build(tables);
-  search_with_tables(tables);
+  solve_first_position(fs::path(arguments[1]) / "first");
+  Engine engine(AmericanCheckers{}, {arguments[1], kThreads, kMemory, kPieces});
+  stop_a_build(engine);
+  finish_the_build(engine);
+  search_with_tables(engine);
   search_for_a_blockade();
 }

@@ -9,7 +9,7 @@ import warnings
 import pytest
 
 import gamechest as gc
-from gamechest.tables import costs
+from gamechest.tables import native
 from table_files import digest, files_in, relabelled, start_python
 
 FIRST_POSITION = "W:WK19,K23:B12,K28"
@@ -147,7 +147,9 @@ def test_a_build_too_large_for_memory_is_refused_with_its_size(tmp_path):
 
 
 def test_a_build_too_large_for_the_disk_is_refused_with_its_size(tmp_path, monkeypatch):
-    monkeypatch.setattr(costs, "free_disk", lambda folder: 0)
+    settings = native.settings_of(gc.Solver(cache=tmp_path).resources)
+    settings.most_disk = 0
+    monkeypatch.setattr(native, "settings_of", lambda resources: settings)
     with pytest.raises(gc.TableError, match=r"about \d+ MB of disk.*has 0 MB free"):
         gc.tables.build("checkers", 5, cache=tmp_path)
     assert files_in(tmp_path) == []

@@ -1,6 +1,5 @@
 """However tables are built, their files are the same, and are those of format version 1."""
 
-import os
 import struct
 import zlib
 
@@ -8,7 +7,8 @@ import pytest
 
 import gamechest as gc
 from gamechest._core import tables
-from gamechest.tables.native import Run
+from gamechest._core.engine import Engine
+from gamechest.tables.native import settings_of
 from reference import rows
 from table_files import DIRECTORY_START, digest, files_in
 
@@ -50,12 +50,14 @@ def test_building_in_stages_changes_nothing(tmp_path):
 @pytest.mark.parametrize("game_id", ["checkers", "help-yourself", "corner-checkers"])
 def test_two_byte_scores_change_nothing(game_id, instruction_set, tmp_path):
     def opened():
-        return tables.GameTables(game_id, os.fsencode(tmp_path), 10**9, 6, most_narrow_moves=8)
+        settings = settings_of(gc.Solver(cache=tmp_path, threads=2).resources)
+        settings.most_narrow_moves = 8
+        return Engine(gc.load(game_id).start(), settings)
 
     native = opened()
-    native.build(True, native.plan(True, 4, Run())[0], True, Run(threads=2))
+    tables.build(native, True, 4, None)
     assert digest(tmp_path) == VERSION_1[game_id, True]
-    opened().verify(True, 3, Run())
+    tables.verify(opened(), True, 3, None)
 
     game, fresh, narrow = gc.load(game_id), opened(), gc.Solver(cache=tmp_path)
     signs = {"win": 1, "draw": 0, "loss": -1}

@@ -51,7 +51,8 @@ void TableFolder::read(SliceId slice, const std::function<void(const SliceFile&)
   const std::string message = "the table " + path_of(slice).string() + " " + fault;
   const std::lock_guard lock(mutex_);
   sound_.erase(slice);
-  if (!absent && reported_.insert(slice).second) warnings_.push_back(message);
+  if (!absent && reported_.insert(slice).second)
+    warnings_.push_back({TableWarning::kDamaged, message});
   throw MissingTable(message);
 }
 
@@ -91,7 +92,8 @@ std::size_t TableFolder::save(SliceId slice, Bytes bytes, bool must_save) {
     if (must_save) throw TableError(fault);
     const auto owner = std::make_shared<const Bytes>(std::move(bytes));
     const std::lock_guard lock(mutex_);
-    if (!std::exchange(warned_of_unsaved_, true)) warnings_.push_back(fault);
+    if (!std::exchange(warned_of_unsaved_, true))
+      warnings_.push_back({TableWarning::kUnsaved, fault});
     return unsaved_.emplace(slice, SharedBytes{owner, *owner}).second ? owner->size() : 0;
   }
   const std::lock_guard lock(mutex_);
@@ -120,7 +122,7 @@ int TableFolder::most_pieces() const {
   return most;
 }
 
-std::vector<std::string> TableFolder::take_warnings() {
+std::vector<TableWarning> TableFolder::take_warnings() {
   const std::lock_guard lock(mutex_);
   return std::exchange(warnings_, {});
 }

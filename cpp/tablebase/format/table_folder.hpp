@@ -17,6 +17,12 @@ struct MissingTable : TableError {
   using TableError::TableError;
 };
 
+// A fault that the tables have got round.
+struct TableWarning {
+  enum Kind { kDamaged, kUnsaved } kind;
+  std::string text;
+};
+
 // Safe to share between threads, and its folder between processes.
 class TableFolder {
  public:
@@ -44,7 +50,7 @@ class TableFolder {
 
   void tidy() const;
   int most_pieces() const;
-  std::vector<std::string> take_warnings();
+  std::vector<TableWarning> take_warnings();
 
  private:
   SharedBytes bytes_of(SliceId slice) const;
@@ -57,7 +63,7 @@ class TableFolder {
   std::set<SliceId> reported_;
   std::map<SliceId, SharedBytes> unsaved_;
   bool warned_of_unsaved_ = false;
-  std::vector<std::string> warnings_;
+  std::vector<TableWarning> warnings_;
 };
 
 }  // namespace gamechest

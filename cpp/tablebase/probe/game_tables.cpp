@@ -76,6 +76,7 @@ std::optional<TableValue> GameTables::probe(const Board& board) {
   distances_.rules().generate(board, moves);
   if (moves.empty()) return TableValue{distances_.rules().final_outcome(board), 0};
   if (count(board.occupied()) > max_pieces_) return std::nullopt;
+  const std::lock_guard lock(readers_mutex_);
   if (const auto score = fresh_score(distance_reader_, board))
     return distances_.rules().value(*score);
   if (const auto score = fresh_score(outcome_reader_, board))
@@ -89,6 +90,7 @@ std::optional<std::pair<TableValue, std::vector<RankedMove>>> GameTables::rank_m
   BoardMoves moves;
   rules.generate(board, moves);
   if (moves.empty()) return {{{rules.final_outcome(board), 0}, {}}};
+  const std::lock_guard lock(readers_mutex_);
   if (count(board.occupied()) > max_pieces_ || !fresh_score(distance_reader_, board))
     return std::nullopt;
 
@@ -111,6 +113,7 @@ std::optional<std::pair<TableValue, std::vector<RankedMove>>> GameTables::rank_m
 }
 
 void GameTables::reset_readers() {
+  const std::lock_guard lock(readers_mutex_);
   distance_reader_.reset();
   outcome_reader_.reset();
 }

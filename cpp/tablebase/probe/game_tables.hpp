@@ -13,6 +13,7 @@ struct RankedMove {
   int rank;  // 0 for the best moves.
 };
 
+// Safe to share between threads.
 class GameTables : public ProberSource {
  public:
   GameTables(std::string_view game_id, const std::filesystem::path& folder, std::size_t memory,
@@ -23,7 +24,6 @@ class GameTables : public ProberSource {
   int max_pieces() const { return max_pieces_; }
   std::unique_ptr<Prober> prober() override;
 
-  // The rest share one pair of readers, so they are for one thread at a time.
   std::optional<TableValue> probe(const Board& board);
 
   // Best first. Nothing unless the tables with distances hold the board and all its successors.
@@ -38,6 +38,7 @@ class GameTables : public ProberSource {
   ScoreCache cache_;
   Tablebase distances_;
   Tablebase outcomes_;
+  std::mutex readers_mutex_;
   Reader distance_reader_;
   Reader outcome_reader_;
 };

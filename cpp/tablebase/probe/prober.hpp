@@ -21,7 +21,7 @@ class Prober {
   virtual std::optional<TableValue> value(const Board& board) = 0;
 };
 
-// The tables of one game. The Python class `_core.tables.GameTables` derives from this.
+// The tables of one game.
 class ProberSource {
  public:
   virtual ~ProberSource() = default;

@@ -65,7 +65,7 @@ class Game(ABC):
     """What `load` returns. Two games are equal when their ids and options are."""
 
     family: str
-    """Which method solves the game: a key of `solvers.engine.ENGINES`."""
+    """The name that games with like rules share."""
 
     has_chance: bool = False
     keeps_score: bool = False

@@ -47,6 +47,13 @@ class Progress:
             self._bar.total = total
             self._bar.update(min(done, total) - self._bar.n)
 
+    def report(self, label: str, done: float, total: float) -> None:
+        """The same for work of several parts, each with a label and a bar of its own."""
+        if label != self._label:
+            self.__exit__()
+            self._label, self._bar = label, None
+        self(done, total)
+
     def announce(self, message: str) -> None:
         """Say something at once, wherever a bar would be shown."""
         if callable(self._setting):

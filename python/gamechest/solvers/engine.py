@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING
 
 from gamechest.core.game import Game
 from gamechest.core.limits import Limits
@@ -10,14 +11,9 @@ from gamechest.core.position import Move, Position
 from gamechest.core.resources import Resources
 from gamechest.core.solution import Outcome, Solution
 
-ENGINES = {
-    "checkers": "solvers.checkers:CheckersEngine",
-    "fox": "solvers.fox:FoxEngine",
-    "hopping": "solvers.hopping:HoppingEngine",
-    "rows": "solvers.mnk:MnkEngine",
-    "rules": "solvers.odds.engine:OddsEngine",
-}
-"""The engine for each `Game.family`."""
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 
 class Engine(ABC):
@@ -46,6 +42,16 @@ class Engine(ABC):
     def recall(self, position: Position) -> Solution | None:
         """The solution, if it takes no more than looking it up."""
         return None
+
+    def has_tables(self) -> bool:
+        """Whether `look_up` answers for this game."""
+        return False
+
+    def look_up(
+        self, rows: NDArray[np.uint32], build: bool
+    ) -> tuple[NDArray[np.int8], NDArray[np.int16]]:
+        """The outcomes and distances of packed positions, as `solve_many` gives them."""
+        raise ValueError(f"{self.game.id} has no tables")
 
     def release_memory(self) -> None:  # noqa: B027
         """Drop large caches, because the solver is turning to another game."""

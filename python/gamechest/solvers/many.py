@@ -13,6 +13,7 @@ from gamechest.core.checks import quoted
 from gamechest.core.errors import InvalidPositionError
 from gamechest.core.game import Game
 from gamechest.core.position import Position
+from gamechest.core.registry import default_game
 from gamechest.core.solution import Outcome
 from gamechest.solvers.engine import Engine
 
@@ -26,13 +27,13 @@ Queries = NDArray[Any] | list[Position]
 def read_queries(
     given: Iterable[Position | str] | NDArray[Any], game: Game
 ) -> tuple[Queries, Game]:
-    """Packed rows or positions, and their game: that of the positions, if they are objects."""
+    """Packed rows or positions, and their game. Positions of any game override the default one."""
     if isinstance(given, np.ndarray) and given.dtype.kind not in "OU":
         return packed_rows(given, game), game
     if isinstance(given, (str, bytes, Position)) or not isinstance(given, Iterable):
         raise TypeError(f"expected many positions, or a packed array, not {quoted(given)}")
     items = list(given)
-    if game.id == "checkers":
+    if game == default_game():
         game = next((item.game for item in items if isinstance(item, Position)), game)
     return [_position_of(game, item, at) for at, item in enumerate(items)], game
 
@@ -51,12 +52,9 @@ def _position_of(game: Game, item: object, index: int) -> Position:
 
 
 def look_up_many(engine: Engine, queries: Queries, build: bool) -> Answers:
-    """Through the array code of the engine or its tables, else one probe at a time."""
-    if look_up_packed := getattr(getattr(engine, "tables", engine), "look_up_packed", None):
-        answers: Answers = look_up_packed(
-            pack(queries) if isinstance(queries, list) else queries, build
-        )
-        return answers
+    """Through the engine's tables if it has any, else one probe at a time."""
+    if engine.has_tables():
+        return engine.look_up(pack(queries) if isinstance(queries, list) else queries, build)
     positions = queries if isinstance(queries, list) else unpack(queries, engine.game)
     outcomes = np.full(len(positions), NOT_PROVEN, np.int8)
     plies = np.full(len(positions), -1, np.int16)

@@ -9,15 +9,15 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from gamechest.core.arguments import as_position
-from gamechest.core.checks import imported
+from gamechest.core.capabilities import Packable, capability
 from gamechest.core.game import Game
 from gamechest.core.limits import Limits, limits_from_now
 from gamechest.core.position import Move, Position
 from gamechest.core.progress import ProgressCallback
 from gamechest.core.registry import as_game
-from gamechest.core.resources import checked_resources
+from gamechest.core.resources import Resources, checked_resources
 from gamechest.core.solution import Outcome, Solution, Status
-from gamechest.solvers.engine import ENGINES, Engine
+from gamechest.solvers.engine import Engine
 
 if TYPE_CHECKING:
     import numpy as np
@@ -119,7 +119,7 @@ class Solver:
         if engine is None or (engine.game is not game and _rules(engine.game) != _rules(game)):
             if len(self._engines) >= _MOST_ENGINES_KEPT:
                 self._engines = {}
-            engine = self._engines[game] = imported(ENGINES[game.family])(game, self.resources)
+            engine = self._engines[game] = _new_engine(game, self.resources)
         return engine
 
     @contextmanager
@@ -135,6 +135,17 @@ class Solver:
             yield True
         finally:
             self._working.release()
+
+
+def _new_engine(game: Game, resources: Resources) -> Engine:
+    # Each is imported only when needed: the one loads the core, and the other NumPy and SciPy.
+    if capability(game, Packable):
+        from gamechest.solvers.native import NativeEngine
+
+        return NativeEngine(game, resources)
+    from gamechest.solvers.odds.engine import OddsEngine
+
+    return OddsEngine(game, resources)
 
 
 def _rules(game: Game) -> type:

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
+from gamechest._core import tables
+from gamechest._core.engine import Engine
 from gamechest.core.checks import quoted, whole_number
 from gamechest.core.game import Game
-from gamechest.core.limits import Limits
 from gamechest.core.progress import Progress, ProgressCallback
 from gamechest.core.registry import as_game
-from gamechest.core.resources import MOST_TABLE_PIECES, checked_resources
-from gamechest.tables.building import Builder
+from gamechest.core.resources import MOST_TABLE_PIECES, Resources, checked_resources
 from gamechest.tables.costs import Cost
-from gamechest.tables.native import Run, open_tables
+from gamechest.tables.native import open_engine, watching
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -40,33 +42,27 @@ class SummaryRow(NamedTuple):
     longest: int | None
 
 
-class _Request:
-    """The checked arguments that the functions share."""
+def _checked(
+    game: Game | str,
+    pieces: int,
+    threads: int | None,
+    cache: _Folder,
+    memory: _Size,
+    progress: _Shown,
+) -> tuple[Game, Resources]:
+    """The resources' `table_pieces` is the number of pieces asked for."""
+    game, ids = as_game(game), tables.game_ids()
+    if game.id not in ids:
+        raise ValueError(f"{game.id} has no endgame tables; {', '.join(ids[:-1])} and {ids[-1]} do")
+    pieces = whole_number("pieces", pieces, 2, MOST_TABLE_PIECES)
+    return game, checked_resources(cache, threads, memory, pieces, progress)
 
-    def __init__(
-        self,
-        game: Game | str,
-        pieces: int,
-        threads: int | None,
-        cache: _Folder,
-        memory: _Size,
-        distances: bool,
-        progress: _Shown,
-    ) -> None:
-        game = as_game(game)
-        if game.family != "checkers":
-            raise ValueError(
-                f"{game.id} has no endgame tables; checkers, help-yourself and corner-checkers do"
-            )
-        self.game_id = game.id
-        self.pieces = whole_number("pieces", pieces, 2, MOST_TABLE_PIECES)
-        self.distances = bool(distances)
-        self.resources = checked_resources(cache, threads, memory, self.pieces, progress)
-        self.native = open_tables(game.id, self.resources)
-        self.builder = Builder(game.id, self.native, self.resources, self.distances)
 
-    def progress(self, doing: str) -> Progress:
-        return Progress(f"{doing} {self.game_id} tables", self.resources.progress)
+@contextmanager
+def _opened(game: Game, resources: Resources) -> Iterator[tuple[Engine, Progress]]:
+    engine = open_engine(game, resources)
+    with watching(engine, resources) as progress:
+        yield engine, progress
 
 
 def build(
@@ -86,14 +82,18 @@ def build(
     number for each task, and 1 by default. Raises `TableError`, before it starts, if the build
     would not fit in memory or on disk.
     """
-    request = _Request(game, pieces, threads, cache, memory, distances, progress)
+    game, resources = _checked(game, pieces, threads, cache, memory, progress)
     if executor is None:
-        request.builder.build(request.pieces, request.pieces, Limits(), must_save=True)
+        with _opened(game, resources) as (engine, shown):
+            tables.build(engine, bool(distances), resources.table_pieces, shown)
     elif callable(getattr(executor, "submit", None)):
+        from gamechest.tables.distributed import build_on
+
         # A Dask client is not itself an executor, but has one.
         if hasattr(executor, "get_executor"):
             executor = executor.get_executor()
-        request.builder.build_on(executor, request.pieces, threads or 1)
+        each = resources._replace(threads=threads or 1)
+        build_on(executor, game, resources.table_pieces, bool(distances), each)
     else:
         raise ValueError(f"executor must be a concurrent.futures.Executor, not {quoted(executor)}")
 
@@ -109,10 +109,9 @@ def estimate(
     progress: _Shown = None,
 ) -> Cost:
     """The files, time, disk and memory that `build` would take, given what is built already."""
-    request = _Request(game, pieces, threads, cache, memory, distances, progress)
-    plan = request.builder.plan(request.pieces)
-    assert plan is not None
-    return plan.cost
+    game, resources = _checked(game, pieces, threads, cache, memory, progress)
+    with _opened(game, resources) as (engine, shown):
+        return Cost(*tables.plan(engine, bool(distances), resources.table_pieces, False, shown)[1])
 
 
 def summary(
@@ -126,13 +125,11 @@ def summary(
     progress: _Shown = None,
 ) -> list[SummaryRow]:
     """A row for each mix of material of up to `pieces` pieces. Builds what is missing."""
-    request = _Request(game, pieces, threads, cache, memory, distances, progress)
-    request.builder.build(request.pieces, request.pieces, Limits(), must_save=False)
-    with request.progress("counting") as shown:
-        run = Run(request.resources.threads, None, shown)
-        rows = request.native.summary(request.distances, request.pieces, run)
+    game, resources = _checked(game, pieces, threads, cache, memory, progress)
+    with _opened(game, resources) as (engine, shown):
+        rows = tables.summary(engine, bool(distances), resources.table_pieces, shown)
     no_win = 0 if any(row[-1] is not None for row in rows) else None
-    return [SummaryRow(request.game_id, *row[:-1], row[-1] or no_win) for row in rows]
+    return [SummaryRow(game.id, *row[:-1], row[-1] or no_win) for row in rows]
 
 
 def verify(
@@ -149,7 +146,6 @@ def verify(
 
     Raises `TableError`, naming the file, if a table is missing, damaged or wrong.
     """
-    request = _Request(game, pieces, threads, cache, memory, distances, progress)
-    with request.progress("verifying") as shown:
-        run = Run(request.resources.threads, None, shown)
-        request.native.verify(request.distances, request.pieces, run)
+    game, resources = _checked(game, pieces, threads, cache, memory, progress)
+    with _opened(game, resources) as (engine, shown):
+        tables.verify(engine, bool(distances), resources.table_pieces, shown)

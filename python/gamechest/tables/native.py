@@ -1,35 +1,45 @@
-"""Opening the native tables of a game, and the terms on which they work."""
+"""Opening a game's native engine, and hearing what it says about its tables."""
 
 from __future__ import annotations
 
 import os
 import warnings
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-from gamechest._core import tables
+from gamechest._core.engine import Engine, Settings
 from gamechest.core.errors import TableWarning
+from gamechest.core.game import Game
+from gamechest.core.progress import Progress
 from gamechest.core.resources import Resources
+from gamechest.tables.costs import machine_memory
+
+_REMEDIES = {"damaged": "It will be rebuilt when it is needed.", "unsaved": "They stay in memory."}
 
 
-class Run(NamedTuple):
-    """The threads and time for one native call, and where it reports `(done, total)`."""
-
-    threads: int = 1
-    seconds: float | None = None
-    progress: Callable[[float, float], None] | None = None
+def settings_of(resources: Resources) -> Settings:
+    """The resources as the core takes them."""
+    cache, threads, memory, table_pieces, _ = resources
+    return Settings(os.fsencode(cache), threads, memory, table_pieces, machine_memory())
 
 
-def open_tables(game_id: str, resources: Resources) -> tables.GameTables:
-    """The game's tables in the cache folder. Nothing is read yet."""
-    folder = os.fsencode(resources.cache)
-    return tables.GameTables(game_id, folder, resources.memory, resources.table_pieces)
+def open_engine(game: Game, resources: Resources) -> Engine:
+    """The engine of a native game. Nothing is read yet."""
+    return Engine(game.start(), settings_of(resources))
 
 
-def pass_on_warnings(native: tables.GameTables) -> None:
-    """Issue a `TableWarning` for each fault that native code has met since the last call."""
-    for raw in native.take_warnings():
-        text = raw.decode(errors="replace")
-        is_damage = text.startswith("the table")
-        remedy = "It will be rebuilt when it is needed." if is_damage else "They stay in memory."
-        warnings.warn(f"{text}. {remedy}", TableWarning, stacklevel=2)
+def pass_on_warnings(engine: Engine) -> None:
+    """Issue a `TableWarning` for each fault that the engine has met since the last call."""
+    for kind, text in engine.take_warnings():
+        message = f"{text.decode(errors='replace')}. {_REMEDIES[kind]}"
+        warnings.warn(message, TableWarning, stacklevel=2)
+
+
+@contextmanager
+def watching(engine: Engine, resources: Resources) -> Iterator[Progress]:
+    """Where a long call reports its progress. Its warnings are issued when it ends."""
+    try:
+        with Progress("", resources.progress) as progress:
+            yield progress
+    finally:
+        pass_on_warnings(engine)

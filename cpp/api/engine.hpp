@@ -1,0 +1,71 @@
+// The front door: everything that can be asked about one native game.
+//
+// Calls that take a `Control` may be long. They are for one thread at a time, but for
+// `whole_line`, and throw Stopped if `control.stop` is set. The others may be made from any thread
+// at any time. Positions must be ones that can occur in the game.
+#pragma once
+
+#include <memory>
+
+#include "draughts/variants.hpp"
+#include "engines/backend.hpp"
+#include "support/settings.hpp"
+
+namespace gamechest {
+
+using NativeRules = std::variant<DraughtsRules, Mnk>;
+
+class Engine {
+ public:
+  Engine(const NativeRules& rules, const Settings& settings);
+
+  // The best answer that the limits allow. With none, it builds the position's tables if it has
+  // few enough pieces, and otherwise searches for ten seconds.
+  Answer solve(const Position& position, const Limits& limits, Control& control);
+
+  // An answer for each legal move, best first, for the side that makes it. They share the limits.
+  std::vector<Answer> analyse(const Position& position, const Limits& limits, Control& control);
+
+  // From the tables that are already built, or nothing.
+  std::optional<TableValue> probe(const Position& position) { return backend_->probe(position); }
+  std::optional<Answer> recall(const Position& position) { return backend_->recall(position); }
+  std::optional<std::vector<Answer>> recall_moves(const Position& position) {
+    return backend_->recall_moves(position);
+  }
+
+  // A proven answer's line, carried on to the end of the game or, where there need be none, until
+  // it repeats or has gone far.
+  std::vector<Action> whole_line(Position position, std::vector<Action> line, bool from_tables,
+                                 Control& control);
+
+  // Answers arrays of packed positions from tables alone, in a game that has them.
+  bool has_tables() const { return backend_->has_tables(); }
+  void look_up(const PackedQueries& queries, bool may_build, Control& control) {
+    backend_->look_up(queries, may_build, control);
+  }
+
+  // Builds the DTW or WDL tables of up to `pieces` pieces that are missing or damaged.
+  void build(int pieces, bool distances, Control& control);
+
+  // For planning, counting and checking tables. Null unless the game keeps them on disk.
+  TableStore* table_store() { return backend_->table_store(); }
+
+  // Drops the searches' and the tables' caches.
+  void release_memory();
+
+ private:
+  struct SmallTables {
+    int pieces;
+    double seconds;
+  };
+
+  bool build_own_tables(const Position& position, const Limits& limits, Control& control);
+  std::vector<SmallTables> small_tables_for(const Position& position, const Limits& limits);
+  void build_small_tables(int pieces, const Limits& limits, Control& control);
+  Answer search(const Position& position, const Limits& limits, Control& control);
+
+  const Settings settings_;
+  const std::unique_ptr<Backend> backend_;
+};
+
+}  // namespace gamechest

@@ -1,0 +1,152 @@
+#include "bindings/engine.hpp"
+
+#include <pybind11/numpy.h>
+#include <pybind11/stl.h>
+
+#include "bindings/draughts_move.hpp"
+#include "bindings/draughts_position.hpp"
+#include "bindings/mnk_position.hpp"
+#include "tablebase/table_store.hpp"
+
+namespace gamechest::bindings {
+namespace {
+
+NativeRules native_rules_of(py::handle position) {
+  if (is_draughts_position(position)) return rules_of(position);
+  return mnk_rules_of(position.attr("game"));
+}
+
+// `call` is an Engine's method that takes a position, limits and a control.
+template <auto call>
+py::object watched_call(BoundEngine& self, py::handle object, py::handle given,
+                        py::handle progress) {
+  const Position position = self.position_of(object);
+  const Limits limits = limits_of(given);
+  return self.converted(
+      watched(progress, [&](Control& control) { return (self.*call)(position, limits, control); }));
+}
+
+template <auto call>
+py::object recalled(BoundEngine& self, py::handle position) {
+  const auto known = (self.*call)(self.position_of(position));
+  return known ? py::object(self.converted(*known)) : py::none();
+}
+
+py::object probe(BoundEngine& self, py::handle position) {
+  const std::optional<TableValue> value = self.probe(self.position_of(position));
+  if (!value) return py::none();
+  return py::make_tuple(int(value->outcome), plies_or_none(value->plies));
+}
+
+py::tuple whole_line(BoundEngine& self, py::handle object, const py::tuple& moves, bool from_tables,
+                     py::handle progress) {
+  std::vector<Action> line;
+  py::object reached = py::reinterpret_borrow<py::object>(object);
+  for (const py::handle move : moves) {
+    line.push_back(reached.attr("action")(move).cast<Action>());
+    reached = reached.attr("play")(move);
+  }
+  const Position position = self.position_of(object);
+  return self.move_objects(watched(progress, [&](Control& control) {
+    return self.whole_line(position, line, from_tables, control);
+  }));
+}
+
+py::tuple look_up(BoundEngine& self, const Array<std::uint32_t>& rows, bool may_build,
+                  py::handle progress) {
+  if (rows.ndim() != 2 || rows.shape(1) != 4) throw py::value_error("the shape is not (n, 4)");
+  Array<std::int8_t> outcomes(rows.shape(0));
+  Array<std::int16_t> plies(rows.shape(0));
+  const auto size = std::size_t(rows.shape(0));
+  const PackedQueries queries{
+      rows.data(), {outcomes.mutable_data(), size}, {plies.mutable_data(), size}};
+  watched(progress, [&](Control& control) {
+    std::ranges::fill(queries.outcomes, kNotProven);
+    std::ranges::fill(queries.plies, -1);
+    self.look_up(queries, may_build, control);
+  });
+  return py::make_tuple(outcomes, plies);
+}
+
+py::list take_warnings(BoundEngine& self) {
+  py::list warnings;
+  if (!self.table_store()) return warnings;
+  for (const auto& [kind, text] : self.table_store()->take_warnings()) {
+    warnings.append(
+        py::make_tuple(kind == TableWarning::kDamaged ? "damaged" : "unsaved", py::bytes(text)));
+  }
+  return warnings;
+}
+
+void bind_engine(py::module_& module) {
+  py::class_<Settings>(module, "Settings")
+      .def(py::init<std::string, int, std::size_t, int, std::size_t>())
+      .def_readwrite("most_disk", &Settings::most_disk)
+      .def_readwrite("most_narrow_moves", &Settings::most_narrow_moves);
+  py::class_<BoundEngine>(module, "Engine")
+      .def(py::init<py::handle, const Settings&>())
+      .def("solve", &watched_call<&Engine::solve>)
+      .def("analyse", &watched_call<&Engine::analyse>)
+      .def("probe", &probe)
+      .def("recall", &recalled<&Engine::recall>)
+      .def("recall_moves", &recalled<&Engine::recall_moves>)
+      .def("whole_line", &whole_line)
+      .def("has_tables", &Engine::has_tables)
+      .def("look_up", &look_up)
+      .def("release_memory", &Engine::release_memory)
+      .def("take_warnings", &take_warnings);
+}
+
+const Submodule engine_module("engine", bind_engine);
+
+}  // namespace
+
+BoundEngine::BoundEngine(py::handle example, const Settings& settings)
+    : Engine(native_rules_of(example), settings), rules_(native_rules_of(example)) {
+  if (!is_draughts_position(example)) {
+    move_names_ = example.attr("game").attr("rules").attr("move_names");
+  }
+}
+
+Position BoundEngine::position_of(py::handle object) const {
+  if (const Mnk* mnk = std::get_if<Mnk>(&rules_)) return mnk_board_of(*mnk, object.attr("state"));
+  if (rules_of(object).index() != std::get<DraughtsRules>(rules_).index()) {
+    throw py::type_error("a position of another game");
+  }
+  return board_of(object);
+}
+
+py::tuple BoundEngine::move_objects(const std::vector<Action>& actions) const {
+  py::tuple moves(actions.size());
+  for (std::size_t at = 0; at < actions.size(); ++at) {
+    if (move_names_) {
+      moves[at] = move_names_[py::int_(actions[at])];
+    } else {
+      moves[at] = MoveObjects::of(std::get<DraughtsRules>(rules_)).at(actions[at]);
+    }
+  }
+  return moves;
+}
+
+py::tuple BoundEngine::converted(const Answer& answer) const {
+  const auto outcome = answer.outcome ? std::optional(int(*answer.outcome)) : std::nullopt;
+  return py::make_tuple(int(answer.status), answer.method, outcome, answer.distance, answer.score,
+                        answer.depth, answer.nodes, move_objects(answer.best_moves),
+                        move_objects(answer.line), answer.from_tables);
+}
+
+py::list BoundEngine::converted(const std::vector<Answer>& answers) const {
+  py::list list;
+  for (const Answer& answer : answers) list.append(converted(answer));
+  return list;
+}
+
+Limits limits_of(py::handle given) {
+  Limits limits{.nodes = given.attr("nodes").cast<std::optional<std::int64_t>>()};
+  if (const auto seconds = given.attr("seconds_left")().cast<std::optional<double>>()) {
+    limits.deadline = seconds_from_now(*seconds);
+  }
+  return limits;
+}
+
+}  // namespace gamechest::bindings

@@ -1,0 +1,31 @@
+// An Engine, with what it takes to convert its game's positions and moves.
+#pragma once
+
+#include "api/engine.hpp"
+#include "bindings/module.hpp"
+
+namespace gamechest::bindings {
+
+class BoundEngine : public Engine {
+ public:
+  // `example` is any position of the game.
+  BoundEngine(py::handle example, const Settings& settings);
+
+  // Raises TypeError for a position of another game.
+  Position position_of(py::handle object) const;
+
+  py::tuple move_objects(const std::vector<Action>& actions) const;
+
+  // The fields of `_core.engine.Answer`.
+  py::tuple converted(const Answer& answer) const;
+  py::list converted(const std::vector<Answer>& answers) const;
+
+ private:
+  const NativeRules rules_;
+  py::object move_names_;  // Of an m,n,k game, by action.
+};
+
+// `limits` is a `core.limits.Limits`.
+Limits limits_of(py::handle limits);
+
+}  // namespace gamechest::bindings

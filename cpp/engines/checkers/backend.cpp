@@ -1,0 +1,130 @@
+// The kinds of checkers: endgame tables where they reach, and search beyond.
+#include "engines/backends.hpp"
+#include "engines/checkers/traits.hpp"
+#include "engines/draughts_backend.hpp"
+#include "engines/searching.hpp"
+#include "search/proof_search.hpp"
+#include "tablebase/table_store.hpp"
+
+namespace gamechest {
+namespace {
+
+class TablesBackend : public DraughtsBackend {
+ public:
+  TablesBackend(const DraughtsRules& rules, std::string_view id, const Settings& settings)
+      : DraughtsBackend(rules), store_(rules, id, settings) {}
+
+  std::optional<TableValue> probe(const Position& position) final {
+    return store_.tables().probe(std::get<Board>(position));
+  }
+
+  std::optional<Answer> recall(const Position& position) final {
+    const auto ranked = store_.tables().rank_moves(std::get<Board>(position));
+    if (!ranked) return std::nullopt;
+    std::vector<Action> best;
+    best.reserve(ranked->second.size());
+    for (const RankedMove& each : ranked->second) {
+      if (each.rank == 0) best.push_back(actions_.number(each.move));
+    }
+    const char* const method = best.empty() ? kGameIsOver : kMethod;
+    return Answer::of_table(method, ranked->first, std::move(best));
+  }
+
+  std::optional<std::vector<Answer>> recall_moves(const Position& position) final {
+    const auto ranked = store_.tables().rank_moves(std::get<Board>(position));
+    if (!ranked) return std::nullopt;
+    std::vector<Answer> answers;
+    for (const RankedMove& each : ranked->second) {
+      answers.push_back(Answer::of_table(kMethod, each.value, {actions_.number(each.move)}));
+    }
+    return answers;
+  }
+
+  bool has_tables() const final { return true; }
+  void look_up(const PackedQueries& queries, bool may_build, Control& control) final {
+    store_.look_up(queries, may_build, control);
+  }
+  TableStore* table_store() final { return &store_; }
+
+ protected:
+  static constexpr const char* kMethod = "endgame tables";
+
+  TableStore store_;
+};
+
+// The search and the tables have half of the memory each, while both are at work.
+template <class V>
+class CheckersBackend final : public TablesBackend {
+ public:
+  explicit CheckersBackend(const Settings& settings)
+      : TablesBackend(Checkers<V>{}, V::kId, settings),
+        threads_(settings.threads),
+        search_bytes_(settings.memory / 2),
+        search_(search_bytes_) {}
+
+  Answer prove(const Position& position, const Limits& limits, Control& control) override {
+    const Board& board = std::get<Board>(position);
+    const auto searching = set_memory_aside();
+    const std::optional<TableValue> known = probe(position);
+    if (known && known->outcome == Outcome::kWin && known->plies < 0) {
+      return prove_with_progress(board, limits, control);
+    }
+    return prove_with_tables(store_.max_pieces(), board, limits, control);
+  }
+
+  std::size_t search_memory() const override { return search_.memory_used(); }
+
+  void forget_searches() override {
+    search_.forget();
+    store_.set_aside(0);
+  }
+
+ private:
+  using Traits = search::CheckersTraits<V>;
+
+  // All that the search may take while this lives, and afterwards what it did take.
+  std::shared_ptr<void> set_memory_aside() {
+    store_.set_aside(search_bytes_);
+    return {nullptr, [this](void*) { store_.set_aside(search_.memory_used()); }};
+  }
+
+  Answer prove_with_tables(int pieces, const Board& board, const Limits& limits, Control& control) {
+    const Traits traits({&store_.tables(), pieces});
+    return answer_of(search_.solve(traits, board, limits, threads_for(limits, threads_), control),
+                     numbering());
+  }
+
+  // WDL tables tell which moves keep a win, but not which get on with it. So the search must find
+  // its way to smaller tables, and failing that orders the moves that keep the win.
+  Answer prove_with_progress(const Board& board, const Limits& limits, Control& control) {
+    const int pieces = count(board.occupied());
+    const Answer found = prove_with_tables(pieces - 1, board, limits, control);
+    if (found.outcome) return found;
+    Answer kept = prove_with_tables(pieces, board, {.nodes = 0}, control);
+    if (!kept.outcome) return found;
+    std::ranges::stable_partition(
+        kept.best_moves, [&](Action move) { return std::ranges::count(found.best_moves, move); });
+    kept.line = {kept.best_moves[0]};
+    kept.nodes = found.nodes;
+    return kept;
+  }
+
+  const int threads_;
+  const std::size_t search_bytes_;
+  search::ProofSearch<Traits> search_;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> checkers_backend(const DraughtsRules& rules, const Settings& settings) {
+  return std::visit(
+      [&]<class G>(const G&) -> std::unique_ptr<Backend> {
+        if constexpr (kIsCheckers<G>) {
+          return std::make_unique<CheckersBackend<typename G::Variant>>(settings);
+        }
+        return nullptr;
+      },
+      rules);
+}
+
+}  // namespace gamechest

@@ -1,0 +1,161 @@
+// Tic-tac-toe and goban: the proof search for two players, and a look at the threats for more.
+#include <map>
+
+#include "engines/backends.hpp"
+#include "engines/mnk/traits.hpp"
+#include "engines/searching.hpp"
+#include "mnk/tactics.hpp"
+#include "search/proof_search.hpp"
+
+namespace gamechest {
+namespace {
+
+class MnkBackend : public Backend {
+ public:
+  explicit MnkBackend(const Mnk& rules) : rules_(rules) {}
+
+  std::vector<Action> moves(const Position& position) const final {
+    Mnk::Moves moves;
+    rules_.generate(std::get<MnkBoard>(position), moves);
+    std::vector<Action> actions;
+    for (const MnkMove move : moves) actions.push_back(rules_.action_of(move));
+    return actions;
+  }
+
+  Position after(const Position& position, Action action) const final {
+    return rules_.after(std::get<MnkBoard>(position), rules_.move_of(action));
+  }
+
+ protected:
+  const Mnk rules_;
+};
+
+class DuelBackend final : public MnkBackend {
+ public:
+  DuelBackend(const Mnk& rules, const Settings& settings)
+      : MnkBackend(rules),
+        threads_(settings.threads),
+        line_bytes_(std::min(settings.memory, kLineBytes)),
+        search_(settings.memory) {}
+
+  Answer prove(const Position& position, const Limits& limits, Control& control) override {
+    return solve(search_, position, limits, threads_for(limits, threads_), control);
+  }
+
+  // A proof needs only one drawing move.
+  void add_equal_moves(const Position& position, const Limits& limits, Answer& answer) override {
+    if (answer.outcome != Outcome::kDraw) return;
+    std::int64_t nodes_left = kNodesForOtherDraws;
+    if (limits.nodes) nodes_left = std::min(nodes_left, *limits.nodes - *answer.nodes);
+    if (limits.deadline && *limits.seconds_left() < kSecondsForOtherDraws) nodes_left = 0;
+    const Traits traits(rules_);
+    std::map<Traits::Key, bool> draws;  // Mirror images share a key.
+    for (const Action move : moves(position)) {
+      const Position next = after(position, move);
+      const auto [known, is_new] = draws.try_emplace(traits.key(state_of(next)));
+      if (is_new) known->second = traits.bounds(state_of(next)).most == Outcome::kDraw;
+      if (is_new && !known->second && nodes_left > 0) {
+        Control control;
+        const Answer reply = solve(search_, next, {.nodes = nodes_left}, 1, control);
+        nodes_left -= *reply.nodes;
+        *answer.nodes += *reply.nodes;
+        known->second = reply.outcome == Outcome::kDraw;
+      }
+      if (known->second && !std::ranges::count(answer.best_moves, move)) {
+        answer.best_moves.push_back(move);
+      }
+    }
+  }
+
+  // A drawn line goes on to the end of the game, for as long as each move is proven.
+  std::vector<Action> sequel(const Position& start) override {
+    // A line may be read while another thread is using `search_`.
+    Search search(line_bytes_);
+    Control control;
+    std::vector<Action> line;
+    for (Position position = start; is_placing(std::get<MnkBoard>(position));) {
+      const Answer found = solve(search, position, {.nodes = kNodesForLineStep}, 1, control);
+      if (found.outcome != Outcome::kDraw) break;
+      for (const Action move : found.line) position = after(position, line.emplace_back(move));
+    }
+    return line;
+  }
+
+  std::size_t search_memory() const override { return search_.memory_used(); }
+  void forget_searches() override { search_.forget(); }
+
+ private:
+  using Traits = search::MnkTraits;
+  using Search = search::ProofSearch<Traits>;
+
+  static constexpr std::int64_t kNodesForOtherDraws = 100'000;
+  static constexpr double kSecondsForOtherDraws = 0.2;
+  static constexpr std::int64_t kNodesForLineStep = 1'000'000;
+  static constexpr std::size_t kLineBytes = 32'000'000;
+
+  static MnkDuel::State state_of(const Position& position) {
+    return MnkDuel::state_of(std::get<MnkBoard>(position));
+  }
+
+  bool is_placing(const MnkBoard& board) const {
+    return !rules_.is_over(board) && rules_.is_placing(board.marks[board.turn]);
+  }
+
+  Answer solve(Search& search, const Position& position, const Limits& limits, int threads,
+               Control& control) const {
+    return answer_of(search.solve(Traits(rules_), state_of(position), limits, threads, control),
+                     [&](MnkMove move) { return rules_.action_of(move); });
+  }
+
+  const int threads_;
+  const std::size_t line_bytes_;
+  Search search_;
+};
+
+// With three or four players, only a win on the next move is proven.
+class PartyBackend final : public MnkBackend {
+ public:
+  using MnkBackend::MnkBackend;
+
+  std::optional<std::vector<Answer>> recall_moves(const Position& position) override {
+    std::vector<Answer> answers;
+    for (const RatedMove& rated : rated_moves(rules_, std::get<MnkBoard>(position))) {
+      Answer& answer = answers.emplace_back(
+          rated.wins ? Answer{.status = Answer::Status::kProven,
+                              .method = "a move completes a row",
+                              .distance = 1}
+                     : Answer{.status = Answer::Status::kEstimated,
+                              .method = "blocking threats, then counting open lines",
+                              .score = rated.evaluation});
+      answer.best_moves = answer.line = {rules_.action_of(rated.move)};
+    }
+    return answers;
+  }
+
+  std::optional<Answer> recall(const Position& position) override {
+    const std::vector<Answer> ranked = *recall_moves(position);
+    if (ranked.empty()) {
+      Answer over{Answer::Status::kProven, kGameIsOver};
+      if (rules_.winner(std::get<MnkBoard>(position)) >= 0) over.distance = 0;
+      return over;
+    }
+    Answer best = ranked[0];
+    for (std::size_t at = 1; at < ranked.size() && ranked[at].distance; ++at) {
+      best.best_moves.push_back(ranked[at].best_moves[0]);
+    }
+    return best;
+  }
+
+  Answer prove(const Position& position, const Limits&, Control&) override {
+    return *recall(position);
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> mnk_backend(const Mnk& rules, const Settings& settings) {
+  if (rules.players() == 2) return std::make_unique<DuelBackend>(rules, settings);
+  return std::make_unique<PartyBackend>(rules);
+}
+
+}  // namespace gamechest

@@ -1,0 +1,22 @@
+// What one engine may use, from call to call.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+namespace gamechest {
+
+struct Settings {
+  std::string cache;  // The folder of endgame tables.
+  int threads = 1;
+  std::size_t memory = 1'000'000'000;
+  int table_pieces = 6;  // The largest tables to build or read.
+  std::size_t machine_memory = SIZE_MAX;
+
+  // Tests lower these: to meet a full disk, and to reach two-byte scores with few pieces.
+  std::size_t most_disk = SIZE_MAX;
+  int most_narrow_moves = INT32_MAX;
+};
+
+}  // namespace gamechest

@@ -1,0 +1,70 @@
+// One game's endgame tables, built as they are asked for.
+#pragma once
+
+#include <variant>
+
+#include "tablebase/generate/cost.hpp"
+#include "tablebase/probe/bulk_reader.hpp"
+#include "tablebase/probe/game_tables.hpp"
+
+namespace gamechest {
+
+class TableStore {
+ public:
+  // Every table of up to so many pieces, or these slices and all that they can reach.
+  using Wanted = std::variant<int, std::vector<SliceId>>;
+
+  TableStore(const DraughtsRules& rules, std::string_view game_id, const Settings& settings);
+
+  GameTables& tables() { return tables_; }
+  int max_pieces() const { return tables_.max_pieces(); }
+
+  // What is missing or damaged. Like all below that take no limits, throws Stopped if told to stop.
+  Plan plan(bool distances, const Wanted& wanted, const Control& control);
+  Cost cost(bool distances, const Plan& plan) const;
+
+  // Throws TableError if the plan won't fit, and else announces one that will take long.
+  void approve(bool distances, const Plan& plan, bool must_save, Control& control);
+
+  // With `must_save`, a file that can't be written is an error; otherwise it stays in memory.
+  void carry_out(bool distances, const Plan& plan, bool must_save, Control& control);
+
+  // The three steps above.
+  void build(bool distances, const Wanted& wanted, bool must_save, Control& control);
+
+  // These build DTW tables, and return whether the time sufficed. The board's game is not over.
+  bool build_for(const Board& board, const Limits& limits, Control& control);
+  bool build_up_to(int pieces, const Limits& limits, Control& control);
+
+  // Roughly how long those two would take.
+  double seconds_to_build_for(const Board& board, const Limits& limits, Control& control);
+  double seconds_to_build_up_to(int pieces);
+
+  // Answers from DTW tables, which it builds if it `may_build`, and then from WDL tables.
+  void look_up(PackedQueries queries, bool may_build, Control& control);
+
+  // Leaves this many bytes of the engine's memory to its search.
+  void set_aside(std::size_t bytes);
+
+  // Drops the tables that are in memory. Their files stay.
+  void release_memory();
+
+  // Says what is about to be done to the tables, such as "reading".
+  Workers begin(const char* doing, Control& control);
+
+  std::vector<TableWarning> take_warnings();
+
+ private:
+  Wanted slice_of(const Board& board);
+  bool build_in_time(const Wanted& wanted, const Limits& limits, Control& control);
+  void forget_checks();
+
+  const DraughtsRules rules_;
+  const std::string game_id_;
+  const Settings settings_;
+  GameTables tables_;
+  int pieces_built_ = 1;
+  std::size_t set_aside_ = 0;
+};
+
+}  // namespace gamechest

@@ -1,0 +1,3 @@
+from gamechest.core.position import Move, Position
+
+def shortest_crossing(start: Position, /) -> list[Move]: ...

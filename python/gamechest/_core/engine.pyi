@@ -1,0 +1,43 @@
+from typing import Literal, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gamechest.core.limits import Limits
+from gamechest.core.position import Move, Position
+from gamechest.core.progress import Progress
+
+_Number: TypeAlias = int | None
+_Moves: TypeAlias = tuple[Move, ...]
+
+# Status, method, outcome, distance, score, depth, nodes, best moves, line, and whether it came from
+# tables: see cpp/engines/answer.hpp.
+Answer: TypeAlias = tuple[
+    int, str, _Number, _Number, _Number, _Number, _Number, _Moves, _Moves, bool
+]
+
+class Settings:
+    most_disk: int
+    most_narrow_moves: int
+    def __init__(
+        self, cache: bytes, threads: int, memory: int, table_pieces: int, machine_memory: int, /
+    ) -> None: ...
+
+class Engine:
+    def __init__(self, example: Position, settings: Settings, /) -> None: ...
+    def solve(self, position: Position, limits: Limits, progress: Progress, /) -> Answer: ...
+    def analyse(
+        self, position: Position, limits: Limits, progress: Progress, /
+    ) -> list[Answer]: ...
+    def probe(self, position: Position, /) -> tuple[int, _Number] | None: ...
+    def recall(self, position: Position, /) -> Answer | None: ...
+    def recall_moves(self, position: Position, /) -> list[Answer] | None: ...
+    def whole_line(
+        self, position: Position, line: _Moves, from_tables: bool, progress: Progress, /
+    ) -> _Moves: ...
+    def has_tables(self) -> bool: ...
+    def look_up(
+        self, rows: NDArray[np.uint32], may_build: bool, progress: Progress, /
+    ) -> tuple[NDArray[np.int8], NDArray[np.int16]]: ...
+    def release_memory(self) -> None: ...
+    def take_warnings(self) -> list[tuple[Literal["damaged", "unsaved"], bytes]]: ...

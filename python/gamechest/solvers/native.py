@@ -1,0 +1,101 @@
+"""The games whose rules are in the core, all solved by its one `Engine`."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from gamechest.core.game import Game
+from gamechest.core.limits import Limits
+from gamechest.core.position import Move, Position
+from gamechest.core.resources import Resources
+from gamechest.core.solution import Outcome, Solution, Status
+from gamechest.solvers.engine import Engine
+from gamechest.tables.native import open_engine, pass_on_warnings, watching
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from gamechest._core.engine import Answer
+
+_STATUSES = (Status.UNKNOWN, Status.ESTIMATED, Status.PROVEN)
+_OUTCOMES = (Outcome.DRAW, Outcome.WIN, Outcome.LOSS)  # By 0, 1 and -1.
+_SCORE_OF_A_PIECE = 100
+
+
+class NativeEngine(Engine):
+    """Turns the core's answers into solutions."""
+
+    def __init__(self, game: Game, resources: Resources) -> None:
+        super().__init__(game, resources)
+        self._native = open_engine(game, resources)
+
+    def solve(self, position: Position, limits: Limits) -> Solution:
+        with watching(self._native, self.resources) as progress:
+            return self._solution(position, self._native.solve(position, limits, progress))
+
+    def analyse(self, position: Position, limits: Limits) -> list[tuple[Move, Solution]]:
+        with watching(self._native, self.resources) as progress:
+            return self._ranking(position, self._native.analyse(position, limits, progress))
+
+    def probe(self, position: Position) -> tuple[Outcome, int | None] | None:
+        if (found := self._native.probe(position)) is None:
+            pass_on_warnings(self._native)
+            return None
+        return _OUTCOMES[found[0]], found[1]
+
+    def recall(self, position: Position) -> Solution | None:
+        answer = self._native.recall(position)
+        return None if answer is None else self._solution(position, answer)
+
+    def look_up(
+        self, rows: NDArray[np.uint32], build: bool
+    ) -> tuple[NDArray[np.int8], NDArray[np.int16]]:
+        with watching(self._native, self.resources) as progress:
+            return self._native.look_up(rows, build, progress)
+
+    def has_tables(self) -> bool:
+        return self._native.has_tables()
+
+    def release_memory(self) -> None:
+        self._native.release_memory()
+
+    def _ranking(self, position: Position, answers: list[Answer]) -> list[tuple[Move, Solution]]:
+        solutions = (self._solution(position, answer) for answer in answers)
+        return [(solution.best_move, solution) for solution in solutions]
+
+    def _solution(self, position: Position, answer: Answer) -> Solution:
+        number, method, sign, distance, score, _, nodes, best_moves, line, from_tables = answer
+        status = _STATUSES[number]
+        if sign is not None:
+            whole = partial(self._whole_line, position, line, from_tables)
+            return Solution(
+                position, status, method, _OUTCOMES[sign], distance, best_moves, whole, nodes=nodes
+            )
+        is_proven = status is Status.PROVEN
+        return Solution(
+            position,
+            status,
+            method,
+            None,
+            distance,
+            best_moves,
+            line,
+            win_chances=_shares(position.play(*line) if line else position) if is_proven else None,
+            evaluation=None if score is None else score / _SCORE_OF_A_PIECE,
+            nodes=nodes,
+        )
+
+    def _whole_line(
+        self, position: Position, start: tuple[Move, ...], from_tables: bool
+    ) -> tuple[Move, ...]:
+        with watching(self._native, self.resources) as progress:
+            return self._native.whole_line(position, start, from_tables, progress)
+
+
+def _shares(end: Position) -> list[float]:
+    """Each seat's share of a finished game."""
+    seats = range(end.game.players)
+    sharing = end.winners or seats
+    return [(seat in sharing) / len(sharing) for seat in seats]

@@ -19,6 +19,7 @@ from gamechest.core.position_checks import (
     require,
 )
 from gamechest.core.registry import as_game, load
+from gamechest.core.rules_game import MistakenRulesError, RulesPosition
 
 _MOST_PLIES = 1000
 _POSITIONS_EXAMINED = 8
@@ -57,6 +58,8 @@ def _blaming(game: Game, position: Position | None = None) -> Iterator[None]:
         where = game.id if position is None else f"{game.id} at {_name_of(position)}"
         if isinstance(error, Fault):
             raise AssertionError(f"{where}: {error}") from error.__cause__
+        if isinstance(error, MistakenRulesError):
+            raise AssertionError(f"{where}: {error.args[1]}") from None
         raise AssertionError(f"{where}: {type(error).__name__}: {error}") from error
 
 
@@ -64,7 +67,11 @@ def _name_of(position: Position) -> str:
     try:
         return repr(str(position))
     except Exception:
-        return repr(getattr(position, "state", "a position that has no text"))
+        return (
+            repr(position.state)
+            if isinstance(position, RulesPosition)
+            else "a position with no text"
+        )
 
 
 def _check_identity(game: Game) -> None:

@@ -7,7 +7,7 @@ import math
 import pickle
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from numbers import Rational, Real
+from numbers import Rational
 from typing import Any
 from xml.etree import ElementTree
 
@@ -16,6 +16,7 @@ import numpy as np
 from gamechest.core.checks import listed, quoted
 from gamechest.core.errors import IllegalMoveError, InvalidMoveError, InvalidPositionError
 from gamechest.core.position import CHANCE, Move, Piece, Position
+from gamechest.core.rules_checks import is_seat_number, scores_fault, turn_fault, winners_fault
 
 _NONSENSE = "?no such thing?"
 _MOST_MOVES_TRIED = 6
@@ -73,7 +74,8 @@ def _some(moves: Sequence[Move]) -> Sequence[Move]:
 def check_choices(position: Position) -> None:
     """The turn, the moves and the chances agree with one another."""
     turn, moves, chances = position.turn, list(position.moves()), list(position.chances())
-    require(turn in (None, CHANCE, *range(position.game.players)), f"turn {turn!r} is no seat")
+    if fault := turn_fault(turn, position.game.players):
+        raise Fault(fault)
     require(position.is_over == (turn is None), "is_over disagrees with turn")
     require(moves or turn is None, "there is no move, yet the game is not over")
     require(not moves or turn is not None, "there are moves, yet the game is over")
@@ -94,11 +96,9 @@ def check_result(position: Position) -> None:
     winners, scores, players = position.winners, position.scores, position.game.players
     require(isinstance(winners, tuple), "winners must be a tuple")
     require(position.is_over or not winners, "there are winners, yet the game is not over")
-    require(set(winners) <= set(range(players)), f"the winners {winners} are not all seats")
-    require(len(set(winners)) == len(winners), f"the winners {winners} name a seat twice")
-    require(len(scores) == players, f"the scores {scores} are not one for each seat")
-    are_numbers = all(isinstance(score, Real) and math.isfinite(score) for score in scores)
-    require(are_numbers, f"the scores {scores} are not all finite numbers")
+    if fault := winners_fault(winners, players) or scores_fault(scores, players):
+        raise Fault(fault)
+    require(all(map(is_seat_number, winners)), f"the winners {winners} must be seats' numbers")
 
 
 def _check_same(position: Position, copy: Position, how: str) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NoReturn
@@ -12,6 +12,7 @@ from gamechest.core.errors import IllegalMoveError, InvalidMoveError, InvalidPos
 from gamechest.core.game import Game, GameInfo
 from gamechest.core.position import CHANCE, Move, Piece, Position
 from gamechest.core.rules import Rules
+from gamechest.core.rules_checks import chances_fault, scores_fault, turn_fault, winners_fault
 
 if TYPE_CHECKING:
     from fractions import Fraction
@@ -26,6 +27,13 @@ def _squeezed(text: str) -> str:
     return "".join(text.split()).casefold()
 
 
+class MistakenRulesError(ValueError):
+    """Some `Rules` gave an answer that can't be right. The `args` say where and what."""
+
+    def __str__(self) -> str:
+        return ": ".join(self.args)
+
+
 class RulesGame(Game):
     """A game whose rules are an instance of `Rules`."""
 
@@ -35,9 +43,15 @@ class RulesGame(Game):
         self.family = rules.family
         self.has_chance = type(rules).chances is not Rules.chances
         self.keeps_score = type(rules).scores is not Rules.scores
+        # The built-in games pass `check_game`, so they are spared the cost of checks.
+        self.is_checked = not type(rules).__module__.startswith("gamechest.")
 
     def start(self) -> RulesPosition:
         return RulesPosition(self, self.rules.start())
+
+    def mistake(self, state: Any, fault: str) -> MistakenRulesError:
+        """The error for something that the rules got wrong in a state."""
+        return MistakenRulesError(f"the rules of {self.id} are mistaken at {quoted(state)}", fault)
 
     def position(self, text: str) -> RulesPosition:
         if not isinstance(text, str):
@@ -136,7 +150,11 @@ class RulesPosition(Position):
 
     @property
     def turn(self) -> int | None:
-        return self._game.rules.turn(self.state)
+        game = self._game
+        turn = game.rules.turn(self.state)
+        if game.is_checked and (fault := turn_fault(turn, game.players)):
+            raise game.mistake(self.state, fault)
+        return turn
 
     @property
     def side_to_move(self) -> int | None:
@@ -144,11 +162,21 @@ class RulesPosition(Position):
 
     @property
     def winners(self) -> tuple[int, ...]:
-        return tuple(self._game.rules.winners(self.state)) if self.turn is None else ()
+        if self.turn is not None:
+            return ()
+        winners = self._listed("winners", self._game.rules.winners(self.state))
+        if self._game.is_checked:
+            self._refuse_if(winners_fault(winners, self._game.players))
+        return winners
 
     @property
     def scores(self) -> tuple[float, ...]:
-        return tuple(self._game.rules.scores(self.state))
+        if not self._game.keeps_score:
+            return super().scores
+        scores = self._listed("scores", self._game.rules.scores(self.state))
+        if self._game.is_checked:
+            self._refuse_if(scores_fault(scores, self._game.players))
+        return scores
 
     @property
     def pieces(self) -> Mapping[Any, Piece]:
@@ -163,11 +191,30 @@ class RulesPosition(Position):
     def _listed_moves(self) -> tuple[Move, ...]:
         turn = self.turn
         if turn == CHANCE:
-            return tuple([move for move, _ in self._game.rules.chances(self.state)])
-        return () if turn is None else tuple(self._game.rules.moves(self.state))
+            return tuple([move for move, _ in self._chances()])
+        if turn is None:
+            return ()
+        if not (moves := self._listed("moves", self._game.rules.moves(self.state))):
+            self._refuse_if(f"seat {turn} has no move, yet the game is not over")
+        return moves
 
     def chances(self) -> tuple[tuple[Move, Fraction | float], ...]:
-        return tuple(self._game.rules.chances(self.state)) if self.turn == CHANCE else ()
+        return self._chances() if self.turn == CHANCE else ()
+
+    def _chances(self) -> tuple[tuple[Move, Fraction | float], ...]:
+        chances = self._listed("chances", self._game.rules.chances(self.state))
+        if self._game.is_checked:
+            self._refuse_if(chances_fault(chances))
+        return chances
+
+    def _listed(self, method: str, answer: Iterable[Any]) -> tuple[Any, ...]:
+        if self._game.is_checked and not isinstance(answer, Iterable):
+            self._refuse_if(f"{method}() must give a list, not {quoted(answer)}")
+        return tuple(answer)
+
+    def _refuse_if(self, fault: str | None) -> None:
+        if fault:
+            raise self._game.mistake(self.state, fault)
 
     def parse_move(self, move: Move | str) -> Move:
         moves = self.moves()

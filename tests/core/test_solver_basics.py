@@ -109,3 +109,11 @@ def test_a_solution_survives_pickle_and_json():
     fields = pickle.loads(pickle.dumps(solution)).to_dict()
     assert json.loads(json.dumps(fields)) == solution.to_dict()
     assert (fields["outcome"], fields["best_move"], len(fields["line"])) == ("loss", "29-25", 44)
+
+
+@pytest.mark.parametrize("huge", [10**400, 10**5000, float("inf")], ids=["e400", "e5000", "inf"])
+def test_a_huge_time_limit_is_no_limit_and_a_huge_negative_one_is_refused(huge):
+    start = gc.load("tic-tac-toe").start()
+    assert gc.solve(start, time_limit=huge).outcome == "draw"
+    with pytest.raises(ValueError, match="time_limit must be 0 or more"):
+        gc.solve(start, time_limit=-huge)

@@ -9,10 +9,14 @@ from types import ModuleType
 from typing import Any
 
 _LONGEST_QUOTE = 60
+# Python refuses to write out an integer of several thousand digits.
+_MOST_BITS_QUOTED = 2000
 
 
 def quoted(value: object) -> str:
     """`repr(value)`, cut short enough for a one-line error."""
+    if isinstance(value, int) and value.bit_length() > _MOST_BITS_QUOTED:
+        return f"a {'negative ' * (value < 0)}number of {value.bit_length():,} bits"
     text = repr(value[: _LONGEST_QUOTE + 1] if isinstance(value, str) else value)
     return text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 3] + "..."
 

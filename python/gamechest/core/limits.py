@@ -39,6 +39,6 @@ def limits_from_now(time_limit: float | None, node_limit: int | None) -> Limits:
     if time_limit is not None:
         if isinstance(time_limit, bool) or not isinstance(time_limit, Real) or not time_limit >= 0:
             raise ValueError(f"time_limit must be 0 or more seconds, not {quoted(time_limit)}")
-        deadline = time.monotonic() + min(float(time_limit), 1e9)
+        deadline = time.monotonic() + float(min(time_limit, 10**9))
     nodes = None if node_limit is None else min(whole_number("node_limit", node_limit, 0), 2**62)
     return Limits(deadline, nodes)

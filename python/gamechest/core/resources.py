@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gamechest.core.checks import quoted, whole_number
+from gamechest.core.machine import usable_cores
 from gamechest.core.progress import ProgressCallback
 
 DEFAULT_MEMORY = 10**9
@@ -39,16 +40,17 @@ def cache_folder(cache: str | os.PathLike[str] | None) -> Path:
         cache = user_cache_dir("gamechest")
     if not isinstance(cache, (str, os.PathLike)) or "\0" in str(cache):
         raise ValueError(f"cache must be the path of a folder, not {quoted(cache)}")
-    return Path(cache).expanduser().absolute()
+    try:
+        return Path(cache).expanduser().absolute()
+    except RuntimeError:
+        raise ValueError(f"cache {quoted(str(cache))} is in an unknown home folder") from None
 
 
 def thread_count(threads: int | None) -> int:
     """The number given, else the number of cores that this process may use."""
     if threads is not None:
         return whole_number("threads", threads, 1, MOST_THREADS)
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    return usable_cores()
 
 
 def memory_bytes(memory: float | str | None, default: int = DEFAULT_MEMORY) -> int:

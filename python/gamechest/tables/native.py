@@ -10,9 +10,9 @@ from contextlib import contextmanager
 from gamechest._core.engine import Engine, Settings
 from gamechest.core.errors import TableWarning
 from gamechest.core.game import Game
+from gamechest.core.machine import usable_memory
 from gamechest.core.progress import Progress
 from gamechest.core.resources import Resources
-from gamechest.tables.costs import machine_memory
 
 _REMEDIES = {"damaged": "It will be rebuilt when it is needed.", "unsaved": "They stay in memory."}
 
@@ -20,7 +20,7 @@ _REMEDIES = {"damaged": "It will be rebuilt when it is needed.", "unsaved": "The
 def settings_of(resources: Resources) -> Settings:
     """The resources as the core takes them."""
     cache, threads, memory, table_pieces, _ = resources
-    return Settings(os.fsencode(cache), threads, memory, table_pieces, machine_memory())
+    return Settings(os.fsencode(cache), threads, memory, table_pieces, usable_memory())
 
 
 def open_engine(game: Game, resources: Resources) -> Engine:

@@ -48,6 +48,33 @@ def test_both_use_the_librarys_numbering_and_pay_the_winner():
     assert state.returns() == list(env.rewards.values()) == [-1, 1]
 
 
+@pytest.mark.parametrize(
+    ("game", "options", "highs"),
+    [
+        ("checkers", {}, [1] * 5),
+        ("tic-tac-toe", {}, [1] * 3),
+        ("goban", {"players": 4}, [1] * 4 + [3]),
+    ],
+)
+def test_the_planes_of_a_board_game_have_tight_bounds(game, options, highs):
+    pytest.importorskip("pettingzoo")
+    env = gc.adapters.pettingzoo(gc.load(game, **options))
+    for box in (env.observation_space("player_0")["observation"], env.state_space):
+        assert not box.low.any()
+        assert [set(plane.flat) for plane in box.high] == [{high} for high in highs]
+
+
+def test_information_strings_tell_starting_positions_apart():
+    pytest.importorskip("pyspiel")
+    game = gc.adapters.open_spiel("tic-tac-toe")
+    states = [game.new_initial_state(text) for text in (None, "X.O/.../...", "O.X/.../...")]
+    assert len({state.information_state_string(0) for state in states}) == 3
+    for state in states:
+        state.apply_action(4)
+    strings = [state.clone().information_state_string(1) for state in states]
+    assert strings == ["4", "X.O/.../...\n4", "O.X/.../...\n4"]
+
+
 def test_open_spiel_sees_the_true_chances():
     pytest.importorskip("pyspiel")
     state = gc.adapters.open_spiel("snake-dice").new_initial_state()

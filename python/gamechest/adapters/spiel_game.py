@@ -96,7 +96,10 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
         return self.max_plies if self.game.has_chance else 0
 
     def make_py_observer(self, kind: Any = None, params: Any = None) -> Observer:
-        return Observer(self.game, with_history=getattr(kind, "perfect_recall", False))
+        return Observer(
+            self.game,
+            with_history=isinstance(kind, pyspiel.IIGObservationType) and kind.perfect_recall,
+        )
 
     def __reduce__(self) -> tuple[Any, ...]:
         return adapted, (self.game, self.max_plies)
@@ -132,6 +135,10 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
     @property
     def position(self) -> Position:
         return self._match.position
+
+    @property
+    def start(self) -> Position:
+        return self._match.start
 
     def current_player(self) -> Any:
         if self._match.is_over:
@@ -170,6 +177,7 @@ class Observer:
 
     def __init__(self, game: Game, with_history: bool) -> None:
         self._with_history = with_history
+        self._usual_start = game.start()
         view = np.zeros(game.start().observation().shape, np.float32)
         self.tensor = None if with_history else view.reshape(-1)
         self.dict = {} if with_history else {"observation": view}
@@ -179,7 +187,11 @@ class Observer:
             self.dict["observation"][...] = state.position.observation()
 
     def string_from(self, state: SpielState, player: int) -> str:
-        return str(state.history_str() if self._with_history else state.position)
+        if not self._with_history:
+            return str(state.position)
+        history = str(state.history_str())
+        # Programs key their tables by this, so from the usual start it is the history alone.
+        return history if state.start == self._usual_start else f"{state.start}\n{history}"
 
 
 pyspiel.register_game(_game_type("gamechest", True, range(1, 13)), SpielGame)

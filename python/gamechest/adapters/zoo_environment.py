@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
 from gamechest.adapters.episodes import payoffs, playable, ply_limit
+from gamechest.core.capabilities import BoundedObservations, capability
 from gamechest.core.checks import quoted, whole_number
 from gamechest.core.errors import IllegalMoveError
 from gamechest.core.game import Game
@@ -20,11 +21,13 @@ from gamechest.core.position import CHANCE, Position
 _RENDER_MODES = ["ansi", "human"]
 
 
-def _box_for(sample: NDArray[Any]) -> Any:
-    if sample.dtype == np.bool_:
-        return spaces.Box(0, 1, sample.shape, sample.dtype.type)
-    limits = np.finfo(sample.dtype) if sample.dtype.kind == "f" else np.iinfo(sample.dtype)
-    return spaces.Box(limits.min, limits.max, sample.shape, sample.dtype.type)
+def _observation_box(game: Game) -> Any:
+    """As tight as the game can say. An infinite bound is Gymnasium's word for none."""
+    shape = game.start().observation().shape
+    bounded = capability(game, BoundedObservations)
+    bounds = (-np.inf, np.inf) if bounded is None else bounded.observation_bounds()
+    low, high = (np.broadcast_to(bound, shape).astype(np.float32) for bound in bounds)
+    return spaces.Box(low, high, shape, np.float32)
 
 
 class Environment(AECEnv):  # type: ignore[misc]
@@ -50,13 +53,13 @@ class Environment(AECEnv):  # type: ignore[misc]
         start = self.game.start()
         self.roll_action = self.game.num_actions if start.turn == CHANCE else None
         self._action_count = self.game.num_actions + (start.turn == CHANCE)
-        self.state_space = _box_for(start.observation())
+        self.state_space = _observation_box(self.game)
         self.action_spaces = {
             agent: spaces.Discrete(self._action_count) for agent in self.possible_agents
         }
         self.observation_spaces = {
             agent: spaces.Dict(
-                observation=_box_for(start.observation()),
+                observation=_observation_box(self.game),
                 action_mask=spaces.Box(0, 1, (self._action_count,), np.int8),
             )
             for agent in self.possible_agents

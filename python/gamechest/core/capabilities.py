@@ -15,7 +15,7 @@ from gamechest.core.position import Position
 
 if TYPE_CHECKING:
     import numpy as np
-    from numpy.typing import NDArray
+    from numpy.typing import ArrayLike, NDArray
 
 Capability = TypeVar("Capability")
 
@@ -69,6 +69,14 @@ class RandomPlayouts(Protocol):
         self, position: Position, games: int, seed: int
     ) -> tuple[NDArray[np.int8], NDArray[np.int32]]:
         """Each game's winning seat, or -1, and its plies, when a `Match` is played at random."""
+
+
+@runtime_checkable
+class BoundedObservations(Protocol):
+    """A game that knows the range of the numbers in `Position.observation()`."""
+
+    def observation_bounds(self) -> tuple[ArrayLike, ArrayLike]:
+        """The least and the greatest values, each of which broadcasts to an observation's shape."""
 
 
 @runtime_checkable

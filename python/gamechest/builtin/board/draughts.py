@@ -94,6 +94,9 @@ class DraughtsGame(Game):
         assert isinstance(position, DraughtsPosition)
         return draughts.perft(position, depth, threads)
 
+    def observation_bounds(self) -> tuple[int, int]:
+        return 0, 1
+
     def row_format(self) -> RowFormat:
         return _ROW_FORMAT
 

@@ -118,6 +118,10 @@ class MnkRules(Rules):
         planes = np.frombuffer(self.native.observe(state), dtype=np.uint8)
         return planes.reshape(self.native.observation_shape)
 
+    def observation_bounds(self) -> tuple[ArrayLike, ArrayLike]:
+        # A plane of marks for each seat, then one that is filled with the seat to move.
+        return 0, [[[most]] for most in (*[1] * self.players, self.players - 1)]
+
     def markers_move(self, state: Sequence[int]) -> bool:
         """Whether every marker is down, in a game that goes on after that."""
         all_down = all(marks.bit_count() == self.markers for marks in state[: self.players])

@@ -103,6 +103,41 @@ def test_saving_never_overwrites_another_file(tmp_path):
     assert letter.read_text() == "Dear Aunt"
 
 
+@pytest.fixture
+def other_game(tmp_path):
+    (tmp_path / "game.json").write_text(json.dumps(SAVED))
+    return tmp_path / "game.json"
+
+
+def moves_in(path):
+    return json.loads(path.read_text())["moves"]
+
+
+@pytest.mark.parametrize(("answer", "after"), [("no\n", "W"), ("", "W"), ("22-18\n", "B")])
+def test_save_keeps_another_game_unless_told_to_replace_it(other_game, answer, after):
+    typed = f"11-15\nsave {other_game}\n{answer}"
+    shown = output("play", "checkers", "--seats", "h,h", typed=typed)
+    beside = other_game.with_name("game-2.json")
+    assert "holds another game. Replace it?" in shown
+    assert f"Saved in {beside}" in shown
+    assert (moves_in(other_game), moves_in(beside)) == (["9x2"], ["11-15"])
+    assert f"Left at {after}:" in shown
+
+
+def test_save_replaces_another_game_after_a_yes(other_game):
+    output("play", "checkers", "--seats", "h,h", typed=f"11-15\nsave {other_game}\nyes\n")
+    assert moves_in(other_game) == ["11-15"]
+
+
+def test_save_asks_nothing_about_this_games_own_file(tmp_path):
+    saved, words = tmp_path / "game.json", ("play", "checkers", "--seats", "h,h")
+    shown = output(*words, typed=f"11-15\nsave {saved}\nundo\n9-13\nsave {saved}\n")
+    shown += output(*words, typed=f"9-13\n22-18\nsave {saved}\n")
+    shown += output("play", "--resume", saved, typed="undo\n21-17\nsave\n")
+    assert "Replace it?" not in shown
+    assert moves_in(saved) == ["9-13", "21-17"]
+
+
 @pytest.mark.parametrize("leave", ["ctrl-c", "ctrl-d"])
 def test_leaving_a_real_terminal(leave):
     screen, terminal = pty.openpty()

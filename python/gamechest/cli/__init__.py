@@ -16,7 +16,9 @@ from types import ModuleType
 from typing import NoReturn
 
 import gamechest
-from gamechest.cli.terminal import complain, survive_any_encoding
+from gamechest.cli.common import settle_game_name
+from gamechest.cli.signals import unwinding_on_termination
+from gamechest.cli.terminal import complain, survive_any_encoding, survive_closed_streams
 from gamechest.core.checks import listed, nearest, quoted
 
 COMMANDS = (
@@ -47,21 +49,23 @@ class _Parser(argparse.ArgumentParser):
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status."""
+    survive_closed_streams()
     survive_any_encoding()
     try:
-        with warnings.catch_warnings():
+        with unwinding_on_termination(), warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: complain(f"warning: {message}")
             status = _dispatch(list(sys.argv[1:] if argv is None else argv))
-        if sys.stdout is not None:
-            sys.stdout.flush()
+        sys.stdout.flush()
     except KeyboardInterrupt:
         complain("interrupted")
         return INTERRUPTED
     except BrokenPipeError:
         _abandon_output()
         return PIPE_CLOSED
-    except (ValueError, OSError, ImportError, MemoryError) as error:
-        complain(_cause(error))
+    except Exception as error:
+        if (cause := _cause(error)) is None:
+            raise
+        complain(cause)
         try:
             sys.stdout.flush()
         except OSError:
@@ -94,6 +98,7 @@ def _dispatch(words: list[str]) -> int:
         args = (parser.parse_args if has_subcommands else parser.parse_intermixed_args)(words[1:])
     except SystemExit:  # After --help.
         return 0
+    settle_game_name(args)
     return int(command.run(args))
 
 
@@ -110,10 +115,19 @@ def _overview() -> str:
     )
 
 
-def _cause(error: Exception) -> str:
+def _cause(error: Exception) -> str | None:
+    """One line for what a user can put right, or `None` for a fault in the code."""
+    from concurrent.futures import BrokenExecutor
+    from concurrent.futures.process import BrokenProcessPool
+
+    if isinstance(error, BrokenProcessPool):
+        return "a worker process was ended, perhaps for lack of memory: try fewer workers"
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
-    return "there is not enough memory" if isinstance(error, MemoryError) else str(error)
+    if isinstance(error, MemoryError):
+        return "there is not enough memory"
+    is_expected = isinstance(error, (ValueError, OSError, ImportError, BrokenExecutor))
+    return str(error) if is_expected else None
 
 
 def _abandon_output() -> None:

@@ -6,6 +6,7 @@ import argparse
 import os
 from typing import TYPE_CHECKING, Any
 
+from gamechest.cli.own_rules import game_id, looks_like_rules
 from gamechest.core.checks import quoted
 from gamechest.core.errors import InvalidPositionError
 from gamechest.core.game import Game
@@ -15,6 +16,7 @@ from gamechest.core.registry import load
 if TYPE_CHECKING:
     from gamechest.solvers.solver import Solver
 
+_GAME_HELP = "the game's id, or your own Rules as MODULE:CLASS"
 _WORDS = {"true": True, "yes": True, "false": False, "no": False, "none": None}
 
 
@@ -62,25 +64,44 @@ def _option_value(text: str) -> Any:
     return text
 
 
-def load_game(game_id: str, args: argparse.Namespace) -> Game:
-    """The game, with the options of `add_game_options`."""
-    return load(game_id, **game_options(args))
+def load_game(name: str, args: argparse.Namespace) -> Game:
+    """The game of an id or a `MODULE:CLASS`, with the options of `add_game_options`."""
+    return load(game_id(name), **game_options(args))
+
+
+def add_game_name(parser: argparse.ArgumentParser, game_help: str | None = None) -> None:
+    """`GAME`, or `--game` in its place. `settle_game_name` leaves either in `args.game`."""
+    parser.add_argument(
+        "game", nargs="*", metavar="GAME", help=game_help or "an id from `gamechest games`"
+    )
+    parser.add_argument("-g", "--game", dest="game_flag", metavar="ID", help=_GAME_HELP)
+
+
+def settle_game_name(args: argparse.Namespace) -> None:
+    """Treat the `--game` of `add_game_name` as if it were given as `GAME`."""
+    if (name := vars(args).get("game_flag")) is not None:
+        if args.game:
+            raise ValueError(f"name one game, not both {' '.join(args.game)} and {name}")
+        args.game = [name]
+
+
+def named_game(args: argparse.Namespace) -> str:
+    """The id of the game that the arguments of `add_game_name` name."""
+    if not args.game:
+        raise ValueError("name a game, such as checkers: `gamechest games` lists them")
+    return game_id(" ".join(args.game))
 
 
 def add_game_arguments(parser: argparse.ArgumentParser, game_help: str | None = None) -> None:
     """`GAME`, `--position` and the game's options, for `game_position`."""
-    parser.add_argument(
-        "game", nargs="*", metavar="GAME", help=game_help or "an id from `gamechest games`"
-    )
+    add_game_name(parser, game_help)
     parser.add_argument("--position", metavar="TEXT", help="start from this position")
     add_game_options(parser)
 
 
 def game_position(args: argparse.Namespace) -> Position:
     """The position that the arguments of `add_game_arguments` name, in a game that has turns."""
-    if not args.game:
-        raise ValueError("name a game, such as checkers: `gamechest games` lists them")
-    game = load_game(" ".join(args.game), args)
+    game = load_game(named_game(args), args)
     if game.info.kind == "picture":
         raise ValueError(f"{game.id} is a picture and has no turns: try gamechest show {game.id}")
     return game.start() if args.position is None else game.position(args.position)
@@ -94,7 +115,7 @@ def add_position_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="POSITION",
         help="a position's text, or a game's id for its start (default: the start)",
     )
-    parser.add_argument("-g", "--game", metavar="ID", help="the game (default: checkers)")
+    parser.add_argument("-g", "--game", metavar="ID", help=f"{_GAME_HELP} (default: checkers)")
     parser.add_argument(
         "--moves",
         default="",
@@ -106,7 +127,8 @@ def add_position_arguments(parser: argparse.ArgumentParser) -> None:
 def load_position(args: argparse.Namespace) -> Position:
     """The position that the arguments of `add_position_arguments` name."""
     text = args.position
-    if args.game is None and text and text[0].isalpha() and not {":", "/"} & set(text):
+    is_id = text and text[0].isalpha() and not {":", "/"} & set(text)
+    if args.game is None and text and (is_id or looks_like_rules(text)):
         position = load_game(text, args).start()
     elif text is None:
         position = load_game(args.game or "checkers", args).start()

@@ -6,9 +6,10 @@ import argparse
 from typing import Any
 
 from gamechest.cli.common import add_json_option, print_json
+from gamechest.cli.own_rules import game_id
 from gamechest.cli.terminal import columns
 from gamechest.core.game import GameInfo
-from gamechest.core.registry import games
+from gamechest.core.registry import games, load
 
 HELP = "List the games."
 
@@ -16,11 +17,13 @@ HELP = "List the games."
 def configure(parser: argparse.ArgumentParser) -> None:
     kinds = ("board", "luck", "dexterity", "picture")
     parser.add_argument("--kind", choices=kinds, help="list only one kind")
+    parser.add_argument("-g", "--game", metavar="ID", help="list only this id or MODULE:CLASS")
     add_json_option(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    chosen = [info for info in games() if args.kind in (None, info.kind)]
+    every = games() if args.game is None else [load(game_id(args.game)).info]
+    chosen = [info for info in every if args.kind in (None, info.kind)]
     if args.json:
         print_json([info_fields(info) for info in chosen])
     else:

@@ -99,9 +99,11 @@ def _new_sitting(args: argparse.Namespace) -> Sitting:
 def _resumed_sitting(args: argparse.Namespace) -> Sitting:
     if common.game_options(args) or args.position is not None or args.max_plies is not None:
         raise ValueError("a saved game keeps its own options, position and limit of plies")
+    # A user's own game is registered by naming it. A saved file never makes us import code.
+    asked = load(common.named_game(args)).id if args.game else None
     sitting = resume(args.resume)
     game = sitting.match.game
-    if args.game and (asked := load(" ".join(args.game)).id) != game.id:
+    if asked not in (None, game.id):
         raise ValueError(f"{args.resume} is a game of {game.id}, not of {asked}")
     if args.seats is not None:
         sitting.seats = read_seats(_seat_words(args.seats), game)

@@ -10,7 +10,7 @@ from typing import Any
 
 from gamechest.cli.analyse_command import ranking_table
 from gamechest.cli.descriptions import describe_board, describe_moves, describe_position
-from gamechest.cli.saved_games import HUMAN, RANDOM, Sitting, check_replaceable, save
+from gamechest.cli.saved_games import HUMAN, RANDOM, Sitting, holds_another_game, save, unused_name
 from gamechest.cli.terminal import columns, filled, one_line
 from gamechest.core.capabilities import NamesRoller, capability
 from gamechest.core.match import Match
@@ -44,6 +44,8 @@ class Dialogue:
         self.match = sitting.match
         self.file: str | None = None
         self.saves_every_move = False
+        self._own_files: set[str] = set()
+        self._held_line: str | None = None
         self._solver = solver
         self._limits = limits
         self._waits_to_roll = waits_to_roll
@@ -122,6 +124,12 @@ class Dialogue:
             prompt = f"{prompt} ({wanted})".lstrip()
         elif position.game.has_chance:
             print(describe_moves(position))
+        return self._line(prompt)
+
+    def _line(self, prompt: str) -> str:
+        if (held := self._held_line) is not None:
+            self._held_line = None
+            return held
         if sys.stdin is None:
             raise EOFError
         if sys.stdin.isatty():
@@ -189,10 +197,15 @@ class Dialogue:
 
     def _save(self, path: str, quietly: bool = False) -> bool:
         """A failure is reported and play goes on, since the game would be lost otherwise."""
-        path = path or self.file or _unused_name(self.match.game.id)
+        path = path or self.file or unused_name(f"{self.match.game.id}.json")
+        if self.file is not None:
+            self._own_files.add(os.path.realpath(self.file))
         try:
-            check_replaceable(path)
+            is_taken = holds_another_game(path, self.sitting)
+            if is_taken and os.path.realpath(path) not in self._own_files:
+                path = path if self._may_replace(path) else unused_name(path)
             save(self.sitting, path)
+            self._own_files.add(os.path.realpath(path))
         except (OSError, ValueError) as error:
             print(f"The game is not saved: {one_line(str(error))}")
             return False
@@ -201,6 +214,16 @@ class Dialogue:
         if not quietly:
             print(f"Saved in {one_line(path)}")
         return True
+
+    def _may_replace(self, path: str) -> bool:
+        try:
+            answer = self._line(f"{one_line(path)} holds another game. Replace it? (yes or no)")
+        except EOFError:
+            print()
+            return False
+        if answer.lower() not in ("y", "yes", "n", "no", ""):
+            self._held_line = answer  # A script that expected no question: this is its next line.
+        return answer.lower() in ("y", "yes")
 
 
 def _acting_seat(position: Position) -> int | None:
@@ -211,10 +234,3 @@ def _acting_seat(position: Position) -> int | None:
     rules = capability(position.game, NamesRoller)
     seat = rules.active_seat(position.state) if rules else getattr(position.state, "seat", None)
     return seat if isinstance(seat, int) and 0 <= seat < position.game.players else None
-
-
-def _unused_name(game_id: str) -> str:
-    name, number = f"{game_id}.json", 1
-    while os.path.lexists(name):
-        name = f"{game_id}-{(number := number + 1)}.json"
-    return name

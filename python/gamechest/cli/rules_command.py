@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 
-from gamechest.cli.common import add_json_option, print_json
+from gamechest.cli.common import add_game_name, add_json_option, named_game, print_json
 from gamechest.cli.games_command import info_fields, player_counts
 from gamechest.cli.terminal import filled
 from gamechest.core.checks import quoted
@@ -14,12 +14,12 @@ HELP = "Print a game's rules, its options and what was assumed."
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("game", nargs="+", metavar="GAME", help="an id from `gamechest games`")
+    add_game_name(parser)
     add_json_option(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    game = load(" ".join(args.game))
+    game = load(named_game(args))
     info = game.info
     if args.json:
         print_json(info_fields(info) | {"options": dict(game.options)})

@@ -11,7 +11,7 @@ from typing import Any
 from gamechest.core.checks import listed, quoted, whole_number
 from gamechest.core.game import Game, changed_options
 from gamechest.core.match import Match
-from gamechest.core.registry import load
+from gamechest.core.registry import UnknownGameError, load
 from gamechest.decoding import text_chunks
 from gamechest.files import write_text
 
@@ -24,6 +24,7 @@ _SEAT_WORDS = {
     **dict.fromkeys(("c", COMPUTER, "cpu"), COMPUTER),
     **dict.fromkeys(("r", RANDOM), RANDOM),
 }
+_SAME_IN_ONE_GAME = ("gamechest", "game", "options", "start")
 _FIELDS: Mapping[str, tuple[type, str]] = {
     "game": (str, "a game's id"),
     "options": (dict, "an object"),
@@ -61,8 +62,14 @@ def read_seats(words: list[Any], game: Game) -> list[str]:
 
 def save(sitting: Sitting, path: str) -> None:
     """Write the game. The file holds its board and spinner too, so it needs no other."""
+    fields = _fields_of(sitting)
+    lines = (f"  {json.dumps(name)}: {json.dumps(value)}" for name, value in fields.items())
+    write_text(path, "{\n" + ",\n".join(lines) + "\n}\n")
+
+
+def _fields_of(sitting: Sitting) -> dict[str, Any]:
     match = sitting.match
-    fields = {
+    return {
         "gamechest": FORMAT,
         "game": match.game.id,
         "options": _plain(changed_options(match.game)),
@@ -73,8 +80,6 @@ def save(sitting: Sitting, path: str) -> None:
         "start": str(match.start),
         "moves": [str(move) for move in match.history],
     }
-    lines = (f"  {json.dumps(name)}: {json.dumps(value)}" for name, value in fields.items())
-    write_text(path, "{\n" + ",\n".join(lines) + "\n}\n")
 
 
 def _plain(value: Any) -> Any:
@@ -87,19 +92,36 @@ def _plain(value: Any) -> Any:
     return value if value is None or isinstance(value, (str, int, float)) else str(value)
 
 
-def check_replaceable(path: str) -> None:
-    """Refuse to save over a file that is not a saved game."""
-    if os.path.isfile(path) and os.path.getsize(path):
-        try:
-            _fields(path)
-        except ValueError:
-            raise ValueError(f"{path} exists and is not a saved game: name another file") from None
+def holds_another_game(path: str, sitting: Sitting) -> bool:
+    """Whether saving there would lose a game. Raises `ValueError` for any other kind of file.
+
+    An earlier moment of this same game is not lost, since the new file has all of its moves.
+    """
+    if not (os.path.isfile(path) and os.path.getsize(path)):
+        return False
+    try:
+        theirs, ours = _fields(path), _fields_of(sitting)
+    except ValueError:
+        raise ValueError(f"{path} exists and is not a saved game: name another file") from None
+    moves = theirs.get("moves")
+    is_earlier = isinstance(moves, list) and moves == ours["moves"][: len(moves)]
+    return not is_earlier or any(theirs.get(name) != ours[name] for name in _SAME_IN_ONE_GAME)
+
+
+def unused_name(path: str) -> str:
+    """The path, or if that is taken, the first free one of `game-2.json`, `game-3.json`, ..."""
+    (stem, extension), number = os.path.splitext(path), 1
+    while os.path.lexists(path):
+        path = f"{stem}-{(number := number + 1)}{extension}"
+    return path
 
 
 def resume(path: str) -> Sitting:
     """Read a saved game, checking every move."""
     try:
         return _sitting(_fields(path))
+    except UnknownGameError as error:
+        raise ValueError(f"{path}: {error}. For your own game, add --game MODULE:CLASS") from None
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
 

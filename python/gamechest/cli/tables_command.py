@@ -3,11 +3,17 @@
 from __future__ import annotations
 
 import argparse
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
 
 from gamechest.cli.common import add_json_option, print_json
+from gamechest.cli.own_rules import game_id
 from gamechest.cli.terminal import columns
 from gamechest.core.checks import optional_module
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 HELP = "Build, count and check endgame tables."
 
@@ -58,8 +64,8 @@ def run(args: argparse.Namespace) -> int:
     from gamechest import load, tables
     from gamechest.core.resources import cache_folder
 
-    game_id, pieces = _game_and_pieces(args)
-    game = load(game_id)
+    name, pieces = _game_and_pieces(args)
+    game = load(game_id(name))
     options = {
         "threads": args.threads,
         "cache": args.cache,
@@ -83,15 +89,32 @@ def run(args: argparse.Namespace) -> int:
         if args.scheduler is None:
             tables.build(game, pieces, **options)
         else:
-            distributed = optional_module("distributed", "dask")
-            with distributed.Client(args.scheduler, timeout=_SCHEDULER_SECONDS) as client:
-                tables.build(game, pieces, executor=client.get_executor(), **options)
+            with _cluster(args.scheduler) as executor:
+                tables.build(game, pieces, executor=executor, **options)
         text = f"The {subject} are in {folder}."
     if args.json:
         print_json(facts)
     else:
         print(text)
     return 0
+
+
+@contextmanager
+def _cluster(address: str) -> Iterator[Executor]:
+    """Dask's executor, with its ways of losing work as the standard library's one."""
+    from concurrent.futures import BrokenExecutor, CancelledError
+
+    distributed = optional_module("distributed", "dask")
+    kept = "The files that are finished stay, and the same command goes on from them"
+    try:
+        with distributed.Client(address, timeout=_SCHEDULER_SECONDS) as client:
+            yield client.get_executor()
+    except distributed.KilledWorker as error:
+        raise BrokenExecutor(
+            f"one task ended several workers, as a lack of memory would: lower --memory. {kept}"
+        ) from error
+    except CancelledError as error:
+        raise BrokenExecutor(f"the scheduler at {address} dropped the work. {kept}") from error
 
 
 def _as_columns(rows: list[dict[str, Any]]) -> str:

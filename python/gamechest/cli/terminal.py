@@ -16,6 +16,14 @@ _LOOKALIKES = {"±": "+-", "·": ".", "•": "*", "●": "@", "○": "o", "★":
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
+def survive_closed_streams() -> None:
+    """Discard what is printed to a stream that was closed, for which Python has only `None`."""
+    if sys.stdout is None:
+        sys.stdout = open(os.devnull, "w")  # noqa: SIM115
+    if sys.stderr is None:
+        sys.stderr = open(os.devnull, "w")  # noqa: SIM115
+
+
 def survive_any_encoding() -> None:
     """Print a lookalike for what the terminal can't show, and read bad bytes as bad input."""
     codecs.register_error("gamechest-lookalike", _lookalikes)
@@ -52,10 +60,9 @@ def one_line(text: str) -> str:
 
 def complain(message: str) -> None:
     """Write one line to standard error."""
-    if sys.stderr is not None:
-        cut = "..." if len(message) > _LONGEST_COMPLAINT else ""
-        with suppress(OSError):
-            print(f"gamechest: {one_line(message[:_LONGEST_COMPLAINT])}{cut}", file=sys.stderr)
+    cut = "..." if len(message) > _LONGEST_COMPLAINT else ""
+    with suppress(OSError):
+        print(f"gamechest: {one_line(message[:_LONGEST_COMPLAINT])}{cut}", file=sys.stderr)
 
 
 def width() -> int:

@@ -6,21 +6,30 @@ class attribute `info`. Either way, the constructor's keyword arguments are the 
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import Any, TypeVar
+import warnings
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from gamechest.core.checks import imported, listed, nearest, quoted, whole_number
 from gamechest.core.game import Game, GameInfo, Origin
 from gamechest.core.rules import Rules
 
+if TYPE_CHECKING:
+    from importlib.metadata import EntryPoint
+
 RulesClass = TypeVar("RulesClass", bound=type[Rules])
 
+_ENTRY_POINT_GROUP = "gamechest.games"
 _MOST_GAMES_KEPT = 256
 
 _built_in: dict[str, str] = {}
 _registered: dict[str, type[Rules]] = {}
 _loaded: dict[Game, Game] = {}
 _loaded_plain: dict[str, Game] = {}
+
+
+class UnknownGameError(ValueError):
+    """No game has this id."""
 
 
 def _squeezed(name: str) -> str:
@@ -30,11 +39,50 @@ def _squeezed(name: str) -> str:
 def _known_id(name: str) -> str:
     if not isinstance(name, str):
         raise ValueError(f"a game's id is text, such as 'checkers', not {quoted(name)}")
-    known = {_squeezed(game_id): game_id for game_id in (*_built_in, *_registered)}
-    if (key := _squeezed(name[:200])) not in known:
+    key = _squeezed(name[:200])
+    if key not in (known := _ids_by_key()):
+        # Installed packages are looked at only now, because that takes longer than the import.
+        for entry in _entry_points():
+            if _squeezed(entry.name) == key:
+                return _register_entry_point(entry)
+        _register_installed()
+    if key not in known and key not in (known := _ids_by_key()):
         suggestions = listed(known[each] for each in nearest(key, known))
-        raise ValueError(f"there is no game {quoted(name)}; the nearest are {suggestions}")
+        raise UnknownGameError(f"there is no game {quoted(name)}; the nearest are {suggestions}")
     return known[key]
+
+
+def _ids_by_key() -> dict[str, str]:
+    return {_squeezed(game_id): game_id for game_id in (*_built_in, *_registered)}
+
+
+def _entry_points() -> Iterable[EntryPoint]:
+    from importlib.metadata import entry_points
+
+    return entry_points(group=_ENTRY_POINT_GROUP)
+
+
+def _register_entry_point(entry: EntryPoint) -> str:
+    """The id of a package's game. One that the program registered under that id is kept."""
+    try:
+        rules = entry.load()
+        is_there = isinstance(rules, type) and issubclass(rules, Rules) and rules.id in _registered
+        game_id: str = rules.id if is_there else register(rules).id
+    except Exception as error:
+        raise ValueError(
+            f"the installed game {entry.name} ({entry.value}) can't be loaded: "
+            f"{type(error).__name__}: {error}"
+        ) from error
+    return game_id
+
+
+def _register_installed() -> None:
+    for entry in _entry_points():
+        try:
+            _register_entry_point(entry)
+        except ValueError as error:
+            # One broken package must not hide the other games.
+            warnings.warn(str(error), RuntimeWarning, stacklevel=3)
 
 
 def _definition(game_id: str) -> Any:
@@ -138,7 +186,8 @@ def default_game() -> Game:
 
 
 def games() -> list[GameInfo]:
-    """Every built-in game, then every registered one."""
+    """Every built-in game, then every one that is registered or that a package offers."""
+    _register_installed()
     return [_info(_definition(game_id)) for game_id in (*_built_in, *_registered)]
 
 

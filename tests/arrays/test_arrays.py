@@ -104,3 +104,21 @@ def test_one_illegal_action_moves_no_game(action):
 def test_bad_arguments(call, cause):
     with pytest.raises(ValueError, match=cause):
         call()
+
+
+@pytest.mark.parametrize("name", ["tic-tac-toe", "goban", "fox-and-geese", "hoppity-scoot"])
+def test_solve_many_takes_the_rows_of_a_batch_as_it_takes_its_positions(name):
+    batch = gc.Batch(name, 2)
+    batch.step(batch.legal_mask().argmax(axis=1))
+    rows = batch.packed()
+    by_rows, by_positions = gc.solve_many(rows, name), gc.solve_many(gc.unpack(rows, name))
+    assert [each.tolist() for each in by_rows] == [each.tolist() for each in by_positions]
+    assert by_rows[0].shape == (2,)
+    rows[1, :2] = 1
+    with pytest.raises(gc.InvalidPositionError, match="row 1"):
+        gc.solve_many(rows, name)
+
+
+def test_rows_of_another_game_ask_for_its_name():
+    with pytest.raises(ValueError, match="give game="):
+        gc.solve_many(gc.Batch("tic-tac-toe", 1).packed())

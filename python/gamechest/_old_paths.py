@@ -59,8 +59,12 @@ class _OldPathImporter:
 
     def exec_module(self, module: ModuleType) -> None:
         assert module.__spec__ is not None
-        if home := module.__spec__.loader_state:
-            for name, value in vars(import_module(home)).items():
+        from importlib.util import find_spec
+
+        home = module.__spec__.loader_state
+        # A game that was one module may since have been split, with its state in `<game>_rules`.
+        for part in filter(find_spec, (f"{home}_rules", home) if home else ()):
+            for name, value in vars(import_module(part)).items():
                 if not name.startswith("__") and not isinstance(value, ModuleType):
                     setattr(module, name, value)
         for name, place in MOVED_NAMES.get(module.__name__.partition(".")[2], {}).items():

@@ -17,6 +17,7 @@ API = json.loads((RELEASED / "api.json").read_text())
 FLAGS = json.loads((RELEASED / "flags.json").read_text())
 # These may become None, which does what the old default did and more.
 WIDENED_DEFAULTS = {"table_pieces", "game"}
+PROTOCOLS = (":Budget", ":Valued", ":Racing", ":Tallied", ":Counted", ":Guided", ":Sampled")
 
 
 def broken_calls(released, function):
@@ -48,7 +49,8 @@ def test_every_name_is_there_and_takes_the_same_arguments(module):
     for name, parameters in API.items():
         if name.startswith(f"{module}:"):
             found = reduce(getattr, name.partition(":")[2].split("."), import_module(module))
-            if parameters is not None:
+            # A protocol can't be called, so its signature binds nobody.
+            if parameters is not None and not name.endswith(PROTOCOLS):
                 faults += [f"{name}: {fault}" for fault in broken_calls(parameters, found)]
     assert faults == []
 

@@ -7,6 +7,7 @@ import random
 import shutil
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -82,6 +83,17 @@ def test_a_solution_has_its_old_fields_and_every_new_one(game_id):
     assert {name: solution.to_dict()[name] for name in was} == was
     assert [name for name in dir(gc.Solution) if not hasattr(solution, name)] == []
     assert pickle.loads(pickle.dumps(solution)).to_dict() == solution.to_dict()
+
+
+def test_every_class_that_a_pickle_names_is_found():
+    names = stored("pickled_classes.json")
+    lost = [
+        f"{module}:{name}"
+        for module in names
+        for name in names[module]
+        if not isinstance(getattr(import_module(module), name, None), type)
+    ]
+    assert lost == []
 
 
 def test_other_pickles():

@@ -137,6 +137,25 @@ def write_pickles():
     (FOLDER / "pickles.xz").write_bytes(lzma.compress(data))
 
 
+def pickled_classes():
+    """What pickles of each game's `Rules` and of the states of a whole match name."""
+    names = {}
+
+    class Recorder(pickle.Unpickler):
+        def find_class(self, module, name):
+            if module.startswith("gamechest"):
+                names.setdefault(module, set()).add(name)
+            return super().find_class(module, name)
+
+    for game in (gc.load(info.id) for info in gc.games() if info.kind != "board"):
+        position, things = game.start(), [game.rules]
+        for move in played(game, 300).history:
+            things += [position.state, position.moves()]
+            position = position.play(move)
+        Recorder(io.BytesIO(pickle.dumps(things))).load()
+    return {module: sorted(names[module]) for module in sorted(names)}
+
+
 def write_files(checkout):
     (FOLDER / "board.toml").write_text(BOARD)
     (FOLDER / "board.json").write_text(json.dumps(gc.load("stock-car-race").rules.default_board))
@@ -174,6 +193,7 @@ if __name__ == "__main__":
     write_files(Path(sys.argv[1]).absolute())
     write_pickles()
     write_json("api.json", api())
+    write_json("pickled_classes.json", pickled_classes())
     helps = {each: command(*each.split(), "--help") for each in COMMANDS}
     flags = {
         each: re.findall(r"(?:^  |, )(--?[a-z-]+)", text, re.M) for each, text in helps.items()

@@ -25,9 +25,6 @@ MOVED_MODULES = {
 }
 """Old path to new, inside `gamechest`. A package takes its modules along."""
 
-MOVED_NAMES: dict[str, dict[str, str]] = {}
-"""For an old module, the `module:name` of each thing that did not move with the rest of it."""
-
 
 def _new_path(old: str) -> str | None:
     """The longest entry of `MOVED_MODULES` that fits decides."""
@@ -48,11 +45,10 @@ class _OldPathImporter:
             return None
         from importlib.util import find_spec
 
-        if (found := find_spec(new)) is None and old not in MOVED_NAMES:
+        if (found := find_spec(new)) is None:
             return None
-        is_package = found is not None and found.submodule_search_locations is not None
-        home = found and new
-        return ModuleSpec(name, self, loader_state=home, is_package=is_package)  # type: ignore[arg-type]
+        is_package = found.submodule_search_locations is not None
+        return ModuleSpec(name, self, loader_state=new, is_package=is_package)  # type: ignore[arg-type]
 
     def create_module(self, spec: ModuleSpec) -> None:
         return None
@@ -63,13 +59,10 @@ class _OldPathImporter:
 
         home = module.__spec__.loader_state
         # A game that was one module may since have been split, with its state in `<game>_rules`.
-        for part in filter(find_spec, (f"{home}_rules", home) if home else ()):
+        for part in filter(find_spec, (f"{home}_rules", home)):
             for name, value in vars(import_module(part)).items():
                 if not name.startswith("__") and not isinstance(value, ModuleType):
                     setattr(module, name, value)
-        for name, place in MOVED_NAMES.get(module.__name__.partition(".")[2], {}).items():
-            path, _, new_name = place.partition(":")
-            setattr(module, name, getattr(import_module(f"gamechest.{path}"), new_name))
 
 
 def install() -> None:

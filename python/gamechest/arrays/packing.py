@@ -65,7 +65,7 @@ def unpack(array: ArrayLike, game: Game | str = "checkers") -> list[Position]:
 
 
 def packed_rows(array: ArrayLike, game: Game) -> NDArray[Any]:
-    """The array in the type and layout that the core reads. No value is changed to fit."""
+    """The array in the type and layout that native code reads. No value is changed to fit."""
     word, width = packable_game(game, "a packed array")[1].row_format()
     # Through objects, because NumPy makes floats of a list that mixes small and 64-bit numbers.
     rows = array if isinstance(array, np.ndarray) else np.array(array, dtype=object)

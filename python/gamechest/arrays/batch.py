@@ -20,7 +20,7 @@ class Batch:
     """`size` games of one of the eight board games, each at its start.
 
     Like a `Position`, a batch keeps no history, so it stops no stalled game. Each method returns
-    new arrays, and the native code works without the GIL, so threads can each run a batch of their own.
+    new arrays, and works without the GIL, so threads can each run a batch of their own.
     """
 
     def __init__(self, game: Game | str, size: int) -> None:

@@ -24,7 +24,7 @@ def digest(cache):
 
 
 def relabelled(data, game_id):
-    """A one-page-a-sheet file that claims another game, with its header's checksum put right."""
+    """A one-page-a-subslice file that claims another game, with its header's checksum put right."""
     data = bytearray(data)
     data[GAME_ID] = game_id.encode().ljust(24, b"\0")
     header = DIRECTORY_START + 2 * 12

@@ -95,9 +95,9 @@ std::vector<Action> Engine::whole_line(Position position, std::vector<Action> li
   return line;
 }
 
-void Engine::build(int pieces, bool distances, Control& control) {
+void Engine::build(int pieces, Metric metric, Control& control) {
   if (!table_store()) throw std::invalid_argument("this game has no endgame tables");
-  table_store()->build(distances, pieces, true, control);
+  table_store()->build(metric, pieces, true, control);
 }
 
 void Engine::release_memory() {

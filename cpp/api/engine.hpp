@@ -10,6 +10,7 @@
 #include "draughts/variants.hpp"
 #include "engines/backend.hpp"
 #include "support/settings.hpp"
+#include "tablebase/index/metric.hpp"
 
 namespace gamechest {
 
@@ -45,7 +46,7 @@ class Engine {
   }
 
   // Builds the DTW or WDL tables of up to `pieces` pieces that are missing or damaged.
-  void build(int pieces, bool distances, Control& control);
+  void build(int pieces, Metric metric, Control& control);
 
   // For planning, counting and checking tables. Null unless the game keeps them on disk.
   TableStore* table_store() { return backend_->table_store(); }

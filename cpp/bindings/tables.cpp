@@ -25,7 +25,7 @@ std::vector<SliceId> slices_numbered(TableStore& store, const SliceNumbers& numb
   std::vector<SliceId> slices;
   for (const std::uint64_t number : numbers) {
     const SubsliceId id{HalfId(number >> 32), HalfId(number)};
-    const PlacementIndex& index = store.tables().tablebase(true).rules().index;
+    const PlacementIndex& index = store.tables().tablebase(Metric::kDtw).rules().index;
     if (id.pieces() > kMostTablePieces || !index.contains(id.movers) ||
         !index.contains(id.opponents)) {
       throw py::value_error("there is no such table");
@@ -36,15 +36,15 @@ std::vector<SliceId> slices_numbered(TableStore& store, const SliceNumbers& numb
 }
 
 // The waves of slices, and the fields of their `Cost`.
-py::tuple plan(BoundEngine& engine, bool distances, const std::variant<int, SliceNumbers>& given,
+py::tuple plan(BoundEngine& engine, Metric metric, const std::variant<int, SliceNumbers>& given,
                bool approve, py::handle progress) {
   TableStore& store = store_of(engine);
   const TableStore::Wanted wanted =
       given.index() == 0 ? TableStore::Wanted(checked_pieces(std::get<0>(given)))
                          : TableStore::Wanted(slices_numbered(store, std::get<1>(given)));
-  const Plan plan = watched(progress, [&](Control& control) {
-    Plan found = store.plan(distances, wanted, control);
-    if (approve) store.approve(distances, found, true, control);
+  const BuildPlan plan = watched(progress, [&](Control& control) {
+    BuildPlan found = store.plan(metric, wanted, control);
+    if (approve) store.approve(metric, found, true, control);
     return found;
   });
   py::list waves;
@@ -53,28 +53,28 @@ py::tuple plan(BoundEngine& engine, bool distances, const std::variant<int, Slic
     for (const SliceId slice : wave) numbers.append(slice.first.key());
     waves.append(numbers);
   }
-  const auto [files, seconds, disk, memory] = store.cost(distances, plan);
+  const auto [files, seconds, disk, memory] = store.cost(metric, plan);
   return py::make_tuple(waves, py::make_tuple(files, seconds, disk, memory));
 }
 
-void build(BoundEngine& engine, bool distances, int pieces, py::handle progress) {
+void build(BoundEngine& engine, Metric metric, int pieces, py::handle progress) {
   checked_pieces(pieces);
-  watched(progress, [&](Control& control) { engine.build(pieces, distances, control); });
+  watched(progress, [&](Control& control) { engine.build(pieces, metric, control); });
 }
 
-void build_slice(BoundEngine& engine, bool distances, std::uint64_t number) {
+void build_slice(BoundEngine& engine, Metric metric, std::uint64_t number) {
   TableStore& store = store_of(engine);
-  const Plan plan{.waves = {slices_numbered(store, {number})}};
-  watched(py::none(), [&](Control& control) { store.carry_out(distances, plan, true, control); });
+  const BuildPlan plan{.waves = {slices_numbered(store, {number})}};
+  watched(py::none(), [&](Control& control) { store.carry_out(metric, plan, true, control); });
 }
 
-py::list summary(BoundEngine& engine, bool distances, int pieces, py::handle progress) {
+py::list summary(BoundEngine& engine, Metric metric, int pieces, py::handle progress) {
   TableStore& store = store_of(engine);
   checked_pieces(pieces);
   py::list rows;
   for (const MaterialSummary& row : watched(progress, [&](Control& control) {
-         store.build(distances, pieces, false, control);
-         return summarise_tables(store.tables().tablebase(distances), pieces,
+         store.build(metric, pieces, false, control);
+         return summarise_tables(store.tables().tablebase(metric), pieces,
                                  store.begin("counting", control));
        })) {
     rows.append(py::make_tuple(row.men, row.kings, row.opponent_men, row.opponent_kings, row.wins,
@@ -83,11 +83,11 @@ py::list summary(BoundEngine& engine, bool distances, int pieces, py::handle pro
   return rows;
 }
 
-void verify(BoundEngine& engine, bool distances, int pieces, py::handle progress) {
+void verify(BoundEngine& engine, Metric metric, int pieces, py::handle progress) {
   TableStore& store = store_of(engine);
   checked_pieces(pieces);
   watched(progress, [&](Control& control) {
-    verify_tables(store.tables().tablebase(distances), pieces, store.begin("verifying", control));
+    verify_tables(store.tables().tablebase(metric), pieces, store.begin("verifying", control));
   });
 }
 
@@ -107,14 +107,15 @@ void bind_tables(py::module_& module) {
       raise_error("TableError", error.what());
     }
   });
+  py::enum_<Metric>(module, "Metric").value("WDL", Metric::kWdl).value("DTW", Metric::kDtw);
   module.def("game_ids", &game_ids);
   module.def("plan", &plan);
   module.def("build", &build);
   module.def("build_slice", &build_slice);
   module.def("summary", &summary);
   module.def("verify", &verify);
-  module.def("folder", [](BoundEngine& engine, bool distances) {
-    return py::bytes(store_of(engine).tables().tablebase(distances).folder().root().string());
+  module.def("folder", [](BoundEngine& engine, Metric metric) {
+    return py::bytes(store_of(engine).tables().tablebase(metric).folder().root().string());
   });
   module.def("describe_cost",
              [](std::size_t files, double seconds, std::size_t disk, std::size_t memory) {

@@ -31,36 +31,36 @@ TableStore::TableStore(const DraughtsRules& rules, std::string_view game_id,
       tables_(game_id, settings.cache, settings.memory, settings.table_pieces,
               settings.most_narrow_moves) {}
 
-Plan TableStore::plan(bool distances, const Wanted& wanted, const Control& control) {
-  Tablebase& tablebase = tables_.tablebase(distances);
+BuildPlan TableStore::plan(Metric metric, const Wanted& wanted, const Control& control) {
+  Tablebase& tablebase = tables_.tablebase(metric);
   const int* const pieces = std::get_if<int>(&wanted);
   return plan_build(tablebase,
                     pieces ? slices_up_to(tablebase.rules().index, *pieces) : std::get<1>(wanted),
                     control);
 }
 
-Cost TableStore::cost(bool distances, const Plan& plan) const {
-  return cost_of(plan, distances, settings_.threads);
+Cost TableStore::cost(Metric metric, const BuildPlan& plan) const {
+  return cost_of(plan, metric, settings_.threads);
 }
 
-void TableStore::approve(bool distances, const Plan& plan, bool must_save, Control& control) {
+void TableStore::approve(Metric metric, const BuildPlan& plan, bool must_save, Control& control) {
   if (plan.waves.empty()) return;
-  const Cost needed = cost(distances, plan);
-  refuse_unless_it_fits(needed, settings_, tables_.tablebase(distances).folder().root(), must_save);
+  const Cost needed = cost(metric, plan);
+  refuse_unless_it_fits(needed, settings_, tables_.tablebase(metric).folder().root(), must_save);
   if (plan.waves.back()[0].first.pieces() >= kLeastPiecesAnnounced) {
     control.announce("building " + describe(needed));
   }
 }
 
-void TableStore::carry_out(bool distances, const Plan& plan, bool must_save, Control& control) {
+void TableStore::carry_out(Metric metric, const BuildPlan& plan, bool must_save, Control& control) {
   if (plan.waves.empty()) return;
-  build_tables(tables_.tablebase(distances), plan.waves, begin("building", control), must_save);
+  build_tables(tables_.tablebase(metric), plan.waves, begin("building", control), must_save);
 }
 
-void TableStore::build(bool distances, const Wanted& wanted, bool must_save, Control& control) {
-  const Plan planned = plan(distances, wanted, control);
-  approve(distances, planned, must_save, control);
-  carry_out(distances, planned, must_save, control);
+void TableStore::build(Metric metric, const Wanted& wanted, bool must_save, Control& control) {
+  const BuildPlan planned = plan(metric, wanted, control);
+  approve(metric, planned, must_save, control);
+  carry_out(metric, planned, must_save, control);
 }
 
 bool TableStore::build_for(const Board& board, const Limits& limits, Control& control) {
@@ -70,7 +70,7 @@ bool TableStore::build_for(const Board& board, const Limits& limits, Control& co
     // Files that were sound when they were checked have changed since.
     forget_checks();
   }
-  throw TableError("the tables in " + tables_.tablebase(true).folder().root().string() +
+  throw TableError("the tables in " + tables_.tablebase(Metric::kDtw).folder().root().string() +
                    " can't be read back");
 }
 
@@ -83,29 +83,31 @@ bool TableStore::build_up_to(int pieces, const Limits& limits, Control& control)
 double TableStore::seconds_to_build_for(const Board& board, const Limits& limits,
                                         Control& control) {
   double seconds = HUGE_VAL;
-  finishes_within(limits, control,
-                  [&] { seconds = cost(true, plan(true, slice_of(board), control)).seconds; });
+  finishes_within(limits, control, [&] {
+    seconds = cost(Metric::kDtw, plan(Metric::kDtw, slice_of(board), control)).seconds;
+  });
   return seconds;
 }
 
 double TableStore::seconds_to_build_up_to(int pieces) {
   pieces = std::min(pieces, max_pieces());
   if (pieces <= pieces_built_) return 0;
-  return seconds_to_build(entries_without_file(tables_.tablebase(true), pieces), settings_.threads);
+  return seconds_to_build(entries_without_file(tables_.tablebase(Metric::kDtw), pieces),
+                          settings_.threads);
 }
 
 void TableStore::look_up(PackedQueries queries, bool may_build, Control& control) {
-  const auto read = [&](bool distances) {
-    return look_up_packed(tables_.tablebase(distances), rules_, max_pieces(), queries,
+  const auto read = [&](Metric metric) {
+    return look_up_packed(tables_.tablebase(metric), rules_, max_pieces(), queries,
                           begin("reading", control));
   };
-  std::vector<SliceId> missing = read(true);
+  std::vector<SliceId> missing = read(Metric::kDtw);
   for (int attempt = 0; attempt < 2 && may_build && !missing.empty(); ++attempt) {
     if (attempt > 0) forget_checks();
     build_in_time(missing, {}, control);
-    missing = read(true);
+    missing = read(Metric::kDtw);
   }
-  if (!missing.empty()) read(false);
+  if (!missing.empty()) read(Metric::kWdl);
 }
 
 void TableStore::set_aside(std::size_t bytes) {
@@ -127,31 +129,32 @@ Workers TableStore::begin(const char* doing, Control& control) {
 }
 
 std::vector<TableWarning> TableStore::take_warnings() {
-  std::vector<TableWarning> warnings = tables_.tablebase(true).folder().take_warnings();
-  std::ranges::move(tables_.tablebase(false).folder().take_warnings(),
+  std::vector<TableWarning> warnings = tables_.tablebase(Metric::kDtw).folder().take_warnings();
+  std::ranges::move(tables_.tablebase(Metric::kWdl).folder().take_warnings(),
                     std::back_inserter(warnings));
   return warnings;
 }
 
 TableStore::Wanted TableStore::slice_of(const Board& board) {
-  const Address address = Address::of(tables_.tablebase(true).rules().index, board);
+  const Address address = Address::of(tables_.tablebase(Metric::kDtw).rules().index, board);
   return std::vector{SliceId::of(address.subslice)};
 }
 
 bool TableStore::build_in_time(const Wanted& wanted, const Limits& limits, Control& control) {
   return finishes_within(limits, control, [&] {
     try {
-      build(true, wanted, false, control);
+      build(Metric::kDtw, wanted, false, control);
     } catch (const MissingTable&) {
       // A file went missing under the build, and a new plan includes it.
       forget_checks();
-      build(true, wanted, false, control);
+      build(Metric::kDtw, wanted, false, control);
     }
   });
 }
 
 void TableStore::forget_checks() {
-  for (const bool distances : {true, false}) tables_.tablebase(distances).folder().forget_checks();
+  for (const Metric metric : {Metric::kDtw, Metric::kWdl})
+    tables_.tablebase(metric).folder().forget_checks();
 }
 
 }  // namespace gamechest

@@ -20,17 +20,17 @@ class TableStore {
   int max_pieces() const { return tables_.max_pieces(); }
 
   // What is missing or damaged. Like all below that take no limits, throws Stopped if told to stop.
-  Plan plan(bool distances, const Wanted& wanted, const Control& control);
-  Cost cost(bool distances, const Plan& plan) const;
+  BuildPlan plan(Metric metric, const Wanted& wanted, const Control& control);
+  Cost cost(Metric metric, const BuildPlan& plan) const;
 
   // Throws TableError if the plan won't fit, and else announces one that will take long.
-  void approve(bool distances, const Plan& plan, bool must_save, Control& control);
+  void approve(Metric metric, const BuildPlan& plan, bool must_save, Control& control);
 
   // With `must_save`, a file that can't be written is an error; otherwise it stays in memory.
-  void carry_out(bool distances, const Plan& plan, bool must_save, Control& control);
+  void carry_out(Metric metric, const BuildPlan& plan, bool must_save, Control& control);
 
   // The three steps above.
-  void build(bool distances, const Wanted& wanted, bool must_save, Control& control);
+  void build(Metric metric, const Wanted& wanted, bool must_save, Control& control);
 
   // These build DTW tables, and return whether the time sufficed. The board's game is not over.
   bool build_for(const Board& board, const Limits& limits, Control& control);

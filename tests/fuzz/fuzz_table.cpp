@@ -16,12 +16,12 @@ std::array<SubsliceId, 2> stored_subslices(SliceId slice) {
 void read_file(const TableRules& rules, SliceId slice, ByteView bytes, bool wide) {
   const SliceFile file(rules, slice, bytes);
   for (const SubsliceId subslice : stored_subslices(slice)) {
-    const StoredPositions lanes(rules.index, subslice);
+    const StoredPositions stored(rules.index, subslice);
     const Scoring scoring =
         rules.scoring(pieces_in(subslice.movers), pieces_in(subslice.opponents));
-    for (std::size_t page = 0; page < pages_in(lanes.shape()); ++page) {
-      Scores scores(entries_in_page(lanes.shape(), page), wide);
-      decode_page(lanes, page, scoring, file.page(subslice, page), scores, 0);
+    for (std::size_t page = 0; page < pages_in(stored.shape()); ++page) {
+      Scores scores(entries_in_page(stored.shape(), page), wide);
+      decode_page(stored, page, scoring, file.page(subslice, page), scores, 0);
     }
   }
 }
@@ -46,7 +46,8 @@ void read_if_sound(const TableRules& rules, SliceId slice, ByteView bytes, bool 
 
 // The first three bytes choose the table, and where the sound file is cut and spoiled.
 void fuzz(ByteView input) {
-  const TableRules rules = table_rules(kGames[input[0] % 3], input[0] & 4);
+  const TableRules rules =
+      table_rules(kGames[input[0] % 3], input[0] & 4 ? Metric::kDtw : Metric::kWdl);
   const bool wide = input[0] & 8;
   const std::vector<SliceId> slices = slices_up_to(rules.index, 3);
   const SliceId slice = slices[input[1] % slices.size()];

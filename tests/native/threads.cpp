@@ -50,7 +50,7 @@ void stop_a_build(Engine& engine) {
   });
   bool stopped = false;
   try {
-    engine.build(kPieces, true, control);
+    engine.build(kPieces, Metric::kDtw, control);
   } catch (const Stopped&) {
     stopped = true;
   }
@@ -60,8 +60,9 @@ void stop_a_build(Engine& engine) {
 
 void finish_the_build(Engine& engine) {
   Control control;
-  engine.build(kPieces, true, control);
-  verify_tables(engine.table_store()->tables().tablebase(true), kPieces - 1, {kThreads, control});
+  engine.build(kPieces, Metric::kDtw, control);
+  verify_tables(engine.table_store()->tables().tablebase(Metric::kDtw), kPieces - 1,
+                {kThreads, control});
   const auto value = engine.probe(checkers("W:WK19,K23:B12,K28"));
   expect(value && value->plies == 61, "the build resumes");
 }

@@ -32,7 +32,7 @@ DAMAGE = {
     "format version": (lambda data: flipped(data, 8), "format version"),
     "another game": (lambda data: relabelled(data, "help-yourself"), "another game"),
     "rules version": (lambda data: flipped(data, 36), "version of the rules"),
-    "another ring": (lambda data: flipped(data, 44), "another table"),
+    "another slice": (lambda data: flipped(data, 44), "another table"),
     "directory": (lambda data: flipped(data, 57), "checksum"),
     "last page": (lambda data: flipped(data, -1), "checksum"),
 }

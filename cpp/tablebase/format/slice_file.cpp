@@ -32,7 +32,7 @@ struct Identity {
     faults.emplace_back(bytes.size(), "it belongs to another game");
     append_word(bytes, rules.version);
     faults.emplace_back(bytes.size(), "it was made for another version of the rules");
-    append_word(bytes, rules.distances);
+    append_word(bytes, rules.metric == Metric::kDtw);
     append_word(bytes, slice.first.movers);
     append_word(bytes, slice.first.opponents);
     faults.emplace_back(bytes.size(), "it holds another table");

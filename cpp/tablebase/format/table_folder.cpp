@@ -19,7 +19,7 @@ std::string band_name(HalfId half) {
 TableFolder::TableFolder(const TableRules& rules, const fs::path& cache)
     : rules_(rules),
       root_(cache / rules.id /
-            ((rules.distances ? "distances-v" : "outcomes-v") +
+            ((rules.metric == Metric::kDtw ? "distances-v" : "outcomes-v") +
              std::to_string(kTableFormatVersion))) {}
 
 fs::path TableFolder::path_of(SliceId slice) const {

@@ -48,10 +48,11 @@ double seconds_to_build(std::size_t entries, int threads) {
   return entries / kEntriesASecond / std::min(threads, cores);
 }
 
-Cost cost_of(const Plan& plan, bool distances, int threads) {
-  Cost cost{0, seconds_to_build(plan.entries, threads),
-            std::size_t(plan.entries * (distances ? kDtwBytesAnEntry : kWdlBytesAnEntry)),
-            plan.least_memory};
+Cost cost_of(const BuildPlan& plan, Metric metric, int threads) {
+  Cost cost{
+      0, seconds_to_build(plan.entries, threads),
+      std::size_t(plan.entries * (metric == Metric::kDtw ? kDtwBytesAnEntry : kWdlBytesAnEntry)),
+      plan.least_memory};
   for (const auto& wave : plan.waves) cost.files += wave.size();
   return cost;
 }

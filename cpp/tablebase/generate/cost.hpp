@@ -18,7 +18,7 @@ struct Cost {
 };
 
 double seconds_to_build(std::size_t entries, int threads);
-Cost cost_of(const Plan& plan, bool distances, int threads);
+Cost cost_of(const BuildPlan& plan, Metric metric, int threads);
 
 // Such as "12 files: about 3 s, 2 MB of disk and at least 40 MB of memory".
 std::string describe(const Cost& cost);

@@ -54,9 +54,9 @@ class Planner {
     return ready_after_[slice] = waves;
   }
 
-  Plan finish() {
+  BuildPlan finish() {
     const TableRules& rules = tablebase_.rules();
-    Plan plan;
+    BuildPlan plan;
     for (auto& [order, wave] : waves_) {
       // Largest first, so that the threads end a wave together.
       std::ranges::stable_sort(wave, std::greater(),
@@ -136,7 +136,8 @@ std::size_t entries_without_file(Tablebase& tablebase, int pieces) {
   return entries;
 }
 
-Plan plan_build(Tablebase& tablebase, const std::vector<SliceId>& wanted, const Control& control) {
+BuildPlan plan_build(Tablebase& tablebase, const std::vector<SliceId>& wanted,
+                     const Control& control) {
   Planner planner(tablebase, control);
   for (const SliceId slice : wanted) planner.waves_until_ready(slice);
   return planner.finish();

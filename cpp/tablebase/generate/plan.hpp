@@ -19,7 +19,7 @@ std::size_t entries_in(const PlacementIndex& index, SliceId slice);
 // The memory that solving it takes, with the subslices that it reads.
 std::size_t memory_to_solve(const TableRules& rules, SliceId slice, bool wide);
 
-struct Plan {
+struct BuildPlan {
   // No slice needs another of its own wave or of a later one.
   std::vector<std::vector<SliceId>> waves;
   std::size_t entries = 0;
@@ -30,6 +30,7 @@ struct Plan {
 std::size_t entries_without_file(Tablebase& tablebase, int pieces);
 
 // The slices without a sound file, among `wanted` and all that they can reach.
-Plan plan_build(Tablebase& tablebase, const std::vector<SliceId>& wanted, const Control& control);
+BuildPlan plan_build(Tablebase& tablebase, const std::vector<SliceId>& wanted,
+                     const Control& control);
 
 }  // namespace gamechest

@@ -38,7 +38,7 @@ void ScoreCache::insert(CacheKey key, SharedScores scores) {
   if (touch(key)) return;
   if (key.page == CacheKey::kWholeSubslice) {
     // A whole subslice makes its pages redundant.
-    auto page = entries_.lower_bound({key.distances, key.subslice, 0});
+    auto page = entries_.lower_bound({key.metric, key.subslice, 0});
     while (page != entries_.end() && page->first < key) erase(page++->second);
     ++epoch_;
   }

@@ -9,6 +9,7 @@
 #include <set>
 
 #include "support/control.hpp"
+#include "tablebase/index/metric.hpp"
 #include "tablebase/index/slice.hpp"
 
 namespace gamechest {
@@ -16,7 +17,7 @@ namespace gamechest {
 struct CacheKey {
   static constexpr std::size_t kWholeSubslice = ~std::size_t{0};
 
-  bool distances;
+  Metric metric;
   SubsliceId subslice;
   std::size_t page = kWholeSubslice;
   bool packed = false;  // The block of a `PackedWdl`.

@@ -48,7 +48,7 @@ SharedScores Tablebase::page(SubsliceId id, std::size_t page) {
 
 SharedScores Tablebase::packed_wdl(SubsliceId id, std::size_t page) {
   GAMECHEST_CHECK(id.is_stored());
-  return cache_.find_or_make({rules_.distances, id, page, true}, Control(), [&] {
+  return cache_.find_or_make({rules_.metric, id, page, true}, Control(), [&] {
     SharedScores block;
     folder_.read(SliceId::of(id), [&](const SliceFile& file) {
       block = decode_wdl(StoredPositions(rules_.index, id), page, file.page(id, page).wdl);

@@ -20,7 +20,7 @@ class Tablebase {
   int most_narrow_moves() const { return most_narrow_moves_; }
   std::size_t memory() const { return cache_.memory(); }
   CacheKey key(SubsliceId id, std::size_t page = CacheKey::kWholeSubslice) const {
-    return {rules_.distances, id, page};
+    return {rules_.metric, id, page};
   }
 
   Scoring scoring(SubsliceId id) const {

@@ -10,7 +10,7 @@ namespace gamechest {
 namespace {
 
 template <class G>
-TableRules rules_of(bool distances) {
+TableRules rules_of(Metric metric) {
   using V = typename G::Variant;
   static_assert(V::kId.size() <= kGameIdBytes);
   // Never destroyed, since a daemon thread may still read it while the process exits.
@@ -20,7 +20,7 @@ TableRules rules_of(bool distances) {
           .must_capture_most = V::kMustCaptureMost,
           .stuck_side_wins = V::kStuckSideWins,
           .side_ahead_wins = V::kSideAheadWins,
-          .distances = distances,
+          .metric = metric,
           .index = index,
           .generate = [](const Board& board, BoardMoves& moves) { G::generate(board, moves); },
           .after = [](const Board& board, const BoardMove& move) { return G::after(board, move); },
@@ -30,11 +30,11 @@ TableRules rules_of(bool distances) {
 
 }  // namespace
 
-TableRules table_rules(std::string_view game_id, bool distances) {
+TableRules table_rules(std::string_view game_id, Metric metric) {
   std::optional<TableRules> found;
   for_each_draughts_game([&]<class G>(G) {
     if constexpr (kIsCheckers<G>) {
-      if (game_id == G::kId) found.emplace(rules_of<G>(distances));
+      if (game_id == G::kId) found.emplace(rules_of<G>(metric));
     }
   });
   if (found) return *found;

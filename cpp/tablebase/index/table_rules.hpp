@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "draughts/board.hpp"
+#include "tablebase/index/metric.hpp"
 #include "tablebase/index/placement_index.hpp"
 #include "tablebase/index/score.hpp"
 
@@ -20,8 +21,7 @@ struct TableRules {
   bool must_capture_most;
   bool stuck_side_wins;
   bool side_ahead_wins;
-  // Without distances, tables hold outcomes alone.
-  bool distances;
+  Metric metric;
   const PlacementIndex& index;
 
   void (*generate)(const Board&, BoardMoves&);
@@ -34,21 +34,22 @@ struct TableRules {
   Scoring scoring(int movers, int opponents) const {
     const Outcome endless = outcome_of(side_ahead_wins ? movers - opponents : 0);
     return {.bias = stuck_side_wins ? -1 : 0,
-            .flat_wins = !distances || endless == Outcome::kWin,
-            .flat_losses = !distances || endless == Outcome::kLoss,
+            .flat_wins = metric == Metric::kWdl || endless == Outcome::kWin,
+            .flat_losses = metric == Metric::kWdl || endless == Outcome::kLoss,
             .stuck = stuck_side_wins || endless == Outcome::kWin ? Outcome::kWin : Outcome::kLoss,
             .endless = endless};
   }
 
   TableValue value(Score score) const {
     const Outcome outcome = outcome_of(score);
-    if (outcome == Outcome::kDraw || !distances || side_ahead_wins) return {outcome, -1};
+    if (outcome == Outcome::kDraw || metric == Metric::kWdl || side_ahead_wins)
+      return {outcome, -1};
     const bool moves_last = (outcome == Outcome::kWin) != stuck_side_wins;
     return {outcome, 2 * moves_of(score) + moves_last};
   }
 };
 
 // Throws std::invalid_argument for a game that has no tables.
-TableRules table_rules(std::string_view game_id, bool distances);
+TableRules table_rules(std::string_view game_id, Metric metric);
 
 }  // namespace gamechest

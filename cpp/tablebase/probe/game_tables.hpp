@@ -1,4 +1,4 @@
-// All of one game's tables, with distances and without, behind one memory budget.
+// All of one game's tables, DTW and WDL, behind one memory budget.
 #pragma once
 
 #include "tablebase/probe/prober.hpp"
@@ -20,13 +20,13 @@ class GameTables : public ProberSource {
              int max_pieces, int most_narrow_moves);
 
   ScoreCache& cache() { return cache_; }
-  Tablebase& tablebase(bool distances) { return distances ? distances_ : outcomes_; }
+  Tablebase& tablebase(Metric metric) { return metric == Metric::kDtw ? dtw_ : wdl_; }
   int max_pieces() const { return max_pieces_; }
   std::unique_ptr<Prober> prober() override;
 
   std::optional<TableValue> probe(const Board& board);
 
-  // Best first. Nothing unless the tables with distances hold the board and all its successors.
+  // Best first. Nothing unless the DTW tables hold the board and all its successors.
   std::optional<std::pair<TableValue, std::vector<RankedMove>>> rank_moves(const Board& board);
 
   void reset_readers();
@@ -36,11 +36,11 @@ class GameTables : public ProberSource {
 
   const int max_pieces_;
   ScoreCache cache_;
-  Tablebase distances_;
-  Tablebase outcomes_;
+  Tablebase dtw_;
+  Tablebase wdl_;
   std::mutex readers_mutex_;
-  Reader distance_reader_;
-  Reader outcome_reader_;
+  Reader dtw_reader_;
+  Reader wdl_reader_;
 };
 
 }  // namespace gamechest

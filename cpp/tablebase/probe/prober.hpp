@@ -16,7 +16,7 @@ class Prober {
   // No position with more pieces has an answer.
   virtual int max_pieces() const = 0;
 
-  // Cheaper than `value`, and also answers from tables that hold no distances.
+  // Cheaper than `value`, and also answers from WDL tables.
   virtual std::optional<Outcome> outcome(const Board& board) = 0;
   virtual std::optional<TableValue> value(const Board& board) = 0;
 };

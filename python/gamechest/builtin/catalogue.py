@@ -1,8 +1,17 @@
 """Where each built-in game is defined, so that loading one imports no other."""
 
+import os
+
+# A checkers variant needs no entry here: a module board/NAME_checkers.py is the game NAME-checkers.
+_VARIANTS = " ".join(
+    name.removesuffix(".py").replace("_", "-")
+    for name in sorted(os.listdir(os.path.join(os.path.dirname(__file__), "board")))
+    if name.endswith("_checkers.py") and name[0].isalpha()
+)
+
 _FOLDERS = {
     "board": (
-        "checkers help-yourself corner-checkers fox-and-geese hoppity-scoot shifting-pyramids "
+        f"checkers help-yourself {_VARIANTS} fox-and-geese hoppity-scoot shifting-pyramids "
         "tic-tac-toe goban"
     ),
     "races": (

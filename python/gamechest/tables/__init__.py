@@ -1,9 +1,9 @@
-"""Building, counting and checking endgame tables, for the three kinds of checkers.
+"""Building, counting and checking endgame tables, for the checkers variants.
 
 Every function here also takes these keywords:
     cache: The folder. By default `GAMECHEST_CACHE` or the user's cache folder.
     memory: Bytes, or text such as `"4 GB"`. By default 1 GB, for each worker of an executor.
-    distances: With `False`, the far smaller tables that hold outcomes alone.
+    distances: With `False`, the far smaller WDL tables, which say only win, draw or loss.
     progress: As for `Solver`.
 """
 

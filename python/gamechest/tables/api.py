@@ -58,6 +58,10 @@ def _checked(
     return game, checked_resources(cache, threads, memory, pieces, progress)
 
 
+def _metric(distances: bool) -> tables.Metric:
+    return tables.Metric.DTW if distances else tables.Metric.WDL
+
+
 @contextmanager
 def _opened(game: Game, resources: Resources) -> Iterator[tuple[Engine, Progress]]:
     engine = open_engine(game, resources)
@@ -85,7 +89,7 @@ def build(
     game, resources = _checked(game, pieces, threads, cache, memory, progress)
     if executor is None:
         with _opened(game, resources) as (engine, shown):
-            tables.build(engine, bool(distances), resources.table_pieces, shown)
+            tables.build(engine, _metric(distances), resources.table_pieces, shown)
     elif callable(getattr(executor, "submit", None)):
         from gamechest.tables.distributed import build_on
 
@@ -93,7 +97,7 @@ def build(
         if hasattr(executor, "get_executor"):
             executor = executor.get_executor()
         each = resources._replace(threads=threads or 1)
-        build_on(executor, game, resources.table_pieces, bool(distances), each)
+        build_on(executor, game, resources.table_pieces, _metric(distances), each)
     else:
         raise ValueError(f"executor must be a concurrent.futures.Executor, not {quoted(executor)}")
 
@@ -111,7 +115,9 @@ def estimate(
     """The files, time, disk and memory that `build` would take, given what is built already."""
     game, resources = _checked(game, pieces, threads, cache, memory, progress)
     with _opened(game, resources) as (engine, shown):
-        return Cost(*tables.plan(engine, bool(distances), resources.table_pieces, False, shown)[1])
+        return Cost(
+            *tables.plan(engine, _metric(distances), resources.table_pieces, False, shown)[1]
+        )
 
 
 def summary(
@@ -127,7 +133,7 @@ def summary(
     """A row for each mix of material of up to `pieces` pieces. Builds what is missing."""
     game, resources = _checked(game, pieces, threads, cache, memory, progress)
     with _opened(game, resources) as (engine, shown):
-        rows = tables.summary(engine, bool(distances), resources.table_pieces, shown)
+        rows = tables.summary(engine, _metric(distances), resources.table_pieces, shown)
     no_win = 0 if any(row[-1] is not None for row in rows) else None
     return [SummaryRow(game.id, *row[:-1], row[-1] or no_win) for row in rows]
 
@@ -148,4 +154,4 @@ def verify(
     """
     game, resources = _checked(game, pieces, threads, cache, memory, progress)
     with _opened(game, resources) as (engine, shown):
-        tables.verify(engine, bool(distances), resources.table_pieces, shown)
+        tables.verify(engine, _metric(distances), resources.table_pieces, shown)

@@ -19,25 +19,25 @@ from gamechest.tables.native import open_engine, watching
 
 class _Job(NamedTuple):
     game: Game
-    distances: bool
+    metric: tables.Metric
     resources: Resources
     token: str  # Tells builds apart, since the folder may change between them.
 
 
 def build_on(
-    executor: Executor, game: Game, pieces: int, distances: bool, resources: Resources
+    executor: Executor, game: Game, pieces: int, metric: tables.Metric, resources: Resources
 ) -> None:
     """Hand out one slice at a time. The slices of one wave need only earlier waves."""
     engine = open_engine(game, resources)
-    job = _Job(game, distances, resources._replace(progress=False), uuid4().hex)
+    job = _Job(game, metric, resources._replace(progress=False), uuid4().hex)
     with watching(engine, resources) as progress:
 
         def check_that_folder_is_shared(wanted: int | Sequence[int]) -> None:
-            if tables.plan(engine, distances, wanted, False, progress)[0]:
-                folder = os.fsdecode(tables.folder(engine, distances))
+            if tables.plan(engine, metric, wanted, False, progress)[0]:
+                folder = os.fsdecode(tables.folder(engine, metric))
                 raise TableError(f"the workers' tables are not in {folder}: they must share it")
 
-        waves, _ = tables.plan(engine, distances, pieces, True, progress)
+        waves, _ = tables.plan(engine, metric, pieces, True, progress)
         done, total = 0, sum(map(len, waves))
         try:
             for wave in waves:
@@ -63,4 +63,4 @@ def _engine_of(job: _Job) -> Engine:
 
 
 def _build_slice(job: _Job, number: int) -> None:
-    tables.build_slice(_engine_of(job), job.distances, number)
+    tables.build_slice(_engine_of(job), job.metric, number)

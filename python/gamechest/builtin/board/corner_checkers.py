@@ -1,8 +1,6 @@
 """Corner Checkers: checkers played from one single corner to the other."""
 
-from gamechest._core import draughts
 from gamechest.builtin.board.draughts import CheckersGame, board_game_info
-from gamechest.core.position import Position
 
 
 class CornerCheckers(CheckersGame):
@@ -18,6 +16,3 @@ class CornerCheckers(CheckersGame):
         "Endless play is a win for the side with more pieces, and otherwise a draw. A match "
         "stalls when a position occurs three times, or after 80 plies without a capture.",
     )
-
-    def makes_progress(self, position: Position, move: draughts.Move) -> bool:
-        return bool(move.captured)

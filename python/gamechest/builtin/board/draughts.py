@@ -114,18 +114,20 @@ class DraughtsGame(Game):
 
 
 class CheckersGame(DraughtsGame):
-    """One of the three kinds of checkers."""
+    """A checkers variant. Its rules are the struct in the core that has the same id."""
 
     family = "checkers"
-    quiet_ply_limit = 80
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        cls.quiet_ply_limit = draughts.QUIET_PLY_LIMITS[cls.info.id]
 
     def __init__(self, first: int = 0) -> None:
         super().__init__(first)
 
     def makes_progress(self, position: Position, move: draughts.Move) -> bool:
         assert isinstance(position, DraughtsPosition)
-        kings = position._row[2]
-        return bool(move.captured) or not kings >> (move.start - 1) & 1
+        return position._makes_progress(move)
 
 
 class HoppingGame(DraughtsGame):

@@ -73,6 +73,14 @@ std::vector<Answer> Engine::analyse(const Position& position, const Limits& give
   return prove_each_move(*backend_, position, limits, control);
 }
 
+std::optional<std::vector<Answer>> Engine::recall_moves(const Position& position) {
+  if (table_store() || !has_tables()) return backend_->recall_moves(position);
+  // A table that is kept in memory holds every position or none, so no move will be searched.
+  Control control;
+  if (!probe(position)) return std::nullopt;
+  return prove_each_move(*backend_, position, {}, control);
+}
+
 std::vector<Action> Engine::whole_line(Position position, std::vector<Action> line,
                                        bool from_tables, Control& control) {
   std::vector<Position> seen;
@@ -108,7 +116,7 @@ void Engine::release_memory() {
 // Builds what the position can reach, or as much of it as the limits allow.
 bool Engine::build_own_tables(const Position& position, const Limits& limits, Control& control) {
   TableStore* const store = table_store();
-  if (!store || pieces_on(position) > store->max_pieces()) return false;
+  if (!store || pieces_on(position) > store->max_pieces() || limits.nodes == 0) return false;
   const Board& board = std::get<Board>(position);
   const auto build_within = [&](const Limits& part) {
     if (backend_->search_memory() > settings_.memory / 8) backend_->forget_searches();

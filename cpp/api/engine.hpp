@@ -30,19 +30,18 @@ class Engine {
   // From the tables that are already built, or nothing.
   std::optional<TableValue> probe(const Position& position) { return backend_->probe(position); }
   std::optional<Answer> recall(const Position& position) { return backend_->recall(position); }
-  std::optional<std::vector<Answer>> recall_moves(const Position& position) {
-    return backend_->recall_moves(position);
-  }
+  std::optional<std::vector<Answer>> recall_moves(const Position& position);
 
   // A proven answer's line, carried on to the end of the game or, where there need be none, until
   // it repeats or has gone far.
   std::vector<Action> whole_line(Position position, std::vector<Action> line, bool from_tables,
                                  Control& control);
 
-  // Answers arrays of packed positions from tables alone, in a game that has them.
+  // Answers arrays of packed positions from tables alone, in a game that has them. `look_up`
+  // returns whether there was nothing left to build. Unless it `may_build`, any thread may call it.
   bool has_tables() const { return backend_->has_tables(); }
-  void look_up(const PackedQueries& queries, bool may_build, Control& control) {
-    backend_->look_up(queries, may_build, control);
+  bool look_up(const PackedQueries& queries, bool may_build, Control& control) {
+    return backend_->look_up(queries, may_build, control);
   }
 
   // Builds the DTW or WDL tables of up to `pieces` pieces that are missing or damaged.
@@ -53,6 +52,7 @@ class Engine {
 
   // Drops the searches' and the tables' caches.
   void release_memory();
+  std::size_t search_memory() const { return backend_->search_memory(); }
 
  private:
   struct SmallTables {

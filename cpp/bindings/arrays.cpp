@@ -41,7 +41,7 @@ struct Games {
   void in_ranges(Work&& work) const {
     for (std::size_t begin = 0; begin < std::size_t(size); begin += kRangeSize) {
       check_signals();
-      const py::gil_scoped_release release;
+      const WithoutGil released;
       if (!work(Range{begin, std::min<std::size_t>(begin + kRangeSize, size)})) return;
     }
   }

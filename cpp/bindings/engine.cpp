@@ -43,8 +43,8 @@ py::tuple whole_line(BoundEngine& self, py::handle object, const py::tuple& move
   std::vector<Action> line;
   py::object reached = py::reinterpret_borrow<py::object>(object);
   for (const py::handle move : moves) {
-    line.push_back(reached.attr("action")(move).cast<Action>());
-    reached = reached.attr("play")(move);
+    line.push_back(call_method(reached, "action", move).cast<Action>());
+    reached = call_method(reached, "play", move);
   }
   const Position position = self.position_of(object);
   return self.move_objects(watched(progress, [&](Control& control) {
@@ -60,17 +60,17 @@ py::tuple look_up(BoundEngine& self, const Array<std::uint32_t>& rows, bool may_
   const auto size = std::size_t(rows.shape(0));
   const PackedQueries queries{
       rows.data(), {outcomes.mutable_data(), size}, {plies.mutable_data(), size}};
-  watched(progress, [&](Control& control) {
+  const bool is_complete = watched(progress, [&](Control& control) {
     std::ranges::fill(queries.outcomes, kNotProven);
     std::ranges::fill(queries.plies, -1);
-    self.look_up(queries, may_build, control);
+    return self.look_up(queries, may_build, control);
   });
-  return py::make_tuple(outcomes, plies);
+  return py::make_tuple(outcomes, plies, is_complete);
 }
 
 py::list take_warnings(BoundEngine& self) {
   py::list warnings;
-  if (!self.table_store()) return warnings;
+  if (!self.table_store() || self.is_stale()) return warnings;
   for (const auto& [kind, text] : self.table_store()->take_warnings()) {
     warnings.append(
         py::make_tuple(kind == TableWarning::kDamaged ? "damaged" : "unsaved", py::bytes(text)));
@@ -78,12 +78,32 @@ py::list take_warnings(BoundEngine& self) {
   return warnings;
 }
 
+// A stale engine's destructor could wait for a lock for ever, so that is leaked.
+struct DeleteUnlessStale {
+  void operator()(BoundEngine* engine) const {
+    if (!engine->is_stale()) delete engine;
+  }
+};
+
+void release_last_probed(BoundEngine& self) {
+  if (self.table_store()) self.table_store()->tables().reset_readers();
+}
+
+// An engine with tables on disk reserves its search's memory in their cache by itself.
+std::size_t uncounted_memory(BoundEngine& self) {
+  return self.table_store() ? 0 : self.search_memory();
+}
+
 void bind_engine(py::module_& module) {
+  py::class_<ScoreCache, std::shared_ptr<ScoreCache>>(module, "TableCache")
+      .def(py::init<std::size_t>())
+      .def("reserve", &ScoreCache::reserve);
   py::class_<Settings>(module, "Settings")
       .def(py::init<std::string, int, std::size_t, int, std::size_t>())
+      .def_readwrite("table_cache", &Settings::table_cache)
       .def_readwrite("most_disk", &Settings::most_disk)
       .def_readwrite("most_narrow_moves", &Settings::most_narrow_moves);
-  py::class_<BoundEngine>(module, "Engine")
+  py::class_<BoundEngine, std::unique_ptr<BoundEngine, DeleteUnlessStale>>(module, "Engine")
       .def(py::init<py::handle, const Settings&>())
       .def("solve", &watched_call<&Engine::solve>)
       .def("analyse", &watched_call<&Engine::analyse>)
@@ -94,6 +114,9 @@ void bind_engine(py::module_& module) {
       .def("has_tables", &Engine::has_tables)
       .def("look_up", &look_up)
       .def("release_memory", &Engine::release_memory)
+      .def("release_last_probed", &release_last_probed)
+      .def("uncounted_memory", &uncounted_memory)
+      .def("is_stale", &BoundEngine::is_stale)
       .def("take_warnings", &take_warnings);
 }
 
@@ -143,7 +166,7 @@ py::list BoundEngine::converted(const std::vector<Answer>& answers) const {
 
 Limits limits_of(py::handle given) {
   Limits limits{.nodes = given.attr("nodes").cast<std::optional<std::int64_t>>()};
-  if (const auto seconds = given.attr("seconds_left")().cast<std::optional<double>>()) {
+  if (const auto seconds = call_method(given, "seconds_left").cast<std::optional<double>>()) {
     limits.deadline = seconds_from_now(*seconds);
   }
   return limits;

@@ -20,7 +20,12 @@ class BoundEngine : public Engine {
   py::tuple converted(const Answer& answer) const;
   py::list converted(const std::vector<Answer>& answers) const;
 
+  // Whether this process was forked while the engine may have been in use. It is then only fit to
+  // be dropped.
+  bool is_stale() const { return generation_ != fork_generation(); }
+
  private:
+  const std::uint64_t generation_ = fork_generation();
   const NativeRules rules_;
   py::object move_names_;  // Of an m,n,k game, by action.
 };

@@ -18,7 +18,7 @@ std::span<const T> view(const ConvertedArray<T>& array) {
 MarkovSampler make(const ConvertedArray<std::int64_t>& starts,
                    const ConvertedArray<std::uint32_t>& steps,
                    const ConvertedArray<double>& chances) {
-  const py::gil_scoped_release release;
+  const WithoutGil released;
   return MarkovSampler(view(starts), view(steps), view(chances));
 }
 

@@ -28,23 +28,36 @@ void raise_error(const char* class_name, const std::string& message) {
 }
 
 void run_watched(Control& control, py::handle progress, const std::function<void()>& work) {
+  const BackgroundWork background;
   std::future<void> result = std::async(std::launch::async, work);
+  // A progress function or a signal handler may fork, and the child has no thread to wait for.
+  const auto throw_if_forked = [&] {
+    if (!background.was_lost_in_a_fork()) return;
+    throw std::runtime_error("this work goes on only in the process that began it, not in a fork");
+  };
   const auto finishes_soon = [&] {
-    const py::gil_scoped_release release;
+    const WithoutGil released;
     return result.wait_for(kWatchInterval) == std::future_status::ready;
   };
   try {
     for (bool finished = false; !finished;) {
+      throw_if_forked();
       finished = finishes_soon();
       if (!finished && PyErr_CheckSignals() != 0) throw py::error_already_set();
+      throw_if_forked();
       if (progress.is_none()) continue;
-      for (const std::string& text : control.take_announcements()) progress.attr("announce")(text);
+      for (const std::string& text : control.take_announcements())
+        call_method(progress, "announce", text);
       const auto [task, done, total] = control.progress();
-      if (!finished && !task.empty()) progress.attr("report")(task, done, total);
+      if (!finished && !task.empty()) call_method(progress, "report", task, done, total);
     }
-  } catch (const py::error_already_set&) {
+  } catch (...) {
+    if (background.was_lost_in_a_fork()) {
+      new auto(std::move(result));  // Never destroyed, since that would wait too.
+      throw;
+    }
     control.stop = true;
-    const py::gil_scoped_release release;
+    const WithoutGil released;
     result.wait();
     throw;
   }
@@ -52,6 +65,7 @@ void run_watched(Control& control, py::handle progress, const std::function<void
 }
 
 PYBIND11_MODULE(_core, module) {
+  require_baseline_instructions();
   if (const char* forced = std::getenv("GAMECHEST_ISA"); forced && *forced) {
     try {
       use_isa(forced);

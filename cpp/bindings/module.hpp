@@ -8,11 +8,10 @@
 #include <optional>
 #include <string>
 
+#include "bindings/interpreter.hpp"
 #include "support/control.hpp"
 
 namespace gamechest::bindings {
-
-namespace py = pybind11;
 
 // A static instance adds the submodule `gamechest._core.<name>`.
 struct Submodule {

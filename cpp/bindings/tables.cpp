@@ -62,10 +62,16 @@ void build(BoundEngine& engine, Metric metric, int pieces, py::handle progress) 
   watched(progress, [&](Control& control) { engine.build(pieces, metric, control); });
 }
 
-void build_slice(BoundEngine& engine, Metric metric, std::uint64_t number) {
+// Returns no bytes, or the message about a table that it needs and can't find.
+py::bytes build_slice(BoundEngine& engine, Metric metric, std::uint64_t number) {
   TableStore& store = store_of(engine);
   const BuildPlan plan{.waves = {slices_numbered(store, {number})}};
-  watched(py::none(), [&](Control& control) { store.carry_out(metric, plan, true, control); });
+  try {
+    watched(py::none(), [&](Control& control) { store.carry_out(metric, plan, true, control); });
+  } catch (const MissingTable& missing) {
+    return missing.what();
+  }
+  return "";
 }
 
 py::list summary(BoundEngine& engine, Metric metric, int pieces, py::handle progress) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "draughts/routes.hpp"
+#include "support/made_once.hpp"
 
 namespace gamechest {
 namespace {
@@ -79,9 +80,8 @@ Actions::Actions(std::vector<BoardMove> moves) : moves_(std::move(moves)) {
 const Actions& Actions::of(const DraughtsRules& rules) {
   return std::visit(
       []<class G>(const G&) -> const Actions& {
-        static const Actions actions(kIsCheckers<G> ? checkers_moves()
-                                                    : plain_moves(kIsHopping<G>));
-        return actions;
+        return made_once(
+            [] { return Actions(kIsCheckers<G> ? checkers_moves() : plain_moves(kIsHopping<G>)); });
       },
       rules);
 }

@@ -35,7 +35,8 @@ class Backend {
 
   // Whether the game has tables that `look_up` can answer from.
   virtual bool has_tables() const { return false; }
-  virtual void look_up(const PackedQueries&, bool /*may_build*/, Control&) {}
+  // Returns whether there was nothing left to build. Any thread may call it, if it may not build.
+  virtual bool look_up(const PackedQueries&, bool /*may_build*/, Control&) { return true; }
 
   // Null unless the game keeps tables on disk.
   virtual TableStore* table_store() { return nullptr; }

@@ -1,10 +1,10 @@
 #include "support/files.hpp"
 
 #include <fcntl.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <chrono>
 #include <random>
@@ -23,6 +23,8 @@ constexpr auto kLongestWrite = std::chrono::minutes(30);
 [[noreturn]] void fail(int error = errno) {
   throw std::system_error(error, std::generic_category());
 }
+
+}  // namespace
 
 class Descriptor {
  public:
@@ -46,19 +48,30 @@ class Descriptor {
   int number_;
 };
 
-}  // namespace
-
-SharedBytes map_file(const fs::path& path) {
-  const Descriptor file(path, O_RDONLY | O_NONBLOCK);
+// Without O_NONBLOCK, opening a named pipe would wait for a writer.
+FileBytes::FileBytes(const fs::path& path)
+    : file_(std::make_shared<const Descriptor>(path, O_RDONLY | O_NONBLOCK)) {
   struct stat status;
-  if (fstat(file.number(), &status) != 0) fail();
+  if (fstat(file_->number(), &status) != 0) fail();
   if (!S_ISREG(status.st_mode)) fail(S_ISDIR(status.st_mode) ? EISDIR : EINVAL);
-  const auto size = std::size_t(status.st_size);
-  if (size == 0) return {};
-  void* const address = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.number(), 0);
-  if (address == MAP_FAILED) fail();
-  return {std::shared_ptr<const void>(address, [size](void* mapped) { munmap(mapped, size); }),
-          {static_cast<const std::uint8_t*>(address), size}};
+  size_ = std::size_t(status.st_size);
+}
+
+std::vector<std::uint8_t> FileBytes::read(std::size_t offset, std::size_t count) const {
+  offset = std::min(offset, size_);
+  count = std::min(count, size_ - offset);
+  if (in_memory_) return {in_memory_->data() + offset, in_memory_->data() + offset + count};
+  std::vector<std::uint8_t> bytes(count);
+  std::size_t filled = 0;
+  while (filled < count) {
+    const ssize_t got =
+        pread(file_->number(), &bytes[filled], count - filled, off_t(offset + filled));
+    if (got == 0) break;
+    if (got < 0 && errno != EINTR) fail();
+    if (got > 0) filled += std::size_t(got);
+  }
+  bytes.resize(filled);
+  return bytes;
 }
 
 // There is no fsync: a file that a power cut tears fails its checksums, and is built again.

@@ -7,10 +7,7 @@
 namespace gamechest {
 namespace {
 
-std::atomic<Isa>& chosen_isa() {
-  static std::atomic<Isa> isa = supported_isas().back();
-  return isa;
-}
+std::atomic<Isa> chosen_isa = supported_isas().back();
 
 }  // namespace
 
@@ -37,7 +34,18 @@ std::vector<Isa> supported_isas() {
   return isas;
 }
 
-Isa active_isa() { return chosen_isa().load(std::memory_order_relaxed); }
+void require_baseline_instructions() {
+#ifdef __x86_64__
+  __builtin_cpu_init();
+  if (!__builtin_cpu_supports("popcnt")) {
+    throw std::runtime_error(
+        "gamechest needs the POPCNT instruction, and this processor lacks it. A virtual machine "
+        "may be hiding it: give that the host's processor type, as with QEMU's -cpu host");
+  }
+#endif
+}
+
+Isa active_isa() { return chosen_isa.load(std::memory_order_relaxed); }
 
 std::string_view isa_name(Isa isa) {
   return isa == Isa::kAvx512 ? "avx512" : isa == Isa::kAvx2 ? "avx2" : "plain";
@@ -46,7 +54,7 @@ std::string_view isa_name(Isa isa) {
 void use_isa(std::string_view name) {
   std::string choices;
   for (const Isa isa : supported_isas()) {
-    if (name == isa_name(isa)) return chosen_isa().store(isa);
+    if (name == isa_name(isa)) return chosen_isa.store(isa);
     choices += (choices.empty() ? "" : ", ") + std::string(isa_name(isa));
   }
   throw std::invalid_argument("the instruction set '" + std::string(name) +

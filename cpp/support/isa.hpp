@@ -40,6 +40,9 @@ namespace gamechest {
 
 enum class Isa { kPlain, kAvx2, kAvx512 };
 
+// Throws std::runtime_error if the processor can't run even the plain code. Call it before any.
+void require_baseline_instructions();
+
 // The widest that the processor has, unless `use_isa` has chosen another.
 Isa active_isa();
 

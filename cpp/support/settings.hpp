@@ -3,9 +3,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <string>
 
 namespace gamechest {
+
+class ScoreCache;
 
 struct Settings {
   std::string cache;  // The folder of endgame tables.
@@ -13,6 +16,9 @@ struct Settings {
   std::size_t memory = 1'000'000'000;
   int table_pieces = 6;  // The largest tables to build or read.
   std::size_t machine_memory = SIZE_MAX;
+  // Engines that are given the same one keep their tables within one budget. By default each has
+  // its own.
+  std::shared_ptr<ScoreCache> table_cache = {};
 
   // Tests lower these: to meet a full disk, and to reach two-byte scores with few pieces.
   std::size_t most_disk = SIZE_MAX;

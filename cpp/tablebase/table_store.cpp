@@ -9,6 +9,9 @@ namespace {
 
 constexpr int kLeastPiecesAnnounced = 7;
 
+// Each file that another program deletes or overwrites during a build can cost one attempt.
+constexpr int kMostAttempts = 8;
+
 // False if the deadline stopped the work.
 bool finishes_within(const Limits& limits, Control& control, auto&& work) {
   const Control::Deadline deadline(control, limits);
@@ -28,8 +31,10 @@ TableStore::TableStore(const DraughtsRules& rules, std::string_view game_id,
     : rules_(rules),
       game_id_(game_id),
       settings_(settings),
-      tables_(game_id, settings.cache, settings.memory, settings.table_pieces,
-              settings.most_narrow_moves) {}
+      tables_(game_id, settings.cache,
+              settings.table_cache ? settings.table_cache
+                                   : std::make_shared<ScoreCache>(settings.memory),
+              settings.table_pieces, settings.most_narrow_moves) {}
 
 BuildPlan TableStore::plan(Metric metric, const Wanted& wanted, const Control& control) {
   Tablebase& tablebase = tables_.tablebase(metric);
@@ -64,7 +69,7 @@ void TableStore::build(Metric metric, const Wanted& wanted, bool must_save, Cont
 }
 
 bool TableStore::build_for(const Board& board, const Limits& limits, Control& control) {
-  for (int attempt = 0; attempt < 2; ++attempt) {
+  for (int attempt = 0; attempt < kMostAttempts; ++attempt) {
     if (!build_in_time(slice_of(board), limits, control)) return false;
     if (tables_.rank_moves(board)) return true;
     // Files that were sound when they were checked have changed since.
@@ -96,29 +101,25 @@ double TableStore::seconds_to_build_up_to(int pieces) {
                           settings_.threads);
 }
 
-void TableStore::look_up(PackedQueries queries, bool may_build, Control& control) {
+bool TableStore::look_up(PackedQueries queries, bool may_build, Control& control) {
   const auto read = [&](Metric metric) {
     return look_up_packed(tables_.tablebase(metric), rules_, max_pieces(), queries,
                           begin("reading", control));
   };
   std::vector<SliceId> missing = read(Metric::kDtw);
-  for (int attempt = 0; attempt < 2 && may_build && !missing.empty(); ++attempt) {
+  for (int attempt = 0; attempt < kMostAttempts && may_build && !missing.empty(); ++attempt) {
     if (attempt > 0) forget_checks();
     build_in_time(missing, {}, control);
     missing = read(Metric::kDtw);
   }
   if (!missing.empty()) read(Metric::kWdl);
+  return missing.empty();
 }
 
 void TableStore::set_aside(std::size_t bytes) {
   if (bytes == set_aside_) return;
   const std::size_t before = std::exchange(set_aside_, bytes);
   tables_.cache().reserve(std::ptrdiff_t(bytes - before));
-  tables_.reset_readers();
-}
-
-void TableStore::release_memory() {
-  tables_.cache().clear();
   tables_.reset_readers();
 }
 
@@ -142,12 +143,14 @@ TableStore::Wanted TableStore::slice_of(const Board& board) {
 
 bool TableStore::build_in_time(const Wanted& wanted, const Limits& limits, Control& control) {
   return finishes_within(limits, control, [&] {
-    try {
-      build(Metric::kDtw, wanted, false, control);
-    } catch (const MissingTable&) {
-      // A file went missing under the build, and a new plan includes it.
-      forget_checks();
-      build(Metric::kDtw, wanted, false, control);
+    for (int attempt = 1;; ++attempt) {
+      try {
+        return build(Metric::kDtw, wanted, false, control);
+      } catch (const MissingTable&) {
+        if (attempt == kMostAttempts) throw;
+        // A file went missing under the build, and a new plan includes it.
+        forget_checks();
+      }
     }
   });
 }

@@ -15,6 +15,7 @@ class TableStore {
   using Wanted = std::variant<int, std::vector<SliceId>>;
 
   TableStore(const DraughtsRules& rules, std::string_view game_id, const Settings& settings);
+  ~TableStore() { set_aside(0); }
 
   GameTables& tables() { return tables_; }
   int max_pieces() const { return tables_.max_pieces(); }
@@ -40,14 +41,15 @@ class TableStore {
   double seconds_to_build_for(const Board& board, const Limits& limits, Control& control);
   double seconds_to_build_up_to(int pieces);
 
-  // Answers from DTW tables, which it builds if it `may_build`, and then from WDL tables.
-  void look_up(PackedQueries queries, bool may_build, Control& control);
+  // Answers from DTW tables, which it builds if it `may_build`, and then from WDL tables. Returns
+  // whether no DTW table was missing. Any thread may call it at any time, if it may not build.
+  bool look_up(PackedQueries queries, bool may_build, Control& control);
 
   // Leaves this many bytes of the engine's memory to its search.
   void set_aside(std::size_t bytes);
 
   // Drops the tables that are in memory. Their files stay.
-  void release_memory();
+  void release_memory() { tables_.release_memory(); }
 
   // Says what is about to be done to the tables, such as "reading".
   Workers begin(const char* doing, Control& control);

@@ -14,7 +14,8 @@ std::array<SubsliceId, 2> stored_subslices(SliceId slice) {
 }
 
 void read_file(const TableRules& rules, SliceId slice, ByteView bytes, bool wide) {
-  const SliceFile file(rules, slice, bytes);
+  const SliceFile file(rules, slice,
+                       FileBytes(std::make_shared<const Bytes>(bytes.begin(), bytes.end())));
   for (const SubsliceId subslice : stored_subslices(slice)) {
     const StoredPositions stored(rules.index, subslice);
     const Scoring scoring =
@@ -28,7 +29,7 @@ void read_file(const TableRules& rules, SliceId slice, ByteView bytes, bool wide
 
 Bytes sound_file(const TableRules& rules, SliceId slice, ByteView contents) {
   const auto middle = contents.begin() + contents.size() / 2;
-  std::vector<PageStreams<Bytes>> pages;
+  std::vector<PageStreams> pages;
   for (const SubsliceId subslice : stored_subslices(slice)) {
     pages.insert(pages.end(), pages_in({rules.index, subslice}),
                  {Bytes(contents.begin(), middle), Bytes(middle, contents.end())});

@@ -41,8 +41,8 @@ class TablesBackend : public DraughtsBackend {
   }
 
   bool has_tables() const final { return true; }
-  void look_up(const PackedQueries& queries, bool may_build, Control& control) final {
-    store_.look_up(queries, may_build, control);
+  bool look_up(const PackedQueries& queries, bool may_build, Control& control) final {
+    return store_.look_up(queries, may_build, control);
   }
   TableStore* table_store() final { return &store_; }
 

@@ -36,17 +36,18 @@ class FoxBackend final : public DraughtsBackend {
 
   bool has_tables() const override { return true; }
 
-  void look_up(const PackedQueries& queries, bool may_build, Control& control) override {
+  bool look_up(const PackedQueries& queries, bool may_build, Control& control) override {
     if (may_build) build();
+    const bool was_built = is_built_;
     for (std::size_t index = 0; index < queries.outcomes.size(); ++index) {
       control.throw_if_stopped();
       const std::uint32_t* const row = queries.rows + 4 * index;
-      const std::optional<Board> board = unpacked(FoxAndGeese{}, row);
-      if (const auto value = probe(board ? *board : unpacked_or_throw(rules_, row, index))) {
+      if (const auto value = probe(unpacked_or_throw(FoxAndGeese{}, row, index))) {
         queries.outcomes[index] = std::int8_t(value->outcome);
         queries.plies[index] = std::int16_t(value->plies);
       }
     }
+    return was_built;
   }
 
  private:

@@ -163,8 +163,8 @@ void code_page(const StoredPositions& stored, std::size_t page, const Scoring& s
 
 }  // namespace
 
-PageStreams<Bytes> encode_page(const StoredPositions& stored, std::size_t page,
-                               const Scoring& scoring, const Scores& subslice) {
+PageStreams encode_page(const StoredPositions& stored, std::size_t page, const Scoring& scoring,
+                        const Scores& subslice) {
   ArithmeticWriter wdl;
   RiceWriter dtw;
   subslice.visit([&](const auto* scores) {
@@ -174,7 +174,7 @@ PageStreams<Bytes> encode_page(const StoredPositions& stored, std::size_t page,
 }
 
 void decode_page(const StoredPositions& stored, std::size_t page, const Scoring& scoring,
-                 PageStreams<ByteView> streams, Scores& scores, std::size_t first_entry) {
+                 const PageStreams& streams, Scores& scores, std::size_t first_entry) {
   ArithmeticReader wdl(streams.wdl);
   RiceReader dtw(streams.dtw);
   scores.visit([&](auto* all) { code_page(stored, page, scoring, wdl, dtw, all + first_entry); });

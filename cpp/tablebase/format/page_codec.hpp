@@ -16,18 +16,17 @@ inline std::size_t entries_in_page(const SubsliceShape& shape, std::size_t page)
   return std::min(kEntriesInPage, shape.entries() - page * kEntriesInPage);
 }
 
-template <class Stream>
 struct PageStreams {
-  Stream wdl;
-  Stream dtw;  // Empty in a WDL table.
+  Bytes wdl;
+  Bytes dtw;  // Empty in a WDL table.
 };
 
-PageStreams<Bytes> encode_page(const StoredPositions& stored, std::size_t page,
-                               const Scoring& scoring, const Scores& subslice);
+PageStreams encode_page(const StoredPositions& stored, std::size_t page, const Scoring& scoring,
+                        const Scores& subslice);
 
 // Writes the page's stored positions from `scores[first_entry]` on, and leaves the others.
 void decode_page(const StoredPositions& stored, std::size_t page, const Scoring& scoring,
-                 PageStreams<ByteView> streams, Scores& scores, std::size_t first_entry);
+                 const PageStreams& streams, Scores& scores, std::size_t first_entry);
 
 // The block of a `PackedWdl`. `stream` is the WDL stream of a page of either kind of table.
 SharedScores decode_wdl(const StoredPositions& stored, std::size_t page, ByteView stream);

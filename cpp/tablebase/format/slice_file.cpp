@@ -9,6 +9,7 @@ namespace {
 
 constexpr std::string_view kMagic = "GCTABLE\n";
 constexpr std::size_t kPageEntryBytes = 12;
+constexpr const char* kCutShort = "it is cut short";
 
 void append_word(Bytes& bytes, std::size_t word) {
   for (int shift = 0; shift < 32; shift += 8) bytes.push_back(std::uint8_t(word >> shift));
@@ -42,7 +43,7 @@ struct Identity {
 }  // namespace
 
 Bytes slice_file_bytes(const TableRules& rules, SliceId slice, int longest,
-                       const std::vector<PageStreams<Bytes>>& pages) {
+                       const std::vector<PageStreams>& pages) {
   Bytes file = Identity(rules, slice).bytes, body;
   append_word(file, longest);
   for (const auto& [wdl, dtw] : pages) {
@@ -58,42 +59,51 @@ Bytes slice_file_bytes(const TableRules& rules, SliceId slice, int longest,
   return file;
 }
 
-SliceFile::SliceFile(const TableRules& rules, SliceId slice, ByteView bytes)
-    : slice_(slice), pages_in_first_subslice_(pages_in({rules.index, slice.first})) {
+SliceFile::SliceFile(const TableRules& rules, SliceId slice, FileBytes file)
+    : file_(std::move(file)),
+      slice_(slice),
+      pages_in_first_subslice_(pages_in({rules.index, slice.first})) {
   const Identity identity(rules, slice);
-  const auto agreed = std::size_t(std::ranges::mismatch(identity.bytes, bytes).in2 - bytes.begin());
-  for (const auto& [end, fault] : identity.faults) {
-    if (agreed < end && agreed < bytes.size()) throw DamagedTable(fault);
-  }
-
   const std::size_t pages =
       pages_in_first_subslice_ + pages_in({rules.index, slice.subslices()[2]});
   const std::size_t directory = identity.bytes.size() + 4;
   const std::size_t header = directory + pages * kPageEntryBytes;
-  if (bytes.size() < header + 4) throw DamagedTable("it is cut short");
-  if (word_at(bytes, header) != crc32(bytes.first(header))) {
+  const Bytes bytes = file_.read(0, header + 4);
+
+  const auto agreed = std::size_t(std::ranges::mismatch(identity.bytes, bytes).in2 - bytes.begin());
+  for (const auto& [end, fault] : identity.faults) {
+    if (agreed < end && agreed < bytes.size()) throw DamagedTable(fault);
+  }
+  if (bytes.size() < header + 4) throw DamagedTable(kCutShort);
+  if (word_at(bytes, header) != crc32(ByteView(bytes).first(header))) {
     throw DamagedTable("the checksum of its header is wrong");
   }
   longest_ = int(std::min<std::uint32_t>(word_at(bytes, directory - 4), kMostMoves));
 
-  ByteView rest = bytes.subspan(header + 4);
+  std::size_t end = header + 4;
   for (std::size_t entry = directory; entry < header; entry += kPageEntryBytes) {
-    const std::size_t wdl_bytes = word_at(bytes, entry);
-    const std::size_t size = wdl_bytes + word_at(bytes, entry + 4);
-    if (size > rest.size()) throw DamagedTable("it is cut short");
-    pages_.push_back({rest.first(size), wdl_bytes, word_at(bytes, entry + 8)});
-    rest = rest.subspan(size);
+    const Page page{end, word_at(bytes, entry), word_at(bytes, entry + 4),
+                    word_at(bytes, entry + 8)};
+    end += page.wdl_bytes + page.dtw_bytes;
+    pages_.push_back(page);
   }
-  if (!rest.empty()) throw DamagedTable("it has bytes after its end");
+  if (end > file_.size()) throw DamagedTable(kCutShort);
+  if (end < file_.size()) throw DamagedTable("it has bytes after its end");
 }
 
-PageStreams<ByteView> SliceFile::checked(const Page& page) const {
-  if (crc32(page.bytes) != page.checksum) throw DamagedTable("the checksum of a page is wrong");
-  return {page.bytes.first(page.wdl_bytes), page.bytes.subspan(page.wdl_bytes)};
+Bytes SliceFile::checked(const Page& page) const {
+  Bytes bytes = file_.read(page.offset, page.wdl_bytes + page.dtw_bytes);
+  if (bytes.size() < page.wdl_bytes + page.dtw_bytes) throw DamagedTable(kCutShort);
+  if (crc32(bytes) != page.checksum) throw DamagedTable("the checksum of a page is wrong");
+  return bytes;
 }
 
-PageStreams<ByteView> SliceFile::page(SubsliceId subslice, std::size_t page) const {
-  return checked(pages_.at((subslice == slice_.first ? 0 : pages_in_first_subslice_) + page));
+PageStreams SliceFile::page(SubsliceId subslice, std::size_t number) const {
+  GAMECHEST_CHECK(subslice.is_stored() && SliceId::of(subslice) == slice_);
+  const Page& page = pages_.at((subslice == slice_.first ? 0 : pages_in_first_subslice_) + number);
+  const Bytes bytes = checked(page);
+  const auto middle = bytes.begin() + std::ptrdiff_t(page.wdl_bytes);
+  return {{bytes.begin(), middle}, {middle, bytes.end()}};
 }
 
 void SliceFile::check_every_page(const Control& control) const {

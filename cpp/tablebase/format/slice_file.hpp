@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "support/control.hpp"
+#include "support/files.hpp"
 #include "tablebase/format/page_codec.hpp"
 #include "tablebase/index/table_rules.hpp"
 
@@ -22,31 +23,34 @@ struct DamagedTable : TableError {
 
 // `pages` are those of subslice 0, followed by those of subslice 2.
 Bytes slice_file_bytes(const TableRules& rules, SliceId slice, int longest,
-                       const std::vector<PageStreams<Bytes>>& pages);
+                       const std::vector<PageStreams>& pages);
 
-// A view of a file's bytes. Whatever they are, it reads them safely or throws DamagedTable.
+// Whatever a file's bytes are, and even if they change meanwhile, this reads them safely or throws
+// DamagedTable.
 class SliceFile {
  public:
   // Checks the header.
-  SliceFile(const TableRules& rules, SliceId slice, ByteView bytes);
+  SliceFile(const TableRules& rules, SliceId slice, FileBytes file);
 
   // The most moves in any win or loss of the slice.
   int longest() const { return longest_; }
 
   // Checks the page's checksum.
-  PageStreams<ByteView> page(SubsliceId subslice, std::size_t page) const;
+  PageStreams page(SubsliceId subslice, std::size_t page) const;
 
   void check_every_page(const Control& control) const;
 
  private:
   struct Page {
-    ByteView bytes;
+    std::size_t offset;
     std::size_t wdl_bytes;
+    std::size_t dtw_bytes;
     std::uint32_t checksum;
   };
 
-  PageStreams<ByteView> checked(const Page& page) const;
+  Bytes checked(const Page& page) const;
 
+  FileBytes file_;
   SliceId slice_;
   int longest_;
   std::size_t pages_in_first_subslice_;

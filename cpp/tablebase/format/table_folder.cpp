@@ -27,20 +27,20 @@ fs::path TableFolder::path_of(SliceId slice) const {
          (band_name(slice.first.movers) + "-" + band_name(slice.first.opponents) + ".gct");
 }
 
-SharedBytes TableFolder::bytes_of(SliceId slice) const {
+FileBytes TableFolder::bytes_of(SliceId slice) const {
   {
     const std::lock_guard lock(mutex_);
-    if (const auto kept = unsaved_.find(slice); kept != unsaved_.end()) return kept->second;
+    if (const auto kept = unsaved_.find(slice); kept != unsaved_.end())
+      return FileBytes(kept->second);
   }
-  return map_file(path_of(slice));
+  return FileBytes(path_of(slice));
 }
 
 void TableFolder::read(SliceId slice, const std::function<void(const SliceFile&)>& use) {
   std::string fault;
   bool absent = false;
   try {
-    const SharedBytes file = bytes_of(slice);
-    return use(SliceFile(rules_, slice, file.bytes));
+    return use(SliceFile(rules_, slice, bytes_of(slice)));
   } catch (const DamagedTable& damage) {
     fault = std::string("is damaged: ") + damage.what();
   } catch (const std::system_error& error) {
@@ -94,7 +94,7 @@ std::size_t TableFolder::save(SliceId slice, Bytes bytes, bool must_save) {
     const std::lock_guard lock(mutex_);
     if (!std::exchange(warned_of_unsaved_, true))
       warnings_.push_back({TableWarning::kUnsaved, fault});
-    return unsaved_.emplace(slice, SharedBytes{owner, *owner}).second ? owner->size() : 0;
+    return unsaved_.emplace(slice, owner).second ? owner->size() : 0;
   }
   const std::lock_guard lock(mutex_);
   sound_.insert(slice);

@@ -53,7 +53,7 @@ class TableFolder {
   std::vector<TableWarning> take_warnings();
 
  private:
-  SharedBytes bytes_of(SliceId slice) const;
+  FileBytes bytes_of(SliceId slice) const;
 
   const TableRules& rules_;
   const std::filesystem::path root_;
@@ -61,7 +61,7 @@ class TableFolder {
   mutable std::mutex mutex_;
   std::set<SliceId> sound_;
   std::set<SliceId> reported_;
-  std::map<SliceId, SharedBytes> unsaved_;
+  std::map<SliceId, FileBytes::InMemory> unsaved_;
   bool warned_of_unsaved_ = false;
   std::vector<TableWarning> warnings_;
 };

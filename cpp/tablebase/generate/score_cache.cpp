@@ -4,6 +4,14 @@
 
 namespace gamechest {
 
+// How often a thread that waits looks whether it has been told to stop.
+constexpr auto kStopInterval = std::chrono::milliseconds(20);
+
+ScoreCache::ScoreCache(std::size_t memory) : memory_(memory), budget_(memory) {
+  // For what isn't counted: the placement index, files being written, and the allocator's slack.
+  reserve(std::ptrdiff_t(std::min<std::size_t>(memory / 8, 200'000'000)));
+}
+
 SharedScores ScoreCache::touch(CacheKey key) {
   const auto found = entries_.find(key);
   if (found == entries_.end()) return nullptr;
@@ -18,7 +26,7 @@ SharedScores ScoreCache::find(CacheKey key) {
 
 SharedScores ScoreCache::find_or_make(CacheKey key, const Control& control,
                                       const std::function<SharedScores()>& make) {
-  for (std::unique_lock lock(mutex_);; made_.wait_for(lock, std::chrono::milliseconds(20))) {
+  for (std::unique_lock lock(mutex_);; changed_.wait_for(lock, kStopInterval)) {
     if (SharedScores scores = touch(key)) return scores;
     if (being_made_.insert(key).second) break;
     control.throw_if_stopped();
@@ -26,7 +34,7 @@ SharedScores ScoreCache::find_or_make(CacheKey key, const Control& control,
   const std::shared_ptr<void> on_exit(nullptr, [&](void*) {
     const std::lock_guard lock(mutex_);
     being_made_.erase(key);
-    made_.notify_all();
+    changed_.notify_all();
   });
   SharedScores scores = make();
   insert(key, scores);
@@ -38,7 +46,7 @@ void ScoreCache::insert(CacheKey key, SharedScores scores) {
   if (touch(key)) return;
   if (key.page == CacheKey::kWholeSubslice) {
     // A whole subslice makes its pages redundant.
-    auto page = entries_.lower_bound({key.metric, key.subslice, 0});
+    auto page = entries_.lower_bound({key.owner, key.subslice, 0});
     while (page != entries_.end() && page->first < key) erase(page++->second);
     ++epoch_;
   }
@@ -69,14 +77,33 @@ std::shared_ptr<void> ScoreCache::reserved(std::size_t bytes) {
   return {nullptr, [this, bytes](void*) { reserve(-std::ptrdiff_t(bytes)); }};
 }
 
+std::shared_ptr<void> ScoreCache::reserved_in_turn(std::size_t bytes, const Control& control) {
+  {
+    std::unique_lock lock(mutex_);
+    while (reserved_for_solving_ > 0 && reserved_for_solving_ + bytes > memory_ / 2) {
+      control.throw_if_stopped();
+      changed_.wait_for(lock, kStopInterval);
+    }
+    reserved_for_solving_ += bytes;
+  }
+  reserve(std::ptrdiff_t(bytes));
+  return {nullptr, [this, bytes](void*) {
+            reserve(-std::ptrdiff_t(bytes));
+            const std::lock_guard lock(mutex_);
+            reserved_for_solving_ -= bytes;
+            changed_.notify_all();
+          }};
+}
+
 bool ScoreCache::has_room_for(std::size_t bytes) {
   const std::lock_guard lock(mutex_);
   return bytes_ + bytes <= budget_;
 }
 
-void ScoreCache::clear() {
+void ScoreCache::clear(const void* owner) {
   const std::lock_guard lock(mutex_);
-  shrink_to(0);
+  auto entry = entries_.lower_bound({owner, {0, 0}, 0});
+  while (entry != entries_.end() && entry->first.owner == owner) erase(entry++->second);
   ++epoch_;
 }
 

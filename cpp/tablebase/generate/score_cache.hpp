@@ -9,7 +9,6 @@
 #include <set>
 
 #include "support/control.hpp"
-#include "tablebase/index/metric.hpp"
 #include "tablebase/index/slice.hpp"
 
 namespace gamechest {
@@ -17,7 +16,7 @@ namespace gamechest {
 struct CacheKey {
   static constexpr std::size_t kWholeSubslice = ~std::size_t{0};
 
-  Metric metric;
+  const void* owner;  // The `Tablebase`.
   SubsliceId subslice;
   std::size_t page = kWholeSubslice;
   bool packed = false;  // The block of a `PackedWdl`.
@@ -25,10 +24,10 @@ struct CacheKey {
   auto operator<=>(const CacheKey&) const = default;
 };
 
-// Safe to share between threads.
+// Safe to share between threads, and between the tables of several games.
 class ScoreCache {
  public:
-  explicit ScoreCache(std::size_t memory) : memory_(memory), budget_(memory) {}
+  explicit ScoreCache(std::size_t memory);
 
   std::size_t memory() const { return memory_; }
   SharedScores find(CacheKey key);
@@ -48,8 +47,14 @@ class ScoreCache {
   // Holds a reservation while it lives.
   [[nodiscard]] std::shared_ptr<void> reserved(std::size_t bytes);
 
+  // The same for solving slices. Builds on other threads may hold such reservations too, so it
+  // first waits until they all fit in half of the memory, or until it is the only one.
+  [[nodiscard]] std::shared_ptr<void> reserved_in_turn(std::size_t bytes, const Control& control);
+
   bool has_room_for(std::size_t bytes);
-  void clear();
+
+  // Drops all that belongs to one owner.
+  void clear(const void* owner);
 
   // Changes when scores are dropped or a whole subslice arrives. A reader that keeps pointers to
   // scores must then release them, or the memory would not be freed.
@@ -63,13 +68,14 @@ class ScoreCache {
   void shrink_to(std::size_t bytes);
 
   std::mutex mutex_;
-  std::condition_variable made_;
+  std::condition_variable changed_;
   Entries oldest_first_;
   std::map<CacheKey, Entries::iterator> entries_;
   std::set<CacheKey> being_made_;
   const std::size_t memory_;
   std::size_t budget_;
   std::size_t reserved_ = 0;
+  std::size_t reserved_for_solving_ = 0;
   std::size_t bytes_ = 0;
   std::atomic<std::uint64_t> epoch_{1};
 };

@@ -11,6 +11,11 @@ Tablebase::Tablebase(const TableRules& rules, const std::filesystem::path& folde
       folder_(rules_, folder),
       cache_(cache) {}
 
+Tablebase::~Tablebase() {
+  release_memory();
+  cache_.reserve(-std::ptrdiff_t(unsaved_bytes_));
+}
+
 SharedScores Tablebase::subslice(SubsliceId id, Workers workers) {
   return cache_.find_or_make(key(id), workers.control, [&] {
     bool wide = false;
@@ -48,7 +53,7 @@ SharedScores Tablebase::page(SubsliceId id, std::size_t page) {
 
 SharedScores Tablebase::packed_wdl(SubsliceId id, std::size_t page) {
   GAMECHEST_CHECK(id.is_stored());
-  return cache_.find_or_make({rules_.metric, id, page, true}, Control(), [&] {
+  return cache_.find_or_make({this, id, page, true}, Control(), [&] {
     SharedScores block;
     folder_.read(SliceId::of(id), [&](const SliceFile& file) {
       block = decode_wdl(StoredPositions(rules_.index, id), page, file.page(id, page).wdl);
@@ -58,7 +63,7 @@ SharedScores Tablebase::packed_wdl(SubsliceId id, std::size_t page) {
 }
 
 void Tablebase::save(SliceId slice, const SolvedSlice& solved, Workers workers, bool must_save) {
-  std::vector<PageStreams<Bytes>> pages;
+  std::vector<PageStreams> pages;
   for (const int at : {0, 2}) {
     const SubsliceId id = slice.subslices()[at];
     const StoredPositions stored(rules_.index, id);
@@ -70,7 +75,9 @@ void Tablebase::save(SliceId slice, const SolvedSlice& solved, Workers workers, 
     });
   }
   Bytes file = slice_file_bytes(rules_, slice, solved.longest, pages);
-  cache_.reserve(std::ptrdiff_t(folder_.save(slice, std::move(file), must_save)));
+  const std::size_t unsaved = folder_.save(slice, std::move(file), must_save);
+  cache_.reserve(std::ptrdiff_t(unsaved));
+  unsaved_bytes_ += unsaved;
   for (int at = 0; at < 4; ++at) cache_.insert(key(slice.subslices()[at]), solved.subslices[at]);
 }
 

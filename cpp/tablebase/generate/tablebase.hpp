@@ -13,6 +13,8 @@ class Tablebase {
   // `most_narrow_moves` is lowered by tests, to reach the two-byte code with few pieces.
   Tablebase(const TableRules& rules, const std::filesystem::path& folder, ScoreCache& cache,
             int most_narrow_moves);
+  Tablebase(const Tablebase&) = delete;
+  ~Tablebase();
 
   const TableRules& rules() const { return rules_; }
   TableFolder& folder() { return folder_; }
@@ -20,7 +22,7 @@ class Tablebase {
   int most_narrow_moves() const { return most_narrow_moves_; }
   std::size_t memory() const { return cache_.memory(); }
   CacheKey key(SubsliceId id, std::size_t page = CacheKey::kWholeSubslice) const {
-    return {rules_.metric, id, page};
+    return {this, id, page};
   }
 
   Scoring scoring(SubsliceId id) const {
@@ -34,6 +36,9 @@ class Tablebase {
 
   void save(SliceId slice, const SolvedSlice& solved, Workers workers, bool must_save);
 
+  // Drops what is in the cache. The files stay.
+  void release_memory() { cache_.clear(this); }
+
   // Counts the look-ups that a subslice has answered page by page, and returns the total so far.
   std::size_t count_queries(SubsliceId id, std::size_t more);
 
@@ -42,6 +47,7 @@ class Tablebase {
   const int most_narrow_moves_;
   TableFolder folder_;
   ScoreCache& cache_;
+  std::atomic<std::size_t> unsaved_bytes_ = 0;  // Reserved in the cache.
   std::mutex queries_mutex_;
   std::map<SubsliceId, std::size_t> queries_;
 };

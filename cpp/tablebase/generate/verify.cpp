@@ -84,7 +84,7 @@ void verify_subslice(Tablebase& tablebase, SubsliceId id, const T* scores,
 }  // namespace
 
 void verify_tables(Tablebase& tablebase, int pieces, Workers workers) {
-  tablebase.cache().clear();
+  tablebase.release_memory();
   for (const SliceId slice : slices_up_to(tablebase.rules().index, pieces)) {
     tablebase.folder().read(slice,
                             [&](const SliceFile& file) { file.check_every_page(workers.control); });

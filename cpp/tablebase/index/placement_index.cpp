@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "support/made_once.hpp"
+
 namespace gamechest {
 
 using detail::kChoose;
@@ -121,7 +123,7 @@ void PlacementIndex::add_men(Layout& layout, int pieces, Bitboard men) {
 }
 
 const PlacementIndex::Layout& PlacementIndex::make_layout(int pieces) const {
-  const std::lock_guard lock(mutex_);
+  const SetupLock lock;
   if (const Layout* ready = layouts_[pieces].load()) return *ready;
 
   const Zones zones(movement_);
@@ -172,7 +174,7 @@ std::vector<Placement> PlacementIndex::placements(HalfId half) const {
 }
 
 const RankBandLinks& PlacementIndex::links(HalfId half) const {
-  const std::lock_guard lock(mutex_);
+  const SetupLock lock;
   const RankBand& own = band(half);
   if (own.links) return *own.links;
 

@@ -11,7 +11,6 @@
 #include <atomic>
 #include <bit>
 #include <memory>
-#include <mutex>
 #include <vector>
 
 #include "tablebase/index/placement.hpp"
@@ -139,7 +138,6 @@ class PlacementIndex {
 
   Movement movement_;
   mutable std::array<std::atomic<const Layout*>, kMostPlacementPieces + 1> layouts_{};
-  mutable std::recursive_mutex mutex_;
 };
 
 }  // namespace gamechest

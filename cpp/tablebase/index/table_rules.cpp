@@ -5,6 +5,7 @@
 #include <string>
 
 #include "draughts/variants.hpp"
+#include "support/made_once.hpp"
 
 namespace gamechest {
 namespace {
@@ -13,8 +14,8 @@ template <class G>
 TableRules rules_of(Metric metric) {
   using V = typename G::Variant;
   static_assert(V::kId.size() <= kGameIdBytes);
-  // Never destroyed, since a daemon thread may still read it while the process exits.
-  static const PlacementIndex& index = *new PlacementIndex(G::template kMovement<kBlack>);
+  const PlacementIndex& index =
+      made_once([] { return PlacementIndex(G::template kMovement<kBlack>); });
   return {.id = V::kId,
           .version = V::kRulesVersion,
           .must_capture_most = V::kMustCaptureMost,

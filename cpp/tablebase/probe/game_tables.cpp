@@ -51,16 +51,13 @@ int freedom_after(const TableRules& rules, const Board& next) {
 }  // namespace
 
 GameTables::GameTables(std::string_view game_id, const std::filesystem::path& folder,
-                       std::size_t memory, int max_pieces, int most_narrow_moves)
+                       std::shared_ptr<ScoreCache> cache, int max_pieces, int most_narrow_moves)
     : max_pieces_(std::min(max_pieces, kMostTablePieces)),
-      cache_(memory),
-      dtw_(table_rules(game_id, Metric::kDtw), folder, cache_, most_narrow_moves),
-      wdl_(table_rules(game_id, Metric::kWdl), folder, cache_, most_narrow_moves),
+      cache_(std::move(cache)),
+      dtw_(table_rules(game_id, Metric::kDtw), folder, *cache_, most_narrow_moves),
+      wdl_(table_rules(game_id, Metric::kWdl), folder, *cache_, most_narrow_moves),
       dtw_reader_(dtw_),
-      wdl_reader_(wdl_) {
-  // For what isn't counted: the placement index, files being written, and the allocator's slack.
-  cache_.reserve(std::ptrdiff_t(std::min<std::size_t>(memory / 8, 200'000'000)));
-}
+      wdl_reader_(wdl_) {}
 
 std::unique_ptr<Prober> GameTables::prober() { return std::make_unique<TableProber>(*this); }
 
@@ -108,6 +105,12 @@ std::optional<std::pair<TableValue, std::vector<RankedMove>>> GameTables::rank_m
         {moves[at], rules.value(scoring.backed_up(Score(score))), score - order[0][0]});
   }
   return {{ranked[0].value, std::move(ranked)}};
+}
+
+void GameTables::release_memory() {
+  dtw_.release_memory();
+  wdl_.release_memory();
+  reset_readers();
 }
 
 void GameTables::reset_readers() {

@@ -16,10 +16,10 @@ struct RankedMove {
 // Safe to share between threads.
 class GameTables : public ProberSource {
  public:
-  GameTables(std::string_view game_id, const std::filesystem::path& folder, std::size_t memory,
-             int max_pieces, int most_narrow_moves);
+  GameTables(std::string_view game_id, const std::filesystem::path& folder,
+             std::shared_ptr<ScoreCache> cache, int max_pieces, int most_narrow_moves);
 
-  ScoreCache& cache() { return cache_; }
+  ScoreCache& cache() { return *cache_; }
   Tablebase& tablebase(Metric metric) { return metric == Metric::kDtw ? dtw_ : wdl_; }
   int max_pieces() const { return max_pieces_; }
   std::unique_ptr<Prober> prober() override;
@@ -29,13 +29,17 @@ class GameTables : public ProberSource {
   // Best first. Nothing unless the DTW tables hold the board and all its successors.
   std::optional<std::pair<TableValue, std::vector<RankedMove>>> rank_moves(const Board& board);
 
+  // Stops holding on to the tables that were last probed, so that the cache can free them.
   void reset_readers();
+
+  // Drops the tables that are in memory. Their files stay.
+  void release_memory();
 
  private:
   std::optional<Score> fresh_score(Reader& reader, const Board& board);
 
   const int max_pieces_;
-  ScoreCache cache_;
+  const std::shared_ptr<ScoreCache> cache_;
   Tablebase dtw_;
   Tablebase wdl_;
   std::mutex readers_mutex_;

@@ -49,8 +49,7 @@ def _written(value: object) -> str:
 def tag(name: str, inside: str = "", **attributes: object) -> str:
     """Any element. `inside` is markup. Write `class_` for the attribute `class`."""
     written = "".join(
-        f' {key.rstrip("_").replace("_", "-")}="{_written(value)}"'
-        for key, value in attributes.items()
+        f' {key.rstrip("_").replace("_", "-")}="{_written(value)}"' for key, value in attributes.items()
     )
     return f"<{name}{written}>{inside}</{name}>" if inside else f"<{name}{written}/>"
 

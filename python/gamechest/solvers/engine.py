@@ -19,8 +19,9 @@ if TYPE_CHECKING:
 class Engine(ABC):
     """Solves one game for one `Solver`, and keeps what it learns.
 
-    `Solver` calls `solve` and `analyse` from one thread at a time. `probe`, `recall` and a
-    solution's `line` may be called from any thread at any time.
+    `Solver` calls `solve` and `analyse` from one thread at a time. `probe`, `recall`,
+    `recall_moves`, `look_up` that doesn't build, `step_aside` and a solution's `line` may be called
+    from any thread at any time.
     """
 
     def __init__(self, game: Game, resources: Resources) -> None:
@@ -43,15 +44,30 @@ class Engine(ABC):
         """The solution, if it takes no more than looking it up."""
         return None
 
+    def recall_moves(self, position: Position) -> list[tuple[Move, Solution]] | None:
+        """What `analyse` gives, if it takes no more than looking it up."""
+        return None
+
     def has_tables(self) -> bool:
         """Whether `look_up` answers for this game."""
         return False
 
     def look_up(
         self, rows: NDArray[np.uint32], build: bool
-    ) -> tuple[NDArray[np.int8], NDArray[np.int16]]:
-        """The outcomes and distances of packed positions, as `solve_many` gives them."""
+    ) -> tuple[tuple[NDArray[np.int8], NDArray[np.int16]], bool]:
+        """The outcomes and distances of packed positions, and whether no table was missing."""
         raise ValueError(f"{self.game.id} has no tables")
 
     def release_memory(self) -> None:  # noqa: B027
         """Drop large caches, because the solver is turning to another game."""
+
+    def step_aside(self) -> None:  # noqa: B027
+        """Let another game's look-ups push this one's tables out of memory. It must be quick."""
+
+    def uncounted_memory(self) -> int:
+        """The bytes that it keeps after long work, which the cache of tables must leave free."""
+        return 0
+
+    def is_stale(self) -> bool:
+        """Whether a fork has left it unfit for use in this process."""
+        return False

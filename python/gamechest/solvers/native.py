@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-    from gamechest._core.engine import Answer
+    from gamechest._core.engine import Answer, TableCache
 
 _STATUSES = (Status.UNKNOWN, Status.ESTIMATED, Status.PROVEN)
 _OUTCOMES = (Outcome.DRAW, Outcome.WIN, Outcome.LOSS)  # By 0, 1 and -1.
@@ -27,9 +27,9 @@ _SCORE_OF_A_PIECE = 100
 class NativeEngine(Engine):
     """Turns the core's answers into solutions."""
 
-    def __init__(self, game: Game, resources: Resources) -> None:
+    def __init__(self, game: Game, resources: Resources, table_cache: TableCache) -> None:
         super().__init__(game, resources)
-        self._native = open_engine(game, resources)
+        self._native = open_engine(game, resources, table_cache)
 
     def solve(self, position: Position, limits: Limits) -> Solution:
         with watching(self._native, self.resources) as progress:
@@ -49,17 +49,31 @@ class NativeEngine(Engine):
         answer = self._native.recall(position)
         return None if answer is None else self._solution(position, answer)
 
+    def recall_moves(self, position: Position) -> list[tuple[Move, Solution]] | None:
+        answers = self._native.recall_moves(position)
+        return None if answers is None else self._ranking(position, answers)
+
     def look_up(
         self, rows: NDArray[np.uint32], build: bool
-    ) -> tuple[NDArray[np.int8], NDArray[np.int16]]:
+    ) -> tuple[tuple[NDArray[np.int8], NDArray[np.int16]], bool]:
         with watching(self._native, self.resources) as progress:
-            return self._native.look_up(rows, build, progress)
+            outcomes, plies, is_complete = self._native.look_up(rows, build, progress)
+        return (outcomes, plies), is_complete
 
     def has_tables(self) -> bool:
         return self._native.has_tables()
 
     def release_memory(self) -> None:
         self._native.release_memory()
+
+    def step_aside(self) -> None:
+        self._native.release_last_probed()
+
+    def uncounted_memory(self) -> int:
+        return self._native.uncounted_memory()
+
+    def is_stale(self) -> bool:
+        return self._native.is_stale()
 
     def _ranking(self, position: Position, answers: list[Answer]) -> list[tuple[Move, Solution]]:
         solutions = (self._solution(position, answer) for answer in answers)
@@ -90,6 +104,9 @@ class NativeEngine(Engine):
     def _whole_line(
         self, position: Position, start: tuple[Move, ...], from_tables: bool
     ) -> tuple[Move, ...]:
+        # A solution from before a fork still leads here, though the solver has moved on.
+        if self.is_stale():
+            self._native = open_engine(self.game, self.resources)
         with watching(self._native, self.resources) as progress:
             return self._native.whole_line(position, start, from_tables, progress)
 

@@ -3,27 +3,23 @@
 from __future__ import annotations
 
 import os
-import threading
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from gamechest.core.arguments import as_position
-from gamechest.core.capabilities import Packable, capability
 from gamechest.core.game import Game
 from gamechest.core.limits import Limits, limits_from_now
 from gamechest.core.position import Move, Position
 from gamechest.core.progress import ProgressCallback
 from gamechest.core.registry import as_game
-from gamechest.core.resources import Resources, checked_resources
+from gamechest.core.resources import checked_resources
 from gamechest.core.solution import Outcome, Solution, Status
-from gamechest.solvers.engine import Engine
+from gamechest.solvers.pool import EnginePool
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-_MOST_ENGINES_KEPT = 64
 _BUSY = "the time ran out while another thread used this solver"
 
 
@@ -33,7 +29,7 @@ class Solver:
     Args:
         cache: The folder for endgame tables. By default `GAMECHEST_CACHE` or the user's cache.
         threads: By default, one for each core.
-        memory: Bytes, or text such as `"4 GB"`. By default 1 GB.
+        memory: Bytes, or text such as `"4 GB"`. By default 1 GB, for all games together.
         table_pieces: The most pieces for which tables are built or read, up to 8.
         progress: `None` shows a bar on a terminal or in a notebook, `True` anywhere and `False`
             nowhere. A function is called with `(label, done, total)` instead.
@@ -48,10 +44,8 @@ class Solver:
         progress: bool | ProgressCallback | None = None,
     ) -> None:
         self.resources = checked_resources(cache, threads, memory, table_pieces, progress)
-        self._engines: dict[Game, Engine] = {}
-        self._last_worker: Engine | None = None
-        # Long work takes turns, since each piece of it may use all the threads and memory.
-        self._working = threading.RLock()
+        pool = EnginePool(self.resources)
+        self._engine, self._turn_to_work = pool.engine, pool.turn_to_work
 
     def solve(
         self,
@@ -85,6 +79,8 @@ class Solver:
         limits = limits_from_now(time_limit, node_limit)
         position = as_position(position)
         engine = self._engine(position.game)
+        if (known := engine.recall_moves(position)) is not None:
+            return known
         with self._turn_to_work(engine, limits) as granted:
             if not granted:
                 unknown = Solution(position, Status.UNKNOWN, _BUSY)
@@ -110,46 +106,13 @@ class Solver:
 
         queries, game = read_queries(positions, as_game(game))
         engine = self._engine(game)
-        with self._turn_to_work(engine, Limits()):
-            return look_up_many(engine, queries, bool(build))
-
-    def _engine(self, game: Game) -> Engine:
-        engine = self._engines.get(game)
-        # A game that is registered again keeps its id, but not its rules.
-        if engine is None or (engine.game is not game and _rules(engine.game) != _rules(game)):
-            if len(self._engines) >= _MOST_ENGINES_KEPT:
-                self._engines = {}
-            engine = self._engines[game] = _new_engine(game, self.resources)
-        return engine
-
-    @contextmanager
-    def _turn_to_work(self, engine: Engine, limits: Limits) -> Iterator[bool]:
-        patience = limits.seconds_left()
-        if not self._working.acquire(timeout=-1 if patience is None else min(patience, 1e6)):
-            yield False
-            return
-        try:
-            if self._last_worker is not engine and self._last_worker is not None:
-                self._last_worker.release_memory()
-            self._last_worker = engine
-            yield True
-        finally:
-            self._working.release()
-
-
-def _new_engine(game: Game, resources: Resources) -> Engine:
-    # Each is imported only when needed: the one loads the core, and the other NumPy and SciPy.
-    if capability(game, Packable):
-        from gamechest.solvers.native import NativeEngine
-
-        return NativeEngine(game, resources)
-    from gamechest.solvers.odds.engine import OddsEngine
-
-    return OddsEngine(game, resources)
-
-
-def _rules(game: Game) -> type:
-    return type(game.provider)
+        with self._turn_to_work(engine, limits_from_now(0, None)) as granted:
+            answers, is_complete = look_up_many(engine, queries, granted and bool(build))
+        if granted or is_complete or not build:
+            return answers
+        # Only building has to wait for another thread's work.
+        with self._turn_to_work(engine, Limits()) as granted:
+            return look_up_many(engine, queries, granted)[0]
 
 
 _shared: dict[str | None, Solver] = {}
@@ -163,11 +126,6 @@ def shared_solver() -> Solver:
         _shared.clear()
         solver = _shared.setdefault(cache, Solver())
     return solver
-
-
-if hasattr(os, "register_at_fork"):
-    # Another thread may have held the solver's locks at the moment of the fork.
-    os.register_at_fork(after_in_child=_shared.clear)
 
 
 def solve(

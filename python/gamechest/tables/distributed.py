@@ -3,25 +3,17 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
 from concurrent.futures import Executor, as_completed
-from functools import lru_cache
-from typing import NamedTuple
+from pathlib import Path
 from uuid import uuid4
 
 from gamechest._core import tables
-from gamechest._core.engine import Engine
 from gamechest.core.errors import TableError
 from gamechest.core.game import Game
 from gamechest.core.resources import Resources
+from gamechest.tables import worker
 from gamechest.tables.native import open_engine, watching
-
-
-class _Job(NamedTuple):
-    game: Game
-    metric: tables.Metric
-    resources: Resources
-    token: str  # Tells builds apart, since the folder may change between them.
+from gamechest.tables.shared_folder import marked, wait_until
 
 
 def build_on(
@@ -29,38 +21,31 @@ def build_on(
 ) -> None:
     """Hand out one slice at a time. The slices of one wave need only earlier waves."""
     engine = open_engine(game, resources)
-    job = _Job(game, metric, resources._replace(progress=False), uuid4().hex)
+    folder = Path(os.fsdecode(tables.folder(engine, metric)))
+    not_shared = TableError(f"the workers' tables are not in {folder}: they must share it")
+    token = uuid4().hex
     with watching(engine, resources) as progress:
-
-        def check_that_folder_is_shared(wanted: int | Sequence[int]) -> None:
-            if tables.plan(engine, metric, wanted, False, progress)[0]:
-                folder = os.fsdecode(tables.folder(engine, metric))
-                raise TableError(f"the workers' tables are not in {folder}: they must share it")
-
         waves, _ = tables.plan(engine, metric, pieces, True, progress)
+        if not waves:
+            return
         done, total = 0, sum(map(len, waves))
-        try:
-            for wave in waves:
-                futures = [executor.submit(_build_slice, job, number) for number in wave]
-                try:
+        with marked(folder, token) as marker:
+            job = worker.Job(game, metric, resources._replace(progress=False), token, marker)
+            futures = []
+            try:
+                for wave in waves:
+                    futures = [executor.submit(worker.build_slice, job, number) for number in wave]
                     for future in as_completed(futures):
-                        future.result()
+                        if not future.result():
+                            raise not_shared
                         progress.report(f"building {game.id} tables", done := done + 1, total)
-                finally:
-                    for future in futures:
-                        future.cancel()
-                if wave is waves[0]:
-                    check_that_folder_is_shared(wave)
-        finally:
-            _engine_of.cache_clear()
-        check_that_folder_is_shared(pieces)
+            finally:
+                for future in futures:
+                    future.cancel()
+                worker.kept.release()  # The workers may be threads of this process.
 
+        def all_are_seen() -> bool:
+            return not tables.plan(engine, metric, pieces, False, progress)[0]
 
-@lru_cache(maxsize=1)
-def _engine_of(job: _Job) -> Engine:
-    """A worker keeps its tables from one task to the next."""
-    return open_engine(job.game, job.resources)
-
-
-def _build_slice(job: _Job, number: int) -> None:
-    tables.build_slice(_engine_of(job), job.metric, number)
+        if not wait_until(all_are_seen, folder):
+            raise not_shared

@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from gamechest._core.engine import Engine, Settings
+from gamechest._core.engine import Engine, Settings, TableCache
 from gamechest.core.errors import TableWarning
 from gamechest.core.game import Game
 from gamechest.core.machine import usable_memory
@@ -23,9 +23,11 @@ def settings_of(resources: Resources) -> Settings:
     return Settings(os.fsencode(cache), threads, memory, table_pieces, usable_memory())
 
 
-def open_engine(game: Game, resources: Resources) -> Engine:
-    """The engine of a native game. Nothing is read yet."""
-    return Engine(game.start(), settings_of(resources))
+def open_engine(game: Game, resources: Resources, table_cache: TableCache | None = None) -> Engine:
+    """The engine of a native game, with a cache of its own unless given one. Nothing is read."""
+    settings = settings_of(resources)
+    settings.table_cache = table_cache
+    return Engine(game.start(), settings)
 
 
 def pass_on_warnings(engine: Engine) -> None:

@@ -157,7 +157,9 @@ class HuntersLuckRules(SpinnerGame, BoardGame):
             points = drawing.text(x + 15, y, f"{state.points[seat]} points", text_anchor="start")
             parts += [drawing.marker(x, y, name), points]
         caption = self.status(state, state.seat, "spin")
-        return Picture(self.title, caption, max(layout.width, 420), layout.height + 30, parts)
+        return Picture(
+            self.title, caption, max(layout.width, 420), layout.height + 30, parts
+        )
 
     def state_count(self, state: State) -> float:
         return self.players * math.prod(

@@ -94,9 +94,7 @@ class OpticalIllusions(Rules):
         notes = self.answers() if shown else ("Brim or crown: which is longer?", "How many blocks?")
         parts = [*_hat(135, 210, shown), *_blocks(395, 60)]
         parts += [drawing.text(x, 250, note, 13) for x, note in zip((135, 395), notes, strict=True)]
-        return drawing.Picture(
-            self.title, "answers" if shown else "look twice", 540, 270, parts
-        ).svg(size)
+        return drawing.Picture(self.title, "answers" if shown else "look twice", 540, 270, parts).svg(size)
 
 
 def _hat(x: float, y: float, measured: bool) -> Iterator[str]:

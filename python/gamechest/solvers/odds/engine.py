@@ -49,7 +49,9 @@ class OddsEngine(Engine):
         with self._exactly(limits) as meter:
             value, best = self._exact.value(state, meter), []
             if self._decides(state):
-                best = [move for move, _, is_best in self._exact.ranked(state, meter) if is_best]
+                best = [
+                    move for move, _, is_best in self._exact.ranked(state, meter) if is_best
+                ]
             return self._solution(position, value, best, meter.nodes, self._line(state))
         with self._roughly(limits, meter.nodes) as rest:
             return self._estimate(position, state, rest)
@@ -210,7 +212,9 @@ class OddsEngine(Engine):
             return self._through(position, move, known, meter.nodes, self._line)
         search = ForcedWins(self._rules, meter.part(_CHOOSING_SHARE))
         if is_duel(self.game) and (forced := search.find(state)):
-            return self._through(position, move, _proven(forced), meter.nodes, self._forced_line)
+            return self._through(
+                position, move, _proven(forced), meter.nodes, self._forced_line
+            )
         return self._sampled(position, Opinion(move), state, meter)
 
     def _sampled(

@@ -63,7 +63,9 @@ class Estimator:
             method += f", {sample.stalled:,} of them stopped as draws after {self._stall:,} plies"
         return Valuation(chances, scores, half_width(chances, sample.games), method)
 
-    def choose(self, state: Any, moves: Sequence[Move], meter: Meter, seed: int = 1) -> Opinion:
+    def choose(
+        self, state: Any, moves: Sequence[Move], meter: Meter, seed: int = 1
+    ) -> Opinion:
         """The best of some moves: by search in a `Guided` game, and otherwise by rollouts."""
         rules, seat = self._rules, self._rules.turn(state)
         assert seat is not None

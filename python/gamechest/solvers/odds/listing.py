@@ -79,7 +79,9 @@ class Listing:
         self._leaf_error = 0.0
         self._state_bytes = self._states_weighed = 0
 
-    def finish(self, meter: Meter, known: Callable[[Any], Valuation | None] | None = None) -> Graph:
+    def finish(
+        self, meter: Meter, known: Callable[[Any], Valuation | None] | None = None
+    ) -> Graph:
         """List what is left. A state that `known` values is not followed further."""
         # Ctrl-C may have come in the middle of a state.
         done = min(len(self._turns), len(self._starts) - 1)

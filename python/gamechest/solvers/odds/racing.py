@@ -10,13 +10,7 @@ import numpy as np
 from gamechest.core.rules import Rules
 from gamechest.core.meter import Meter
 from gamechest.core.structure import Racer, Racing, Valuation
-from gamechest.solvers.odds.racer_chain import (
-    FINAL_SCORE,
-    FINISHED,
-    OTHER_SCORE,
-    RUNNING,
-    RacerChain,
-)
+from gamechest.solvers.odds.racer_chain import FINAL_SCORE, FINISHED, OTHER_SCORE, RUNNING, RacerChain
 from gamechest.solvers.odds.shares import Floats
 from gamechest.solvers.odds.markov import Sampler, Chain
 

@@ -1,0 +1,117 @@
+"""A worker's side of a build on an executor."""
+
+from __future__ import annotations
+
+import os
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from gamechest._core import tables
+from gamechest._core.engine import Engine
+from gamechest.core.errors import TableError
+from gamechest.core.game import Game
+from gamechest.core.resources import LEAST_MEMORY, Resources
+from gamechest.tables.native import open_engine
+from gamechest.tables.shared_folder import look_again, wait_until
+
+IDLE_SECONDS = 10.0
+"""A worker that has had no task for this long gives its memory back."""
+
+# Dask's default, and how far below it a worker stays.
+_DASK_PAUSES_AT = 0.8
+_DASK_MARGIN = 0.1
+
+
+class Job(NamedTuple):
+    """What every task of one build is told."""
+
+    game: Game
+    metric: tables.Metric
+    resources: Resources
+    token: str  # Tells builds apart, since the folder may change between them.
+    marker: Path | None  # A file that a worker sees if it shares the folder.
+
+
+def build_slice(job: Job, number: int) -> bool:
+    """Build one slice, or return `False` if this worker doesn't share the folder."""
+    if job.marker is not None and not job.marker.exists():
+        look_again(job.marker.parent)
+        if not job.marker.exists():
+            return False
+    with kept.engine_for(job) as engine:
+        folder, missing = Path(os.fsdecode(tables.folder(engine, job.metric))), b""
+
+        def is_built() -> bool:
+            nonlocal missing
+            missing = tables.build_slice(engine, job.metric, number)
+            return not missing
+
+        if not wait_until(is_built, folder):
+            raise TableError(missing.decode(errors="replace"))
+    return True
+
+
+class _KeptEngine:
+    """The one engine that all of a worker's threads use, so that they share its `memory`."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._job: Job | None = None
+        self._engine: Engine | None = None
+        self._tasks = 0
+        self._idle_timer: threading.Timer | None = None
+
+    @contextmanager
+    def engine_for(self, job: Job) -> Iterator[Engine]:
+        with self._lock:
+            if self._engine is None or self._job != job:
+                self._engine = None  # Freed first, so that it doesn't count as memory in use.
+                memory = min(job.resources.memory, _room_in_dask_worker())
+                self._engine = open_engine(job.game, job.resources._replace(memory=memory))
+                self._job = job
+            engine = self._engine
+            self._tasks += 1
+            self._stop_timer()
+        try:
+            yield engine
+        finally:
+            with self._lock:
+                self._tasks -= 1
+                if self._tasks == 0:
+                    self._idle_timer = threading.Timer(IDLE_SECONDS, self.release)
+                    self._idle_timer.daemon = True
+                    self._idle_timer.start()
+
+    def release(self) -> None:
+        """Drop the engine. A task that is still using it keeps it until it ends."""
+        with self._lock:
+            self._job = self._engine = None
+            self._stop_timer()
+
+    def _stop_timer(self) -> None:
+        if self._idle_timer is not None:
+            self._idle_timer.cancel()
+            self._idle_timer = None
+
+
+kept = _KeptEngine()
+
+# Another thread may have held the lock at the moment of the fork.
+os.register_at_fork(after_in_child=lambda: _KeptEngine.__init__(kept))
+
+
+def _room_in_dask_worker() -> int:
+    """Dask can't spill our tables, so a worker that they fill to its pause level never resumes."""
+    distributed = sys.modules.get("distributed")
+    try:
+        worker = distributed and distributed.get_worker()
+    except ValueError:
+        worker = None
+    if not worker or not (limit := worker.memory_manager.memory_limit):
+        return sys.maxsize
+    level = (worker.memory_manager.memory_pause_fraction or _DASK_PAUSES_AT) - _DASK_MARGIN
+    return max(int(level * limit - worker.monitor.get_process_memory()), LEAST_MEMORY)

@@ -154,4 +154,7 @@ def verify(
     """
     game, resources = _checked(game, pieces, threads, cache, memory, progress)
     with _opened(game, resources) as (engine, shown):
-        tables.verify(engine, _metric(distances), resources.table_pieces, shown)
+        try:
+            tables.verify(engine, _metric(distances), resources.table_pieces, shown)
+        finally:
+            engine.take_warnings()  # The error names the file.

@@ -120,7 +120,8 @@ class CheckersGame(DraughtsGame):
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        cls.quiet_ply_limit = draughts.QUIET_PLY_LIMITS[cls.info.id]
+        if "info" in vars(cls):
+            cls.quiet_ply_limit = draughts.QUIET_PLY_LIMITS[vars(cls)["info"].id]
 
     def __init__(self, first: int = 0) -> None:
         super().__init__(first)

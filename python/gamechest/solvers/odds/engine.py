@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -10,6 +9,8 @@ from typing import Any, cast
 
 from gamechest.core.game import Game
 from gamechest.core.limits import Limits
+from gamechest.core.locks import ForkSafeLock
+from gamechest.core.meter import Exhausted, Meter
 from gamechest.core.position import CHANCE, Move, Position
 from gamechest.core.progress import Progress
 from gamechest.core.resources import Resources
@@ -17,7 +18,6 @@ from gamechest.core.rules_game import RulesGame, RulesPosition
 from gamechest.core.solution import Outcome, Solution, Status
 from gamechest.core.structure import Valuation
 from gamechest.solvers.engine import Engine
-from gamechest.core.meter import Meter, Exhausted
 from gamechest.solvers.odds.estimate import Estimator
 from gamechest.solvers.odds.exact import ExactValues, Value, is_duel
 from gamechest.solvers.odds.lookahead import Forced, ForcedWins, Opinion
@@ -42,7 +42,7 @@ class OddsEngine(Engine):
         self._exact = ExactValues(self.game)
         self._estimator = Estimator(self.game)
         # A solution's line is worked out later, on any thread.
-        self._lock = threading.RLock()
+        self._lock = ForkSafeLock()
 
     def solve(self, position: Position, limits: Limits) -> Solution:
         state = cast(RulesPosition, position).state

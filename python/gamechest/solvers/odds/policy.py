@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import random
-import threading
 from contextlib import suppress
 from typing import Any
 
+from gamechest.core.limits import Limits
+from gamechest.core.locks import ForkSafeLock
+from gamechest.core.meter import Exhausted, Meter
 from gamechest.core.position import Move
 from gamechest.core.resources import DEFAULT_MEMORY
 from gamechest.core.rules_game import RulesGame
 from gamechest.core.structure import Valued
-from gamechest.core.limits import Limits
-from gamechest.core.meter import Meter, Exhausted
 from gamechest.solvers.odds.estimate import Estimator
 from gamechest.solvers.odds.exact import ExactValues, is_duel
 from gamechest.solvers.odds.lookahead import ForcedWins
@@ -32,7 +32,7 @@ class BestPolicy:
         self._exact: ExactValues | None = None
         self._has_tried = False
         self._moves: dict[Any, Move] = {}
-        self._lock = threading.Lock()
+        self._lock = ForkSafeLock()
 
     def __call__(self, state: Any, rng: random.Random) -> Move:
         rules = self._game.rules

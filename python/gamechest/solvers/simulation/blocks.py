@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import random
-import threading
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, cast
 
@@ -11,6 +10,7 @@ import numpy as np
 
 from gamechest.core.capabilities import RandomPlayouts, capability
 from gamechest.core.limits import Limits
+from gamechest.core.locks import ForkSafeLock
 from gamechest.core.match import Match
 from gamechest.core.meter import Meter
 from gamechest.core.position import Move, Position
@@ -36,7 +36,7 @@ _MOST_STATES_LISTED = 200_000
 _MOST_KEPT = 4
 
 _kept: dict[Any, Any] = {}
-_keeping = threading.Lock()
+_keeping = ForkSafeLock()
 
 
 class Plan(NamedTuple):

@@ -96,7 +96,7 @@ class NativeEngine(Engine):
             distance,
             best_moves,
             line,
-            win_chances=_shares(position.play(*line) if line else position) if is_proven else None,
+            win_chances=_shares(position, line) if is_proven else None,
             evaluation=None if score is None else score / _SCORE_OF_A_PIECE,
             nodes=nodes,
         )
@@ -111,8 +111,10 @@ class NativeEngine(Engine):
             return self._native.whole_line(position, start, from_tables, progress)
 
 
-def _shares(end: Position) -> list[float]:
-    """Each seat's share of a finished game."""
+def _shares(end: Position, line: tuple[Move, ...]) -> list[float]:
+    """Each seat's share of the game that the line finishes."""
+    for move in line:
+        end = end.play(move)
     seats = range(end.game.players)
     sharing = end.winners or seats
     return [(seat in sharing) / len(sharing) for seat in seats]

@@ -101,6 +101,10 @@ def test_a_position_with_no_tag(before, position):
     assert str(read_text(text)[0].start) == ENDING
 
 
+def test_moves_on_the_line_of_a_position_in_words():
+    assert games("Black: 3, 10; White: 24, 30; White to play. 24-19 10-14") == ["24-19 10-14"]
+
+
 def test_each_bare_position_begins_a_record():
     text = f"{ENDING}\n24-19\nB:W24:B3\n\nB:W32:B4\n4-8\nFinal position: W:W32:B8"
     assert games(text) == ["24-19", "", "4-8"]
@@ -125,6 +129,8 @@ def test_each_bare_position_begins_a_record():
         f"{FOUR} ; next comes 11-15 as a rule",
         f"{FOUR} ; 11-15 is usual here",
         f"{FOUR} // 11-15",
+        f"{FOUR}\n; 11-15",
+        f"Solution {FOUR}",
         f"{FOUR} # then 11-15",
         f"{FOUR} -- or 11-15",
         f"{FOUR} [then 11-15 or so]",
@@ -158,6 +164,13 @@ def test_an_odd_separator_is_an_error(before, join):
         ("1. 10-14 24-20\n\nThen came 6-10 22-18\n", "could be played here"),
         ("1. 10-14 24-20 ; then 6-10 22-18\n", "could be played here"),
         ("1. 10-14 24-20 and next comes 6-10 as a rule\n", "follows words"),
+        ("10-14/24-20/6-10", "could be played here"),
+        ("1,10-14,24-20\n2,6-10,22-18", "could be played here"),
+        (f'[FEN "{ENDING}"]\n\nWhite wins by 24-19', "could be played here"),
+        ("| 1 | 10-14 | 24-20 |", "looks like a game"),
+        (f"Black 9-13\nWhite 22-18\nBlack 6-9\n\n{TAG}{FOUR}", "looks like a game"),
+        ('[Position "B:W24,30:B3,10"] 10-14', "put it in a FEN tag"),
+        ("{B:W24,30:B3,10} 10-14", "put it in a FEN tag"),
         ("9-13 24-20\n11-15 22-18 15x22\n", "new game or more of the last"),
         ('[FEN "W:W23:B14,K32"] 23-18 14x23 1/2-1/2', "on the board Black has won"),
         ('[FEN "B:W15:B"] 1-0', "on the board White has won"),
@@ -189,7 +202,7 @@ def test_one_move_pair_to_a_line_is_one_game():
         "Date: 12-25",
         "Time: 10:30 to 11:15",
         "1 2 3 4 5 6",
-        "Opening: 9-13 22-18",
+        "Ballot: 10-14 24-20 6-10",
     ],
 )
 def test_numbers_between_games_are_not_moves(text):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from gamechest.records import limits
+from gamechest.records.doubts import unread_game
 from gamechest.records.draft import Draft
 from gamechest.records.filler import COMMENT_AHEAD, MOVES_AHEAD, Filler
 from gamechest.records.record import RecordError
@@ -37,6 +38,8 @@ def drafts(scanner: Scanner) -> Iterator[Draft]:
         last.text_after = _joined(between)
         last.errors += errors
         yield last
+    elif unread_game(text := _joined(between), fewest=1):
+        yield Draft(between[0].line, errors=errors, text_before=text)
 
 
 def _between_records(scanner: Scanner, last: Draft | None) -> tuple[list[Token], list[RecordError]]:

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from gamechest.core.checks import quoted
 from gamechest.core.position import Position
 from gamechest.core.registry import load
+from gamechest.records.doubts import report_move_in_sentence, report_unplayed_moves
 from gamechest.records.draft import Group, Items, move_texts
 from gamechest.records.escapes import MOST_GROWTH, comment_text, comment_value
 from gamechest.records.limits import LONGEST_TOKEN
@@ -16,7 +17,6 @@ from gamechest.records.notation import GLYPH_OF, MOVE, NUMBER, SEPARATOR, SEPARA
 from gamechest.records.record import Annotation, Line, Note, RecordError
 from gamechest.records.replay import is_playable, replay
 from gamechest.records.scanner import ODD_MOVE, Token
-from gamechest.records.typed import ends_line, runs_of_moves
 
 _NUMBERED_MOVE = re.compile(rf"(?:{NUMBER}\s*)?({MOVE})")
 # An x is both a separator and a letter, so repeating a group of the two takes exponential time.
@@ -73,8 +73,9 @@ def _fill_part(line: Line, items: Items, errors: list[RecordError]) -> Position 
             ply = passed - bisect_left(played.hops, passed)
             if note := _note(item, played.positions[max(ply - 1, 0) : ply + 1], errors):
                 _add_note(line, ply, note)
-            if item.kind in ("prose", "aside") and isinstance(item, Token):
-                _report_unplayed_moves(item, played.positions[ply], errors)
+            if item.kind in ("prose", "aside", "word") and isinstance(item, Token):
+                is_last = ply == len(played.moves)
+                report_unplayed_moves(item, played.positions[ply], ply, is_last, errors)
         elif passed + len(item.moves) <= good:
             passed += len(item.moves)
         else:
@@ -96,34 +97,8 @@ def _fill_part(line: Line, items: Items, errors: list[RecordError]) -> Position 
         errors.append(RecordError(word.line, cause))
         line.unread = unread_text(items[end - (end > 0 and items[end - 1].kind == "number") :])
         return None
-    _report_move_in_sentence(items, errors)
+    report_move_in_sentence(items, errors)
     return played.positions[-1]
-
-
-def _report_unplayed_moves(prose: Token, position: Position, errors: list[RecordError]) -> None:
-    """Bare text is kept as a comment. If it could carry the game on, the user must hear of it."""
-    for _, end, run in runs_of_moves(prose.text):
-        if len(run) >= (2 if ends_line(prose.text, end) else 3) and not replay(position, run).cause:
-            cause = (
-                f"{quoted(' '.join(run))} could be played here, but was read as a comment: "
-                "put a comment in braces, and moves on a line of their own"
-            )
-            errors.append(RecordError(prose.line, cause))
-            return
-
-
-def _report_move_in_sentence(items: Items, errors: list[RecordError]) -> None:
-    """A move that a remark mentions spoils the moves after it, unless there are none."""
-    played = [at for at, item in enumerate(items) if item.kind == "moves"]
-    if len(played) < 2 or played[-1] - played[-2] < 2:
-        return
-    words, last = items[played[-1] - 1 : played[-1] + 1]
-    assert isinstance(last, Token)
-    is_bare = "\n" not in last.gap and last.text.startswith(last.moves[0]) and len(last.moves) < 3
-    follows_words = isinstance(words, Token) and words.kind == "word" and words.text[-2:].islower()
-    if is_bare and follows_words:
-        cause = f"{last.moves[0]} was read as a move, but follows words: put a comment in braces"
-        errors.append(RecordError(last.line, cause))
 
 
 def _first_broken_move(items: Items) -> int:

@@ -12,6 +12,7 @@ from gamechest.core.checks import quoted
 from gamechest.core.position import Position
 from gamechest.decoding import check_encoding, text_chunks
 from gamechest.files import FilePath
+from gamechest.records.doubts import report_unread_text
 from gamechest.records.draft import Draft
 from gamechest.records.drafts import drafts
 from gamechest.records.escapes import OUTSIDE_TEXT, comment_value, trimmed
@@ -86,6 +87,7 @@ def _record(draft: Draft) -> Record:
         first = next(item for item in draft.items if item.kind in ("number", "moves"))
         if isinstance(first, Token) and (number := _FIRST_NUMBER.match(first.text)):
             record.first_number = max(int(number[0]), 1)
+    report_unread_text(draft, record)
     record.errors.sort(key=lambda error: error.line)
     return record
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from gamechest.builtin.board.typed_positions import TURN
 from gamechest.records.notation import MOVE, NUMBER, SEPARATOR, SQUARE, respelled, squares_in
@@ -11,12 +12,16 @@ from gamechest.records.notation import MOVE, NUMBER, SEPARATOR, SQUARE, respelle
 _WORD_START = r"(?<![\w./:-])"
 _ODD_MOVE = re.compile(
     rf"({SQUARE})(?:[ \t]{{1,3}}| ?(?:--?>|--|to|[/\\._,;>=~+*\u2192]) ?)({SQUARE})"
-    rf"(?!\w|[./]\d| ?{SEPARATOR} ?\d)|(\d\d?)(\d\d)(?=,? \d{{3,4}}\b)"
+    rf"(?!\w|[./]\d| ?{SEPARATOR} ?\d)|(\d\d?)(\d\d)(?=,? +\{{?\d{{3,4}}\b)"
 )
 _ANY_MOVE = re.compile(rf"{_WORD_START}(?:{NUMBER} ?)?(?P<move>{MOVE}|{_ODD_MOVE.pattern})")
+_MOVE_OR_COMMENT_LINE = re.compile(rf"(?m)^[%#;].*|(?<![0-9])({MOVE})")
+_ENOUGH_MOVES = 4
 _BETWEEN_MOVES = re.compile(r"(?:[\s,;.!?*]|\d{1,3}\)?(?=\s)|\{[^{}]*\}|\([^()]*\))*")
 _NO_MORE_WORDS = re.compile(r"[^A-Za-z{(]*(?:[{(].*)?")
-_MOVES_LABEL = re.compile(r"(?i)\b(?:solution|answer|key|moves?|play|line)\b[\W\d]*[:.=-]\s*\Z")
+_MOVES_LABEL = re.compile(
+    r"(?i)\b(?:(?:key|moves?|play|line)\b[\W\d]*[:.=-]\s*|(?:solution|answer)\b[\W\d]*)\Z"
+)
 _OTHER_LABEL = re.compile(
     r"(?i)\A[%#;$!?]|\{|/ ?FEN|\([^)]*\Z|\b(?:open(?:s|ed|ing)|ballot|variation|scores?)\b"
 )
@@ -38,7 +43,8 @@ _LINE_IN_WORDS = re.compile(
     r"(?i)\s*(?:(?:problem|diagram|position|no)\b[ .#\d:]*)?"
     r"(?:(?:black|white|red)(?:\W{1,4}(?:k?[a-h]?\d|m[ae]n|piece|king|has|on|to |plays|moves|s )"
     r")|kings?\b|men\b|to (?:play|move) ?:)"
-    rf"(?:(?!\b1\.+ ?{MOVE}|\bsolution|[{{\[]).)*"
+    rf"(?:(?!\b1\.+ ?{MOVE}|\bsolution|[{{\[]"
+    rf"|(?:(?<=play\.)|(?<=move\.)|(?<=win[.:])|(?<=draw[.:])) {MOVE}).)*"
 )
 
 
@@ -70,6 +76,12 @@ def runs_of_moves(line: str, at: int = 0) -> Iterator[tuple[int, int, list[str]]
         run.append(move)
     if run:
         yield start, end, run
+
+
+def moves_anywhere(text: str) -> list[str]:
+    """The first few moves in some text, whatever stands between them. Comment lines don't count."""
+    found = (match[1] for match in _MOVE_OR_COMMENT_LINE.finditer(text))
+    return list(islice((move for move in found if move and respelled(move)), _ENOUGH_MOVES))
 
 
 def ends_line(line: str, at: int) -> bool:

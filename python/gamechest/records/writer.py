@@ -25,7 +25,6 @@ from gamechest.records.tags import fen_text, has_fen, renamed, standardise_resul
 _WIDTH = 79
 _TAG_NAME = re.compile(r"[A-Z][A-Za-z0-9_]{0,254}")
 _LONE_COMMENT = re.compile(r"\{[^}]*\}")
-_BARE_FEN = re.compile(r"[^{(/]*: ?[WBR]", re.IGNORECASE)
 _SYMBOL = re.compile(f"{STRENGTH}|{GLYPH}")
 
 
@@ -176,7 +175,9 @@ def _line_words(
                 words[-1] += _symbol(strength)
             words += _notes_words(notes, position, ply, depth, kind)
         position = position.play(move)
-    if line.unread:
+    if line.unread and line.moves:
+        words[-1] += f" {line.unread}"  # At the start of a line, it could pass for a new game.
+    elif line.unread:
         words.append(line.unread)
     for sequel in line.sequels:
         first_ply += len(line.moves) + len(line.moves) % 2
@@ -215,8 +216,8 @@ def _symbol(note: Note) -> str:
 def _wrapped(words: list[str]) -> str:
     lines = [words[0]]
     for word in words[1:]:
-        # At the start of a line, `1.` or a bare position would look like a new game.
-        if len(lines[-1]) + len(word) < _WIDTH or word.startswith("1.") or _BARE_FEN.match(word):
+        # At the start of a line, `1.` would look like a new game.
+        if len(lines[-1]) + len(word) < _WIDTH or word.startswith("1."):
             lines[-1] += f" {word}"
         else:
             lines.append(word)

@@ -55,6 +55,7 @@ __all__ = [
     "TableWarning",
     "adapters",
     "analyse",
+    "ballots",
     "check_game",
     "divide",
     "games",
@@ -76,6 +77,7 @@ if TYPE_CHECKING:
     from gamechest.arrays.packing import pack, unpack
     from gamechest.core.conformance import check_game
     from gamechest.core.match import Match
+    from gamechest.matches.openings import ballots
     from gamechest.solvers.counting import divide, perft
     from gamechest.solvers.simulation import simulate
     from gamechest.solvers.solver import Solver, analyse, solve, solve_many
@@ -88,6 +90,7 @@ else:
         "unpack": "arrays.packing",
         "check_game": "core.conformance",
         "Match": "core.match",
+        "ballots": "matches.openings",
         "divide": "solvers.counting",
         "perft": "solvers.counting",
         "simulate": "solvers.simulation",

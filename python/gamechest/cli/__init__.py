@@ -33,6 +33,7 @@ COMMANDS = (
     "play",
     "annotate",
     "tables",
+    "match",
 )
 _OTHER_SPELLINGS = {"analyze": "analyse"}
 

@@ -1,0 +1,1 @@
+"""Matches between engines, and the Hub protocol that they speak."""

@@ -1,0 +1,85 @@
+"""Who plays in a match, and with what settings."""
+
+from __future__ import annotations
+
+import os
+import shlex
+from typing import NamedTuple
+
+from gamechest.core.checks import listed, quoted
+from gamechest.core.limits import Limits, limits_from_now
+
+OWN_ENGINE = "gamechest"
+_OWN_SETTINGS = ("threads", "memory", "table_pieces", "cache", "networks")
+
+
+class Level(NamedTuple):
+    """What one move may cost."""
+
+    time: float | None = None
+    nodes: int | None = None
+    depth: int | None = None
+
+    def limits(self) -> Limits:
+        """The same, checked, and with its clock started."""
+        return limits_from_now(*self)
+
+
+class Entrant(NamedTuple):
+    """An engine. Without a `command` it is ours, run in the referee's process."""
+
+    name: str
+    level: Level
+    settings: dict[str, str]
+    command: list[str]
+
+
+def read_entrant(text: str, level: Level) -> Entrant:
+    """From `NAME=VALUE` words and then a Hub engine's command, or else `gamechest` or nothing.
+
+    A `time`, `nodes` or `depth` among the words replaces the whole of `level`.
+    """
+    try:
+        words = shlex.split(text.replace("\\", "\\\\") if os.name == "nt" else text)
+    except ValueError as error:
+        raise ValueError(f"the engine {quoted(text)} can't be read: {error}") from None
+    if words[:1] == [OWN_ENGINE] and all(map(_is_setting, words[1:])):
+        words = [*words[1:], OWN_ENGINE]
+    settings = {}
+    while words and _is_setting(words[0]):
+        name, _, value = words.pop(0).partition("=")
+        settings[name] = value
+    command = [] if words == [OWN_ENGINE] else words
+    name = settings.pop("name", text.strip() or OWN_ENGINE)
+    if settings.keys() & set(Level._fields):
+        level = Level(
+            _number(float, "time", settings.pop("time", None)),
+            whole_setting("nodes", settings.pop("nodes", None)),
+            whole_setting("depth", settings.pop("depth", None)),
+        )
+    level.limits()
+    if not command:
+        settings = {name.replace("-", "_"): value for name, value in settings.items()}
+        if unknown := settings.keys() - set(_OWN_SETTINGS):
+            known = listed(("name", *Level._fields, *_OWN_SETTINGS))
+            raise ValueError(f"{OWN_ENGINE} has no setting {quoted(min(unknown))} (it has {known})")
+    return Entrant(name, level, settings, command)
+
+
+def whole_setting(name: str, text: str | None) -> int | None:
+    """A setting's whole number, if it was given."""
+    number = _number(int, name, text)
+    return None if number is None else int(number)
+
+
+def _number(kind: type[float], name: str, text: str | None) -> float | None:
+    try:
+        return None if text is None else kind(text)
+    except ValueError:
+        wanted = "a whole number" if kind is int else "a number"
+        raise ValueError(f"{name} must be {wanted}, not {quoted(text)}") from None
+
+
+def _is_setting(word: str) -> bool:
+    name, equals, _ = word.partition("=")
+    return bool(equals) and name.replace("-", "_").isidentifier()

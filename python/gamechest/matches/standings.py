@@ -1,0 +1,111 @@
+"""The results of a match so far, as figures and as PDN."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from gamechest.core.position import Move
+from gamechest.matches import elo
+from gamechest.matches.referee import Played, Terms
+from gamechest.records.record import Record
+
+
+class Standings:
+    """All from A's side. `hypotheses` are the two Elo differences of a sequential test."""
+
+    def __init__(self, terms: Terms, hypotheses: tuple[float, float] | None) -> None:
+        self.games: dict[int, Played] = {}
+        self.pairs = [0] * 5
+        self._terms = terms
+        self._hypotheses = hypotheses
+        self._distinct_pairs: set[int] = set()
+
+    def add(self, played: Played) -> None:
+        """Count a game, and its pair once that is whole."""
+        self.games[played.number] = played
+        if twin := self.games.get(played.number ^ 1):
+            self.pairs[played.half_points + twin.half_points] += 1
+            self._distinct_pairs.add(hash(frozenset([(*played.moves,), (*twin.moves,)])))
+
+    def sequential_test(self) -> dict[str, Any] | None:
+        """Its statistic, and `accepted`: `"H0"`, `"H1"`, or `None` while it is undecided."""
+        if self._hypotheses is None:
+            return None
+        elo0, elo1 = self._hypotheses
+        llr = elo.log_likelihood_ratio(self.pairs, elo0, elo1) if any(self.pairs) else 0.0
+        accepted = None if abs(llr) < elo.LLR_BOUND else "H1" if llr > 0 else "H0"
+        return {
+            "elo0": elo0,
+            "elo1": elo1,
+            "llr": llr,
+            "bound": elo.LLR_BOUND,
+            "accepted": accepted,
+        }
+
+    def is_decided(self) -> bool:
+        """Whether the sequential test has ended the match."""
+        return bool((self.sequential_test() or {}).get("accepted"))
+
+    def to_dict(self) -> dict[str, Any]:
+        """JSON values. An Elo that is infinite or not yet known is `None`."""
+        games = [self.games[number] for number in sorted(self.games)]
+        scores = Counter(played.half_points for played in games)
+        rating = elo.rating(self.pairs) if any(self.pairs) else (math.nan,) * 3
+        middle, low, high = (each if math.isfinite(each) else None for each in rating)
+        return {
+            "game": self._terms.game.id,
+            "games": len(games),
+            "wins": scores[2],
+            "draws": scores[1],
+            "losses": scores[0],
+            "score": (scores[2] + scores[1] / 2) / len(games) if games else None,
+            "pairs": self.pairs,
+            "repeated_pairs": sum(self.pairs) - len(self._distinct_pairs),
+            "elo": middle,
+            "elo_interval": [low, high],
+            "sprt": self.sequential_test(),
+            "engines": [self._engine(0), self._engine(1)],
+            "endings": Counter("forfeit" if each.forfeit else each.reason for each in games),
+            "forfeits": [
+                {"game": each.number + 1, "reason": each.reason} for each in games if each.forfeit
+            ],
+        }
+
+    def records(self) -> Iterator[Record]:
+        """The games, which must be of checkers."""
+        for number, played in sorted(self.games.items()):
+            black, white = (self._terms.entrants[played.entrant_in(seat)].name for seat in (0, 1))
+            seat = None if played.winner is None else played.entrant_in(played.winner)
+            tags = {
+                "Event": "gamechest match",
+                "Round": f"{number // 2 + 1}.{number % 2 + 1}",
+                "Black": black,
+                "White": white,
+                "Result": {0: "1-0", 1: "0-1", None: "1/2-1/2"}[seat],
+                "Opening": " ".join(played.moves[: played.opening_plies]),
+                "Termination": played.reason,
+            }
+            start = position = self._terms.game.start()
+            moves: list[Move] = []
+            for text in played.moves:
+                moves.append(position.parse_move(text))
+                position = position.play(moves[-1])
+            yield Record(tags=tags, start=start, moves=moves)
+
+    def _engine(self, which: int) -> dict[str, Any]:
+        efforts = [played.efforts[which] for played in self.games.values()]
+        moves = sum(each.moves for each in efforts)
+        searched = sum(each.searched_moves for each in efforts)
+        seconds = sum(each.seconds for each in efforts)
+        searching = sum(each.searched_seconds for each in efforts)
+        return {
+            "name": self._terms.entrants[which].name,
+            "moves": moves,
+            "searched_moves": searched,
+            "cpu_seconds": seconds,
+            "cpu_per_move": seconds / moves if moves else 0.0,
+            "cpu_per_searched_move": searching / searched if searched else 0.0,
+        }

@@ -7,8 +7,8 @@ on:
     paths:
       - CMakeLists.txt
       - cpp/**
-      - python/gamechest/games/board/**
-      - benchmarks/movegen_guard.py
+      - python/gamechest/builtin/board/**
+      - python/gamechest/bench/**
 
 permissions:
   contents: read
@@ -37,8 +37,9 @@ jobs:
       - name: Save the baseline
         run: |
           source "$RUNNER_TEMP/before/bin/activate"
-          python benchmarks/movegen_guard.py save "$RUNNER_TEMP/baseline.json"
+          python base/benchmarks/movegen_guard.py save "$RUNNER_TEMP/baseline.json"
       - name: Compare
+        shell: bash # With pipefail, so that tee hides no failure.
         run: >-
-          python benchmarks/movegen_guard.py check "$RUNNER_TEMP/baseline.json"
-          --slower-by "$SLOWER_BY_PERCENT"
+          gamechest bench check "$RUNNER_TEMP/baseline.json" --slower-by "$SLOWER_BY_PERCENT"
+          --markdown | tee -a "$GITHUB_STEP_SUMMARY"

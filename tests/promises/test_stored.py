@@ -4,6 +4,7 @@ import json
 import lzma
 import pickle
 import random
+import runpy
 import shutil
 import subprocess
 import sys
@@ -13,7 +14,6 @@ from pathlib import Path
 import pytest
 
 import gamechest as gc
-import movegen_guard
 from cli_runner import output
 from gamechest import _core
 from table_files import digest
@@ -155,12 +155,13 @@ def test_written_pdn_reads_whole():
 
 def test_a_speed_baseline_is_still_checked_against(monkeypatch, capsys):
     baseline = RELEASED / "baseline.json"
-    monkeypatch.setattr(movegen_guard, "cost", lambda workload: 1e-9)
-    monkeypatch.setattr(sys, "argv", ["guard", "check", str(baseline)])
+    monkeypatch.setattr("gamechest.bench.guard.seconds_of", lambda work: 1)
+    monkeypatch.setattr(sys, "argv", ["guard", "check", str(baseline), "--slower-by", "500"])
     before = _core.instruction_set()
     _core.use_instruction_set("plain")
     try:
-        assert movegen_guard.main() == 0
+        with pytest.raises(SystemExit, match=r"^0$"):
+            runpy.run_module("movegen_guard", run_name="__main__")
     finally:
         _core.use_instruction_set(before)
     report = capsys.readouterr().out

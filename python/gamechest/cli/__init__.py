@@ -34,6 +34,7 @@ COMMANDS = (
     "annotate",
     "tables",
     "match",
+    "bench",
 )
 _OTHER_SPELLINGS = {"analyze": "analyse"}
 

@@ -1,4 +1,4 @@
-"""Naming a game on the command line: by its id, or a user's `Rules` as `MODULE:CLASS`."""
+"""Naming a user's code on the command line: `Rules` as `MODULE:CLASS`, or a function likewise."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import os
 import re
 import sys
 import traceback
+from collections.abc import Callable
 from importlib import import_module
 from types import ModuleType
 
@@ -40,6 +41,17 @@ def game_id(name: str) -> str:
         others = f"; it has {listed(offered)}" if offered else ""
         raise ValueError(f"{source} has no subclass of Rules named {quoted(class_name)}{others}")
     return register(offered[class_name]).id
+
+
+def own_function(name: str) -> Callable[..., object]:
+    """The function that `MODULE:FUNCTION` names."""
+    module_name, _, function_name = (part.strip() for part in name.rpartition(":"))
+    if not module_name or not function_name:
+        raise ValueError(f"expected MODULE:FUNCTION, such as mine:perft, not {quoted(name)}")
+    function: object = getattr(_imported(module_name), function_name, None)
+    if not callable(function):
+        raise ValueError(f"{module_name} has no function named {quoted(function_name)}")
+    return function
 
 
 def _imported(name: str) -> ModuleType:

@@ -33,9 +33,11 @@ def run(args: argparse.Namespace) -> int:
         leaves = perft(position, args.depth, threads=args.threads)
     seconds = time.perf_counter() - began
     if args.json:
+        from gamechest.bench.guard import environment
+
         fields = {"game": position.game.id, "position": str(position), "depth": args.depth}
         divided = {"divide": parts} if args.divide else {}
-        print_json(fields | {"leaves": leaves, "seconds": seconds} | divided)
+        print_json(fields | {"leaves": leaves, "seconds": seconds} | divided | environment())
         return 0
     if parts:
         print(columns([(move, str(count)) for move, count in parts.items()], right=[1]))

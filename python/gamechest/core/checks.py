@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import operator
+import os
 from collections.abc import Iterable
 from importlib import import_module
 from types import ModuleType
@@ -51,6 +52,16 @@ def whole_number(name: str, value: Any, least: int, most: int | None = None) -> 
     else:
         allowed = str(least) if least == most else f"a whole number from {least} to {most}"
     raise ValueError(f"{name} must be {allowed}, not {quoted(value)}")
+
+
+def command_words(text: str) -> list[str]:
+    """A command's words, split as a shell would. On Windows a backslash is part of a path."""
+    import shlex
+
+    try:
+        return shlex.split(text.replace("\\", "\\\\") if os.name == "nt" else text)
+    except ValueError as error:
+        raise ValueError(f"{quoted(text)} can't be read: {error}") from None
 
 
 def optional_module(name: str, extra: str) -> ModuleType:

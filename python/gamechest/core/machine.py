@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import math
 import os
+import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 _MEMBERSHIPS = Path("/proc/self/cgroup")
@@ -21,11 +23,30 @@ def usable_cores() -> int:
 
 def usable_memory() -> int:
     """The bytes of memory that this machine has, or its container if that has less."""
+    if sys.platform == "win32":
+        import psutil
+
+        return psutil.virtual_memory().total
     limits = [os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")]
     for controller, name in (("", "memory.max"), ("memory", "memory.limit_in_bytes")):
         for group in _groups(controller):
             limits += _numbers(group, name)
     return min(limits)
+
+
+def processor_name() -> str:
+    """The processor's model, or failing that its architecture."""
+    import platform
+    import subprocess
+
+    with suppress(OSError, subprocess.SubprocessError):
+        if sys.platform == "darwin":
+            command = ["sysctl", "-n", "machdep.cpu.brand_string"]
+            return subprocess.check_output(command, text=True).strip()
+        for line in Path("/proc/cpuinfo").read_text(errors="replace").splitlines():
+            if line.startswith("model name"):
+                return line.partition(":")[2].strip()
+    return platform.processor() or platform.machine()
 
 
 def _groups(controller: str) -> Iterator[Path]:

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import os
-import shlex
 from typing import NamedTuple
 
-from gamechest.core.checks import listed, quoted
+from gamechest.core.checks import command_words, listed, quoted
 from gamechest.core.limits import Limits, limits_from_now
 
 OWN_ENGINE = "gamechest"
@@ -39,10 +37,7 @@ def read_entrant(text: str, level: Level) -> Entrant:
 
     A `time`, `nodes` or `depth` among the words replaces the whole of `level`.
     """
-    try:
-        words = shlex.split(text.replace("\\", "\\\\") if os.name == "nt" else text)
-    except ValueError as error:
-        raise ValueError(f"the engine {quoted(text)} can't be read: {error}") from None
+    words = command_words(text)
     if words[:1] == [OWN_ENGINE] and all(map(_is_setting, words[1:])):
         words = [*words[1:], OWN_ENGINE]
     settings = {}

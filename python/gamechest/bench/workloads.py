@@ -1,0 +1,85 @@
+"""What is timed. Saved baselines hold ratios of these times, so none of this work may change."""
+
+from __future__ import annotations
+
+import random
+import sys
+import time
+import zlib
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from gamechest.core.position import Position
+from gamechest.core.registry import load
+from gamechest.solvers.counting import perft
+
+_PERFT_DEPTHS = {
+    "checkers": 10,
+    "help-yourself": 10,
+    "corner-checkers": 9,
+    "fox-and-geese": 11,
+    "hoppity-scoot": 7,
+    "shifting-pyramids": 6,
+    "goban": 4,
+}
+_WALK_DEPTH = 7
+
+
+class Workload(NamedTuple):
+    """Work to time, and a fixed piece of work that doesn't use gamechest to time it against."""
+
+    run: Callable[[], object]
+    yardstick: Callable[[], object]
+    leaves: Callable[[], int]
+    """The positions that `run` reaches."""
+
+
+def seconds_of(work: Callable[[], object]) -> float:
+    """The CPU time of a call, with that of the processes that it runs."""
+    began = _clock()
+    work()
+    return max(_clock() - began, 1e-9)
+
+
+def _clock() -> float:
+    if sys.platform == "win32":
+        return time.perf_counter()  # CPU time there moves in steps of 16 ms.
+    import resource
+
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
+
+
+def native_yardstick() -> Callable[[], object]:
+    """Fixed work in compiled code."""
+    return partial(zlib.compress, bytes(random.Random(0).choices(b"abcdefgh", k=200_000)))
+
+
+def python_yardstick() -> None:
+    """Fixed work in the interpreter."""
+    for number in range(100_000):
+        for _ in divmod(number, 7):
+            pass
+
+
+def our_workloads() -> dict[str, Workload]:
+    """Each native game's perft, and a walk through the moves from Python."""
+    yardstick, workloads = native_yardstick(), {}
+    for game, depth in _PERFT_DEPTHS.items():
+        count = partial(perft, load(game).start(), depth)
+        workloads[f"{game} perft({depth})"] = Workload(count, yardstick, count)
+    start = load("checkers").start()
+    workloads["moves() and play()"] = Workload(
+        partial(_walk, start, _WALK_DEPTH),
+        python_yardstick,
+        lambda: sum(perft(start, depth + 1) for depth in range(_WALK_DEPTH)),
+    )
+    return workloads
+
+
+def _walk(position: Position, depth: int) -> None:
+    for move in position.moves():
+        after = position.play(move)
+        if depth > 1:
+            _walk(after, depth - 1)

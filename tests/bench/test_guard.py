@@ -1,0 +1,64 @@
+"""The guard's verdicts, on a clock that the test sets."""
+
+import json
+from itertools import chain, repeat
+
+import pytest
+
+import gamechest as gc
+from cli_runner import json_output, run
+from gamechest.bench.workloads import Workload
+
+
+@pytest.fixture
+def guard(monkeypatch, tmp_path):
+    def run_guard(*arguments, workload=1.0, yardstick=1.0, at_first=()):
+        times = chain(at_first, repeat(workload))
+        timed = {"work": Workload(lambda: next(times), lambda: yardstick, lambda: 5_000_000)}
+        monkeypatch.setattr("gamechest.bench.workloads.our_workloads", lambda: timed)
+        monkeypatch.setattr("gamechest.bench.guard.seconds_of", lambda work: work())
+        return run("bench", *arguments, tmp_path / "baseline.json")
+
+    assert run_guard("save").status == 0
+    return run_guard
+
+
+def test_it_fails_only_past_the_percentage(guard):
+    assert guard("--slower-by", 20, "check", workload=1.19).status == 0
+    slower = guard("--slower-by", 20, "check", workload=1.21)
+    assert slower.status == 1
+    assert "+21.0%  SLOWER by more than 20%" in slower.out
+
+
+def test_neither_a_slow_machine_nor_a_burst_of_noise_trips_it(guard):
+    assert guard("check", workload=3, yardstick=3).status == 0
+    assert guard("check", at_first=[2.0] * 15).status == 0
+
+
+def test_reports_for_programs(guard):
+    report = json.loads(guard("--json", "check", workload=2).out)
+    assert (report["version"], report["passed"]) == (gc.__version__, False)
+    assert report["workloads"][0]["change"] == 1
+    assert report["workloads"][0]["leaves_per_second"] == 2_500_000
+    assert "| work | 1000.0 | 5 | +0.0% | ok |" in guard("--markdown", "check").out
+    counted = json_output("perft", 1)
+    for name in ("version", "instruction_set", "processor"):
+        assert counted[name] == report[name] != ""
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"costs": {}}, "not a baseline for work"),
+        ({"costs": []}, "not a baseline"),
+        ({"costs": {"work": 0}}, "not a baseline"),
+        ({"format": 2}, "format 1"),
+        ({"instruction_set": "neon"}, "saved on the neon path"),
+    ],
+)
+def test_a_baseline_that_does_not_fit_is_refused(guard, tmp_path, change, cause):
+    path = tmp_path / "baseline.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | change))
+    result = guard("check")
+    assert result.status == 2
+    assert cause in result.err

@@ -55,10 +55,15 @@ list(FILTER core_sources EXCLUDE REGEX "\\.isa\\.cpp$")
 
 add_library(core STATIC ${core_sources})
 target_link_libraries(core PUBLIC settings)
-# A backend holds a search for each variant, and GCC would stop inlining before their inner loops.
-file(GLOB backend_sources cpp/engines/*/backend.cpp)
-set_source_files_properties(${backend_sources} PROPERTIES COMPILE_OPTIONS
-  $<$<AND:$<CXX_COMPILER_ID:GNU>,$<CONFIG:Release>>:--param=inline-unit-growth=300>)
+# Most of a small file's time goes on the standard headers, so each folder is one unit. The
+# searches are slow to compile, and stay apart so that the cores can share them.
+set_target_properties(core PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+foreach(source IN LISTS core_sources)
+  if(NOT source MATCHES "/(checkers|hopping|mnk)/backend\\.cpp$")
+    string(REGEX REPLACE "^.*/cpp/([a-z]+)/.*$" "\\1" folder "${source}")
+    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${folder})
+  endif()
+endforeach()
 
 # Each *.isa.cpp is compiled once for each instruction set: see cpp/support/isa.hpp.
 if(kernel_sources)

@@ -4,12 +4,14 @@
 
 #include "api/move_values.hpp"
 #include "engines/backends.hpp"
+#include "support/errors.hpp"
 #include "tablebase/table_store.hpp"
 
 namespace gamechest {
 namespace {
 
 constexpr double kDefaultSearchSeconds = 10;
+constexpr double kDefaultMoveSeconds = 1;
 
 // All tables of `pieces` pieces are worth building for a search from at most `reach`.
 constexpr struct {
@@ -79,6 +81,19 @@ std::optional<std::vector<Answer>> Engine::recall_moves(const Position& position
   Control control;
   if (!probe(position)) return std::nullopt;
   return prove_each_move(*backend_, position, {}, control);
+}
+
+Answer Engine::play(const Situation& situation, const Limits& given, Control& control) {
+  if (backend_->moves(situation.position).empty()) throw IllegalMoveError("the game is over");
+  const Limits limits = given.or_seconds(kDefaultMoveSeconds);
+  control.begin("searching", limits);
+  return choose_move(*backend_, situation, limits, control);
+}
+
+Analysis Engine::analysis(Situation situation, std::vector<Action> moves, int lines,
+                          const Limits& limits) {
+  return {*backend_, std::move(situation), std::move(moves), lines,
+          limits.or_seconds(kDefaultSearchSeconds)};
 }
 
 std::vector<Action> Engine::whole_line(Position position, std::vector<Action> line,

@@ -7,6 +7,7 @@
 
 #include <memory>
 
+#include "api/playing.hpp"
 #include "draughts/variants.hpp"
 #include "engines/backend.hpp"
 #include "support/settings.hpp"
@@ -26,6 +27,24 @@ class Engine {
 
   // An answer for each legal move, best first, for the side that makes it. They share the limits.
   std::vector<Answer> analyse(const Position& position, const Limits& limits, Control& control);
+
+  // The first of the answer's best moves is the one to play. With no limits it takes up to a
+  // second.
+  Answer play(const Situation& situation, const Limits& limits, Control& control);
+
+  // The best `lines` of the `moves`, or of all, depth by depth. With no limits, for ten seconds.
+  Analysis analysis(Situation situation, std::vector<Action> moves, int lines,
+                    const Limits& limits);
+
+  // For training: see `Backend`.
+  std::pair<std::string_view, int> network() const { return backend_->network(); }
+  std::vector<Evaluation> evaluate(const std::vector<Position>& positions) {
+    return backend_->evaluate(positions);
+  }
+  std::vector<Sample> self_play(const SelfPlayOrder& order, Control& control) {
+    control.begin("playing training games");
+    return backend_->self_play(order, control);
+  }
 
   // From the tables that are already built, or nothing.
   std::optional<TableValue> probe(const Position& position) { return backend_->probe(position); }

@@ -9,15 +9,6 @@ namespace {
 // A quick pass settles the easy moves, so that the hard ones share the rest evenly.
 constexpr double kPassShares[] = {0.25, 1};
 
-Answer before(Action move, Answer reply) {
-  if (reply.outcome) reply.outcome = -*reply.outcome;
-  if (reply.distance) ++*reply.distance;
-  if (reply.score) reply.score = -*reply.score;
-  reply.best_moves = {move};
-  reply.line.insert(reply.line.begin(), move);
-  return reply;
-}
-
 // Quick wins, slow wins, draws and estimates, the unknown, slow losses, quick losses.
 std::tuple<int, int, int> merit(const Answer& answer) {
   const int distance = answer.distance.value_or(INT_MAX), score = answer.score.value_or(0);
@@ -28,6 +19,19 @@ std::tuple<int, int, int> merit(const Answer& answer) {
 }
 
 }  // namespace
+
+Answer answer_before(Action move, Answer reply) {
+  if (reply.outcome) reply.outcome = -*reply.outcome;
+  if (reply.distance) ++*reply.distance;
+  if (reply.score) reply.score = -*reply.score;
+  reply.best_moves = {move};
+  reply.line.insert(reply.line.begin(), move);
+  return reply;
+}
+
+void sort_best_first(std::vector<Answer>& answers) {
+  std::ranges::stable_sort(answers, std::greater(), merit);
+}
 
 Answer prove_within(Backend& backend, const Position& position, const Limits& limits,
                     Control& control) {
@@ -61,8 +65,9 @@ std::vector<Answer> prove_each_move(Backend& backend, const Position& position,
       reply = std::move(found);
     }
   }
-  for (std::size_t at = 0; at < moves.size(); ++at) replies[at] = before(moves[at], replies[at]);
-  std::ranges::stable_sort(replies, std::greater(), merit);
+  for (std::size_t at = 0; at < moves.size(); ++at)
+    replies[at] = answer_before(moves[at], replies[at]);
+  sort_best_first(replies);
   return replies;
 }
 

@@ -1,9 +1,14 @@
-// Sharing one call's limits among proof searches.
+// Valuing a position's moves, by proof searches that share one call's limits.
 #pragma once
 
 #include "engines/backend.hpp"
 
 namespace gamechest {
+
+// The answer for a move, from that for the position that it leads to.
+Answer answer_before(Action move, Answer reply);
+
+void sort_best_first(std::vector<Answer>& answers);
 
 // One search, which ends at the deadline. Throws Stopped if `control.stop` ended it instead.
 Answer prove_within(Backend& backend, const Position& position, const Limits& limits,

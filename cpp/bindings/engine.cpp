@@ -26,6 +26,36 @@ py::object watched_call(BoundEngine& self, py::handle object, py::handle given,
       watched(progress, [&](Control& control) { return (self.*call)(position, limits, control); }));
 }
 
+Situation situation_of(const BoundEngine& self, py::handle position, const py::list& past) {
+  Situation situation{self.position_of(position)};
+  for (const py::handle each : past) situation.past.push_back(self.position_of(each));
+  return situation;
+}
+
+py::tuple move_to_play(BoundEngine& self, py::handle position, const py::list& past,
+                       py::handle given, py::handle progress) {
+  const Situation situation = situation_of(self, position, past);
+  const Limits limits = limits_of(given);
+  return self.converted(
+      watched(progress, [&](Control& control) { return self.play(situation, limits, control); }));
+}
+
+Analysis analysis(BoundEngine& self, py::handle position, const py::list& past,
+                  const py::list& moves, int lines, py::handle limits) {
+  std::vector<Action> actions;
+  for (const py::handle move : moves) {
+    const auto action = call_method(position, "action", move).cast<Action>();
+    if (!std::ranges::count(actions, action)) actions.push_back(action);
+  }
+  return self.analysis(situation_of(self, position, past), actions, std::max(lines, 1),
+                       limits_of(limits));
+}
+
+py::list deepen(const BoundEngine& self, Analysis& analysis, py::handle progress) {
+  return self.converted(
+      watched(progress, [&](Control& control) { return analysis.deepen(control); }));
+}
+
 template <auto call>
 py::object recalled(BoundEngine& self, py::handle position) {
   const auto known = (self.*call)(self.position_of(position));
@@ -99,14 +129,18 @@ void bind_engine(py::module_& module) {
       .def(py::init<std::size_t>())
       .def("reserve", &ScoreCache::reserve);
   py::class_<Settings>(module, "Settings")
-      .def(py::init<std::string, int, std::size_t, int, std::size_t>())
+      .def(py::init<std::string, int, std::size_t, int, std::size_t, std::string>())
       .def_readwrite("table_cache", &Settings::table_cache)
       .def_readwrite("most_disk", &Settings::most_disk)
       .def_readwrite("most_narrow_moves", &Settings::most_narrow_moves);
+  py::class_<Analysis>(module, "Analysis");
   py::class_<BoundEngine, std::unique_ptr<BoundEngine, DeleteUnlessStale>>(module, "Engine")
       .def(py::init<py::handle, const Settings&>())
       .def("solve", &watched_call<&Engine::solve>)
       .def("analyse", &watched_call<&Engine::analyse>)
+      .def("play", &move_to_play)
+      .def("analysis", &analysis, py::keep_alive<0, 1>())
+      .def("deepen", &deepen)
       .def("probe", &probe)
       .def("recall", &recalled<&Engine::recall>)
       .def("recall_moves", &recalled<&Engine::recall_moves>)
@@ -165,7 +199,8 @@ py::list BoundEngine::converted(const std::vector<Answer>& answers) const {
 }
 
 Limits limits_of(py::handle given) {
-  Limits limits{.nodes = given.attr("nodes").cast<std::optional<std::int64_t>>()};
+  Limits limits{.nodes = given.attr("nodes").cast<std::optional<std::int64_t>>(),
+                .depth = given.attr("depth").cast<std::optional<int>>()};
   if (const auto seconds = call_method(given, "seconds_left").cast<std::optional<double>>()) {
     limits.deadline = seconds_from_now(*seconds);
   }

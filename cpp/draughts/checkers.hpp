@@ -26,6 +26,8 @@ struct AmericanVariant {
   // A match stalls after this many plies in a row that make no progress. A capture always does.
   static constexpr int kQuietPlyLimit = 80;
   static constexpr bool kManMoveIsProgress = true;
+  // Whose trained network judges positions. A new variant borrows its parent's until it has one.
+  static constexpr std::string_view kNetwork = kId;
 };
 
 template <class V>

@@ -7,8 +7,6 @@
 namespace gamechest {
 namespace {
 
-constexpr int kRepetitionsThatStall = 3;
-
 // Chooses among the steps without listing them, as two words of two directions each.
 std::optional<BoardMove> random_step(const std::array<Bitboard, 4>& steppers, SplitMix64& random) {
   const std::uint64_t down = steppers[kDownLeft] | std::uint64_t{steppers[kDownRight]} << 32;

@@ -15,12 +15,14 @@ namespace gamechest {
 
 struct HelpYourselfVariant : AmericanVariant {
   static constexpr std::string_view kId = "help-yourself";
+  static constexpr std::string_view kNetwork = kId;
   static constexpr bool kMustCaptureMost = true;
   static constexpr bool kStuckSideWins = true;
 };
 
 struct CornerVariant : AmericanVariant {
   static constexpr std::string_view kId = "corner-checkers";
+  static constexpr std::string_view kNetwork = kId;
   static constexpr Bitboard kStart = squares({2, 3, 4, 7, 8, 11, 12, 16, 20});
   static constexpr Bitboard kCrowning = square(29);
   static constexpr unsigned kManDirections = 1 << kDownLeft | 1 << kDownRight | 1 << kUpLeft;

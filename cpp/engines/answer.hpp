@@ -8,6 +8,7 @@
 
 #include "draughts/board.hpp"
 #include "mnk/rules.hpp"
+#include "search/resumption.hpp"
 
 namespace gamechest {
 
@@ -15,6 +16,25 @@ using Position = std::variant<Board, MnkBoard>;
 
 // A move, by its action number.
 using Action = int;
+
+// A position in a match.
+struct Situation {
+  Position position;
+  // The positions before it that could come again, oldest first. Where quiet plies can stall the
+  // match, these are the ones since the last move that made progress.
+  std::vector<Position> past = {};
+};
+
+// What a search that tries for no proof is asked.
+struct Question {
+  Position position = {};
+  std::vector<Position> past = {};
+  std::vector<Action> moves = {};  // Those to choose from, likeliest first, or none for all.
+  bool saves_time = false;         // Whether to stop early when the choice looks clear.
+  bool leaves_own_tables = false;  // Whether to read only the tables of fewer pieces.
+  bool ignores_proofs = false;     // Whether to judge as a fallible opponent would, with no tables.
+  search::Resumption resume = {};
+};
 
 // What is known of a position or a move, for the side to move.
 struct Answer {

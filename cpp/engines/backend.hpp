@@ -1,7 +1,10 @@
 // What joins one family of games to the Engine.
 #pragma once
 
+#include <stdexcept>
+
 #include "engines/answer.hpp"
+#include "engines/training.hpp"
 #include "support/control.hpp"
 
 namespace gamechest {
@@ -22,6 +25,9 @@ class Backend {
   // An answer for each move, best first.
   virtual std::optional<std::vector<Answer>> recall_moves(const Position&) { return std::nullopt; }
 
+  // For the side that makes the move, the result of the match if the move stalls it.
+  virtual std::optional<Outcome> stall_outcome(const Situation&, Action) const { return {}; }
+
   // Carries on a proven line that has reached this position, in a game without tables. Any thread.
   virtual std::vector<Action> sequel(const Position&) { return {}; }
 
@@ -29,6 +35,16 @@ class Backend {
 
   // Tries to prove the position's value. `control` keeps the deadline.
   virtual Answer prove(const Position&, const Limits&, Control&) = 0;
+
+  // Searches for the best move. Games that are answered at once don't.
+  virtual bool can_think() const { return false; }
+  virtual Answer think(const Question&, const Limits&, Control&) { return {}; }
+
+  // The learned evaluation, in a game that has one: the name of its weights and how many phases
+  // they have, its scores for positions, and new data to train it on.
+  virtual std::pair<std::string_view, int> network() const { throw no_network(); }
+  virtual std::vector<Evaluation> evaluate(const std::vector<Position>&) { throw no_network(); }
+  virtual std::vector<Sample> self_play(const SelfPlayOrder&, Control&) { throw no_network(); }
 
   // Adds to a proven answer's best moves those that are cheap to show as good.
   virtual void add_equal_moves(const Position&, const Limits&, Answer&) {}
@@ -43,6 +59,11 @@ class Backend {
 
   virtual std::size_t search_memory() const { return 0; }
   virtual void forget_searches() {}
+
+ private:
+  static std::invalid_argument no_network() {
+    return std::invalid_argument("this game has no learned evaluation");
+  }
 };
 
 }  // namespace gamechest

@@ -10,6 +10,8 @@ template <Game G>
 struct BoardTraits : SearchDefaults<G> {
   using Key = WholeKey<3>;
   static constexpr int kMoveSlots = 2 * 32 * 32;
+  static constexpr bool kIsSelective = true;
+  static constexpr int kTableDepth = 1;
 
   // Some square is always empty, so the kings' word can tell whose turn it is by being inverted.
   static Key key(const Board& board) {

@@ -3,12 +3,22 @@
 
 #include "draughts/actions.hpp"
 #include "engines/backend.hpp"
+#include "support/settings.hpp"
 
 namespace gamechest {
 
+// See `Searches`.
+struct BoardCoding {
+  const Actions* actions;
+
+  static Board state_of(const Position& position) { return std::get<Board>(position); }
+  BoardMove move_of(Action action) const { return actions->move(action); }
+  Action action_of(const BoardMove& move) const { return actions->number(move); }
+};
+
 class DraughtsBackend : public Backend {
  public:
-  explicit DraughtsBackend(const DraughtsRules& rules)
+  DraughtsBackend(const DraughtsRules& rules, const Settings&)
       : rules_(rules), actions_(Actions::of(rules)) {}
 
   std::vector<Action> moves(const Position& position) const final {
@@ -22,10 +32,6 @@ class DraughtsBackend : public Backend {
   }
 
  protected:
-  auto numbering() const {
-    return [this](const BoardMove& move) { return actions_.number(move); };
-  }
-
   const DraughtsRules rules_;
   const Actions& actions_;
 };

@@ -215,7 +215,7 @@ class Closure {
   const Claim claim_;
   const Care care_;
   Graph graph_;
-  // The short searches score draws differently, so their opinions are kept apart.
+  // The short searches score draws differently, so their scores are kept apart.
   TranspositionTable<typename T::Key> scratch_;
   ZeroedArray<std::uint32_t> stances_;
   Index next_ = 0;

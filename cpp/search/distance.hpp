@@ -1,4 +1,4 @@
-// Can one side force a win within so many plies? Exact: nothing is pruned on an opinion.
+// Can one side force a win within so many plies? Exact: nothing is pruned on a heuristic score.
 //
 // The answer depends on the position and the plies alone, so repetitions need no care: they only
 // use up plies.
@@ -31,7 +31,7 @@ class DistanceSearch {
     if (known_soonest > limit) return known_soonest;
     if (reaches_end(entry.score) && plies_of(entry.score) <= limit) return plies_of(entry.score);
 
-    auto& frame = worker_.frame(ply);
+    auto& frame = worker_.picker.frame(ply);
     traits_.candidates(state, frame.moves);
     if (frame.moves.empty()) {
       const Outcome wanted = winner_moves ? Outcome::kWin : Outcome::kLoss;
@@ -44,14 +44,15 @@ class DistanceSearch {
     int plies = winner_moves ? kNever : 0;
     int best_index = kNoMove;
     for (int turn = 0; turn < frame.moves.size(); ++turn) {
-      const int index = worker_.pick_move(state, frame, turn, entry.move());
+      const int index = worker_.picker.pick(traits_, state, frame, turn, entry.move());
       const State next = traits_.game.after(state, frame.moves[index]);
       if (limit > 2) worker_.table.prefetch(traits_.key(next));
       const int after = one_more(plies_to_win(next, !winner_moves, limit - 1, ply + 1));
       plies = winner_moves ? std::min(plies, after) : std::max(plies, after);
       if (winner_moves == (plies <= limit)) {
         best_index = index;
-        worker_.update_history(state, frame, index, turn, log_work(nodes_before) / 2 + 1);
+        worker_.picker.update_history(traits_, state, frame, index, turn,
+                                      log_work(nodes_before) / 2 + 1);
         break;
       }
     }

@@ -8,7 +8,7 @@
 #include <deque>
 #include <utility>
 
-#include "search/report.hpp"
+#include "search/shortest_win.hpp"
 #include "search/side_proof.hpp"
 #include "support/parallel.hpp"
 
@@ -30,12 +30,12 @@ class ProofSearch {
                      Control& control) {
     const std::int64_t most_nodes = std::min(limits.nodes.value_or(kNoLimit), kNoLimit);
     if (!table_) table_.emplace(table_bytes());
-    table_->begin_search();
+    table_->begin_search(threads > 1);
     NodePool pool(control);
     std::deque<Worker<T>> workers;
     Worker<T>& first = workers.emplace_back(traits, *table_, pool);
     const int promised = promises_.find(traits.key(state)).score;
-    Root<T> root(first, state, std::max(promised, kLeastWin));
+    Root<T> root(first, state, {.least_win = std::max(promised, kLeastWin)});
     if (root.moves.empty()) return finished(traits, state);
 
     const std::size_t side_bytes = (bytes_ - table_bytes() - bytes_ / 16) / 2;
@@ -69,13 +69,12 @@ class ProofSearch {
     }
 
     const std::int64_t nodes = allow(distance_nodes(traits, root, spent));
-    Reporter<T> reporter(first, root);
     Report<Move> report;
     for (std::int64_t used = 0; !report.distance;) {
       const std::int64_t step = std::min(nodes - used, std::max(kFirstRound * 8, 3 * used));
       make_room(step, control);
       const std::int64_t before = first.nodes();
-      report = reporter.report(step);
+      report = report_with_distance(first, root, step);
       visited_ += first.nodes() - before;
       if (first.nodes() - before < step || (used += step) >= nodes) break;
     }
@@ -95,7 +94,6 @@ class ProofSearch {
 
  private:
   static constexpr std::int64_t kFirstRound = 1024;
-  static constexpr std::int64_t kNodesPerThread = 20'000;
   static constexpr std::int64_t kDistanceNodes = 1 << 22;
 
   // The nodes that each side may spend in a round.
@@ -110,18 +108,12 @@ class ProofSearch {
     table_->make_room((visited_ + nodes) / 4, control);
   }
 
-  static std::int64_t nodes_of(const std::deque<Worker<T>>& workers) {
-    std::int64_t nodes = 0;
-    for (const Worker<T>& worker : workers) nodes += worker.nodes();
-    return nodes;
-  }
-
   static Plan plan_round(Worker<T>& worker, const Root<T>& root, SideProof<T> (&sides)[2],
                          std::int64_t round) {
-    if (root.opinion().depth == 0) return {};
+    if (root.estimate().depth == 0) return {};
     const bool holds[] = {sides[0].may_hold(worker.traits), sides[1].may_hold(worker.traits)};
     const int effort =
-        root.opinion().depth == kMostDepth ? 90 : worker.traits.draw_effort(root.state);
+        root.estimate().depth == kMostDepth ? 90 : worker.traits.draw_effort(root.state);
     const std::int64_t each = round / 100 * effort / std::max(holds[0] + holds[1], 1);
     return {round / 32, {holds[0] * each, holds[1] * each}};
   }

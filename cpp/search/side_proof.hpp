@@ -30,7 +30,7 @@ class SideProof {
     attempt_ = 0;
   }
 
-  // Whether `hold` has anything to try, given the search's opinion.
+  // Whether `hold` has anything to try, given the search's estimate.
   bool may_hold(T& traits) const {
     const Outcome aim = aim_of(traits);
     const Value known = is_mover_ ? root_.proven() : root_.proven().backed_up();
@@ -72,7 +72,7 @@ class SideProof {
   static constexpr int kLevel = 60;
   static constexpr int kDrawish = 150;
 
-  int score() const { return is_mover_ ? root_.opinion().score : -root_.opinion().score; }
+  int score() const { return is_mover_ ? root_.estimate().score : -root_.estimate().score; }
 
   Outcome endless_outcome(T& traits) const {
     const Outcome for_mover = traits.game.endless_outcome(root_.state);
@@ -95,7 +95,7 @@ class SideProof {
     DistanceSearch<T> search(worker);
     int plies = winner_moves ? kNever : 0;
     const int size = int(root_.moves.size());
-    for (int turn = 0, first = std::max(root_.opinion().move, 0); turn < size; ++turn) {
+    for (int turn = 0, first = std::max(root_.estimate().move, 0); turn < size; ++turn) {
       const int index = (first + turn) % size;
       const auto next = worker.traits.game.after(root_.state, root_.moves[index]);
       const int after = search.plies_to_win(next, !winner_moves, limit - 1);

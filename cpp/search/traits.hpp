@@ -29,11 +29,25 @@ struct Bounds {
 // Evaluations stay within this, either way. A hundred is about one piece.
 inline constexpr int kMostEvaluation = 9000;
 
+inline constexpr int kNoQuietLimit = 1 << 20;
+
 template <Game G>
 struct SearchDefaults {
   using State = typename G::State;
   using Move = typename G::Move;
   using Moves = typename G::Moves;
+
+  // Whether the evaluation is good enough to prune by.
+  static constexpr bool kIsSelective = false;
+
+  // Whether the quiescence search should ask for `is_threatened` and `shots`.
+  static constexpr bool kHasTactics = false;
+
+  // A shallower search costs less than the cache miss of looking it up.
+  static constexpr int kTableDepth = 2;
+
+  // A match stalls after this many plies in a row that make no progress.
+  static constexpr int kQuietPlyLimit = kNoQuietLimit;
 
   G game;
 
@@ -60,6 +74,9 @@ struct SearchDefaults {
   // PROOF. False only if the position before the move can never come again.
   bool is_reversible(const State&, const Move&) const { return true; }
 
+  // Whether the move restarts a match's count of quiet plies. It must be irreversible.
+  static bool makes_progress(const State&, const Move&) { return false; }
+
   // Whether every line from here ends within 250 plies. Such games are solved depth first.
   bool is_finite(const State&) const { return false; }
 
@@ -67,18 +84,21 @@ struct SearchDefaults {
   // past its depth through all the candidates, so these should be few and soon over.
   bool is_quiet(const State&) const { return true; }
 
-  // Below this root, a shallower search costs less than the cache miss of looking it up.
-  int table_depth(const State&) const { return 2; }
+  // In a quiet position: whether the opponent could capture if it were to move.
+  bool is_threatened(const State&) const { return false; }
+
+  // In a quiet position: the moves that force a capture, and get one back.
+  void shots(const State&, Moves& moves) const { moves.clear(); }
 
   // Whether wins from this root take many quiet moves, by lines that often meet. The search then
-  // spends less on later moves, and looks first for a move that is already proven to win.
+  // looks first for a move that is already proven to win.
   bool has_long_wins(const State&) const { return false; }
 
   // Higher is tried sooner. What the search learns about a move's slot adds up to 1024 either way.
   int priority(const State&, const Move&) const { return 0; }
 
-  // Identifies how the side that has just moved stands, whatever its opponent does; 0 for no
-  // opinion. A proof of a draw stays small by going back to the same few stances.
+  // Identifies how the side that has just moved stands, whatever its opponent does; 0 for
+  // none. A proof of a draw stays small by going back to the same few stances.
   std::uint64_t stance(const State&) const { return 0; }
 
   // The percentage of the work to spend on proving a draw from here, while one looks likely.

@@ -40,8 +40,11 @@ inline constexpr int kNoMove = -1;
 struct Entry {
   enum Bound : std::uint16_t { kNone, kLower, kUpper, kExact };
 
+  // A bound from a search that is shallower by more than this doesn't replace the score.
+  static constexpr int kDepthKept = 3;
+
   std::int16_t score = 0;
-  std::uint16_t bound : 2 = kNone;  // Of a score that is only an opinion.
+  std::uint16_t bound : 2 = kNone;  // Of a score that is only heuristic.
   std::uint16_t move_number : 14 = 0;
   std::uint8_t depth = 0;
   std::uint8_t age = 0;           // 0 marks an empty place.
@@ -66,13 +69,16 @@ struct Entry {
     return {is_decisive(score) ? score : 0, soonest_loss == kNever, soonest_win == kNever};
   }
 
-  // A proof is never replaced by an opinion or a weaker proof.
+  // A proof is never replaced by a heuristic score or a weaker proof.
   void update(const Entry& newer) {
     soonest_win = std::max(soonest_win, newer.soonest_win);
     soonest_loss = std::max(soonest_loss, newer.soonest_loss);
+    GAMECHEST_CHECK(proven().is_consistent());
     if (is_decisive(score) && std::abs(newer.score) <= std::abs(score)) return;
     if (newer.move_number) move_number = newer.move_number;
-    if (newer.bound == kNone && !is_decisive(newer.score)) return;
+    const bool is_shallow =
+        newer.bound != kExact && newer.depth + kDepthKept < depth && bound != kNone;
+    if (!is_decisive(newer.score) && (newer.bound == kNone || is_shallow)) return;
     score = newer.score;
     bound = newer.bound;
     depth = newer.depth;
@@ -95,15 +101,23 @@ class TranspositionTable {
 
   std::size_t bytes() const { return used_ * sizeof(Bucket); }
 
-  // Makes what is stored from now on outlast what is there.
-  void begin_search() { age_ = age_ % 255 + 1; }
+  // Makes what is stored from now on outlast what is there. Only a shared table takes locks.
+  void begin_search(bool is_shared = false) {
+    age_ = age_ % 255 + 1;
+    is_shared_ = is_shared;
+  }
+
+  void clear() {
+    std::memset(static_cast<void*>(&buckets_[0]), 0, bytes());
+    age_ = 1;
+  }
 
   void prefetch(const Key& key) const { __builtin_prefetch(&bucket_of(key), 1); }
 
   // An empty entry if there is none.
   Entry find(const Key& key) const {
     Bucket& bucket = bucket_of(key);
-    const Lock lock(bucket);
+    const Lock lock(is_shared_ ? &bucket.locked : nullptr);
     for (Place& place : bucket.places) {
       if (same_key(place.key, key) && place.entry.age) {
         place.entry.age = age_;
@@ -115,7 +129,7 @@ class TranspositionTable {
 
   void store(const Key& key, Entry entry) {
     Bucket& bucket = bucket_of(key);
-    const Lock lock(bucket);
+    const Lock lock(is_shared_ ? &bucket.locked : nullptr);
     for (Place& place : bucket.places) {
       if (same_key(place.key, key) && place.entry.age) return place.entry.update(entry);
     }
@@ -164,11 +178,13 @@ class TranspositionTable {
 
   // A proof can't risk reading one position's key with another's entry.
   struct Lock {
-    explicit Lock(Bucket& bucket) : locked(bucket.locked) {
-      while (locked.exchange(true, std::memory_order_acquire)) std::this_thread::yield();
+    explicit Lock(std::atomic<bool>* flag) : locked(flag) {
+      while (locked && locked->exchange(true, std::memory_order_acquire)) std::this_thread::yield();
     }
-    ~Lock() { locked.store(false, std::memory_order_release); }
-    std::atomic<bool>& locked;
+    ~Lock() {
+      if (locked) locked->store(false, std::memory_order_release);
+    }
+    std::atomic<bool>* const locked;
   };
 
   Bucket& bucket_of(const Key& key) const { return buckets_[hash_of(key) & (used_ - 1)]; }
@@ -176,6 +192,7 @@ class TranspositionTable {
   ZeroedArray<Bucket> buckets_;
   std::size_t used_;
   std::uint8_t age_ = 1;
+  bool is_shared_ = false;
 };
 
 }  // namespace gamechest::search

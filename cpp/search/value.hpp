@@ -2,7 +2,7 @@
 //
 //   30000 - n     proven: wins, and the game ends within n plies
 //   20000 - n     proven: wins, and within n plies reaches a position known to be won
-//   -9000..9000   an opinion
+//   -9000..9000   a heuristic score
 //
 // Losses are the negatives. A proven score is a fact about the position alone, whatever the path,
 // depth or window that found it. Its size grows with each ply of the winning line, so a winner who
@@ -15,6 +15,9 @@
 #include "search/traits.hpp"
 
 namespace gamechest::search {
+
+inline constexpr int kMostDepth = 120;
+inline constexpr int kMostPlies = 254;
 
 inline constexpr int kWonGame = 30000;
 inline constexpr int kKnownWin = 20000;
@@ -49,6 +52,10 @@ struct Value {
   constexpr bool draws() const { return cannot_lose && cannot_win; }
   constexpr bool is_settled() const { return is_decisive(score) || draws(); }
 
+  constexpr bool is_consistent() const {
+    return !(wins() && cannot_win) && !(loses() && cannot_lose);
+  }
+
   constexpr bool at_least(Outcome outcome) const {
     return outcome == Outcome::kWin ? wins() : cannot_lose;
   }
@@ -71,7 +78,7 @@ struct Value {
     cannot_win &= move.cannot_win;
   }
 
-  // Takes in what `other` proves about the same position, and none of its opinion.
+  // Takes in what `other` proves about the same position, and not its heuristic score.
   constexpr void learn(const Value& other) {
     cannot_lose |= other.cannot_lose;
     cannot_win |= other.cannot_win;

@@ -2,15 +2,16 @@
 #pragma once
 
 #include <atomic>
+#include <deque>
 #include <limits>
-#include <memory>
-#include <vector>
 
+#include "search/move_picker.hpp"
 #include "search/transposition_table.hpp"
 
 namespace gamechest::search {
 
-inline constexpr int kMostPlies = 254;
+// A smaller search is over before another thread would repay its start.
+inline constexpr std::int64_t kNodesPerThread = 20'000;
 inline constexpr std::int64_t kNoLimit = std::numeric_limits<std::int64_t>::max() / 2;
 
 // The nodes that the threads may still visit between them.
@@ -42,17 +43,12 @@ class alignas(64) Worker {
   using Moves = typename T::Moves;
   using Table = TranspositionTable<typename T::Key>;
 
-  // One ply's moves. They live here since they would overflow a small thread's stack.
-  struct Frame {
-    Moves moves;
-    std::int64_t order[sizeof(Moves) / sizeof(Move)];  // Merit above, and index in the low 16 bits.
-  };
-
   Worker(const T& prototype, Table& shared_table, NodePool& pool)
-      : traits(prototype), table(shared_table), pool_(pool), history_(T::kMoveSlots) {}
+      : traits(prototype), table(shared_table), pool_(pool) {}
 
   T traits;
   Table& table;
+  MovePicker<T> picker;
 
   std::int64_t nodes() const { return granted_ - in_hand_; }
 
@@ -92,52 +88,9 @@ class alignas(64) Worker {
     return moves.empty() ? Value::finished(traits.game.final_outcome(state)) : recall(state);
   }
 
-  Frame& frame(int ply) {
-    // Not make_unique, which would fill it with zeros.
-    if (!frames_[ply]) [[unlikely]] {
-      frames_[ply].reset(new Frame);
-    }
-    return *frames_[ply];
-  }
-
-  // The index of the move to try in that turn. The hinted one comes first, and the others are rated
-  // only if it isn't enough.
-  int pick_move(const State& state, Frame& frame, int turn, int hint) {
-    const int size = frame.moves.size();
-    if (size == 1) return 0;
-    const bool hinted = hint >= 0 && hint < size;
-    if (hinted && turn == 0) return hint;
-    std::int64_t* const order = frame.order;
-    if (turn == int(hinted)) {
-      for (int index = 0; index < size; ++index) {
-        const Move& move = frame.moves[index];
-        const int merit = traits.priority(state, move) + history_[traits.slot(state, move)] / 16;
-        order[index] = std::int64_t{merit} * 65536 + index;
-      }
-      if (hinted) order[hint] = kTried;
-    }
-    std::int64_t best = kTried;
-    for (int index = 0; index < size; ++index) best = std::max(best, order[index]);
-    order[best & 65535] = kTried;
-    return int(best & 65535);
-  }
-
-  // Remembers that the move picked last in `turn` was enough, and that those before it were not.
-  void update_history(const State& state, const Frame& frame, int index, int turn, int depth) {
-    if (frame.moves.size() == 1) return;
-    const int bonus = std::min(16 * depth * depth, 2048);
-    adjust(traits.slot(state, frame.moves[index]), bonus);
-    for (int other = 0; turn > 0 && other < frame.moves.size(); ++other) {
-      if (other != index && frame.order[other] == kTried) {
-        adjust(traits.slot(state, frame.moves[other]), -bonus);
-      }
-    }
-  }
-
  private:
   struct OutOfNodes {};
 
-  static constexpr std::int64_t kTried = std::numeric_limits<std::int64_t>::min();
   static constexpr std::int64_t kBatch = 512;
 
   [[gnu::noinline]] void take_nodes() {
@@ -146,16 +99,17 @@ class alignas(64) Worker {
     if (in_hand_ == 0) throw OutOfNodes();
   }
 
-  void adjust(int slot, int bonus) {
-    history_[slot] += bonus - history_[slot] * std::abs(bonus) / 16384;
-  }
-
   NodePool& pool_;
   std::int64_t granted_ = 0;
   std::int64_t in_hand_ = 0;
   std::int64_t last_node_ = 0;
-  std::vector<int> history_;
-  std::unique_ptr<Frame> frames_[kMostPlies + 2];
 };
+
+template <SearchTraits T>
+std::int64_t nodes_of(const std::deque<Worker<T>>& workers) {
+  std::int64_t nodes = 0;
+  for (const Worker<T>& worker : workers) nodes += worker.nodes();
+  return nodes;
+}
 
 }  // namespace gamechest::search

@@ -19,6 +19,9 @@ struct TableValue {
   int plies;  // To the end of the game, or -1: for a draw, or if the table is WDL.
 };
 
+// A match stalls when a position has occurred this often.
+inline constexpr int kRepetitionsThatStall = 3;
+
 // The winning seat of a finished game, or one of these.
 inline constexpr int kDrawn = -1, kUnfinished = -2;
 
@@ -31,6 +34,7 @@ class MoveList {
     moves_[size_++] = move;
   }
   void clear() { size_ = 0; }
+  void shorten(int size) { size_ = size; }
   int size() const { return size_; }
   bool empty() const { return size_ == 0; }
   Move& operator[](int index) {

@@ -22,8 +22,9 @@ inline Clock::time_point seconds_from_now(double seconds) {
 struct Limits {
   std::optional<Clock::time_point> deadline = {};
   std::optional<std::int64_t> nodes = {};
+  std::optional<int> depth = {};
 
-  bool is_unlimited() const { return !deadline && !nodes; }
+  bool is_unlimited() const { return !deadline && !nodes && !depth; }
 
   std::optional<double> seconds_left() const {
     if (!deadline) return std::nullopt;

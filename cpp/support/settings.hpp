@@ -16,6 +16,7 @@ struct Settings {
   std::size_t memory = 1'000'000'000;
   int table_pieces = 6;  // The largest tables to build or read.
   std::size_t machine_memory = SIZE_MAX;
+  std::string networks = {};  // The folder of the evaluations' weights.
   // Engines that are given the same one keep their tables within one budget. By default each has
   // its own.
   std::shared_ptr<ScoreCache> table_cache = {};

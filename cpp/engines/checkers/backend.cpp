@@ -1,9 +1,7 @@
 // The kinds of checkers: endgame tables where they reach, and search beyond.
 #include "engines/backends.hpp"
 #include "engines/checkers/traits.hpp"
-#include "engines/draughts_backend.hpp"
-#include "engines/searching.hpp"
-#include "search/proof_search.hpp"
+#include "engines/network_backend.hpp"
 #include "tablebase/table_store.hpp"
 
 namespace gamechest {
@@ -11,8 +9,9 @@ namespace {
 
 class TablesBackend : public DraughtsBackend {
  public:
-  TablesBackend(const DraughtsRules& rules, std::string_view id, const Settings& settings)
-      : DraughtsBackend(rules), store_(rules, id, settings) {}
+  template <class V>
+  TablesBackend(const Checkers<V>& game, const Settings& settings)
+      : DraughtsBackend(game, settings), store_(game, V::kId, settings) {}
 
   std::optional<TableValue> probe(const Position& position) final {
     return store_.tables().probe(std::get<Board>(position));
@@ -54,53 +53,59 @@ class TablesBackend : public DraughtsBackend {
 
 // The search and the tables have half of the memory each, while both are at work.
 template <class V>
-class CheckersBackend final : public TablesBackend {
+class CheckersBackend final : public NetworkBackend<search::CheckersTraits<V>, TablesBackend> {
  public:
-  explicit CheckersBackend(const Settings& settings)
-      : TablesBackend(Checkers<V>{}, V::kId, settings),
-        threads_(settings.threads),
-        search_bytes_(settings.memory / 2),
-        search_(search_bytes_) {}
+  explicit CheckersBackend(const Settings& settings) : Base({}, settings, settings.memory / 2) {}
 
   Answer prove(const Position& position, const Limits& limits, Control& control) override {
     const Board& board = std::get<Board>(position);
     const auto searching = set_memory_aside();
-    const std::optional<TableValue> known = probe(position);
+    const std::optional<TableValue> known = this->probe(position);
     if (known && known->outcome == Outcome::kWin && known->plies < 0) {
       return prove_with_progress(board, limits, control);
     }
-    return prove_with_tables(store_.max_pieces(), board, limits, control);
+    return searches_.prove(traits(), board, limits, control);
   }
 
-  std::size_t search_memory() const override { return search_.memory_used(); }
+  Answer think(const Question& question, const Limits& limits, Control& control) override {
+    const int pieces = count(std::get<Board>(question.position).occupied());
+    const int most_pieces = question.ignores_proofs      ? 0
+                            : question.leaves_own_tables ? pieces - 1
+                                                         : store_.max_pieces();
+    const auto searching = set_memory_aside();
+    return searches_.think(traits_with_tables(most_pieces), question, limits, control);
+  }
 
   void forget_searches() override {
-    search_.forget();
+    Base::forget_searches();
     store_.set_aside(0);
   }
 
  private:
   using Traits = search::CheckersTraits<V>;
+  using Base = NetworkBackend<Traits, TablesBackend>;
+  using Base::searches_;
+  using Base::store_;
+
+  Traits traits() override { return traits_with_tables(store_.max_pieces()); }
+
+  Traits traits_with_tables(int pieces) {
+    return {{pieces ? &store_.tables() : nullptr, pieces}, this->weights()};
+  }
 
   // All that the search may take while this lives, and afterwards what it did take.
   std::shared_ptr<void> set_memory_aside() {
-    store_.set_aside(search_bytes_);
-    return {nullptr, [this](void*) { store_.set_aside(search_.memory_used()); }};
-  }
-
-  Answer prove_with_tables(int pieces, const Board& board, const Limits& limits, Control& control) {
-    const Traits traits({&store_.tables(), pieces});
-    return answer_of(search_.solve(traits, board, limits, threads_for(limits, threads_), control),
-                     numbering());
+    store_.set_aside(this->settings_.memory / 2);
+    return {nullptr, [this](void*) { store_.set_aside(searches_.memory_used()); }};
   }
 
   // WDL tables tell which moves keep a win, but not which get on with it. So the search must find
   // its way to smaller tables, and failing that orders the moves that keep the win.
   Answer prove_with_progress(const Board& board, const Limits& limits, Control& control) {
     const int pieces = count(board.occupied());
-    const Answer found = prove_with_tables(pieces - 1, board, limits, control);
+    const Answer found = searches_.prove(traits_with_tables(pieces - 1), board, limits, control);
     if (found.outcome) return found;
-    Answer kept = prove_with_tables(pieces, board, {.nodes = 0}, control);
+    Answer kept = searches_.prove(traits_with_tables(pieces), board, {.nodes = 0}, control);
     if (!kept.outcome) return found;
     std::ranges::stable_partition(
         kept.best_moves, [&](Action move) { return std::ranges::count(found.best_moves, move); });
@@ -108,10 +113,6 @@ class CheckersBackend final : public TablesBackend {
     kept.nodes = found.nodes;
     return kept;
   }
-
-  const int threads_;
-  const std::size_t search_bytes_;
-  search::ProofSearch<Traits> search_;
 };
 
 }  // namespace

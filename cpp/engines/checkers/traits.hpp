@@ -1,8 +1,10 @@
 // The three kinds of checkers, as the proof search sees them.
 #pragma once
 
+#include "draughts/checkers.hpp"
 #include "engines/board_traits.hpp"
-#include "engines/checkers/evaluation.hpp"
+#include "engines/network/evaluator.hpp"
+#include "support/random.hpp"
 #include "tablebase/probe/prober.hpp"
 
 namespace gamechest::search {
@@ -31,14 +33,48 @@ template <class V>
 struct CheckersTraits : BoardTraits<Checkers<V>> {
   using Rules = Checkers<V>;
 
-  explicit CheckersTraits(TableReader reader) : tables(reader) {}
+  static constexpr bool kHasTactics = true;
+  static constexpr int kQuietPlyLimit = Rules::kQuietPlyLimit;
+  static constexpr std::string_view kNetwork = V::kNetwork;
+  static constexpr int kPhases = 8;
+
+  CheckersTraits(TableReader reader, std::shared_ptr<const Network> network)
+      : tables(reader), evaluator(std::move(network)) {}
 
   TableReader tables;
+  Evaluator evaluator;
 
-  static int evaluate(const Board& board) { return CheckersEvaluation<V>::of(board); }
+  // Each phase has weights of its own: four by the number of pieces, without kings and with.
+  static int phase(const Board& board) {
+    const int pieces = count(board.occupied()), all = 2 * count(V::kStart);
+    if (!board.kings) return (pieces > 10) + (pieces > all * 5 / 8 - 1) + (pieces > all * 3 / 4);
+    return 4 + (pieces > 6) + (pieces > 9) + (pieces > 13);
+  }
 
-  // A side with no pieces is worth a closer look too.
-  static bool is_quiet(const Board& board) { return board.own && !Rules::jumpers(board); }
+  int evaluate(const Board& board) { return evaluator.evaluate(board, phase(board)); }
+
+  // A side that has no move is worth a closer look too.
+  static bool is_quiet(const Board& board) {
+    const auto [a, b, c, d] = Rules::steppers(board);
+    return (a | b | c | d) && !Rules::jumpers(board);
+  }
+
+  static bool is_threatened(const Board& board) {
+    return Rules::jumpers({board.other, board.own, board.kings, !board.turn});
+  }
+
+  static void shots(const Board& board, BoardMoves& moves) {
+    Rules::generate(board, moves);
+    int kept = 0;
+    for (const BoardMove& move : moves) {
+      if (is_shot(Rules::after(board, move))) moves[kept++] = move;
+    }
+    moves.shorten(kept);
+  }
+
+  static bool makes_progress(const Board& board, const BoardMove& move) {
+    return Rules::makes_progress(board, move);
+  }
 
   Bounds bounds(const Board& board) const {
     if (!tables.may_hold(board) || !board.own) return {};
@@ -47,9 +83,17 @@ struct CheckersTraits : BoardTraits<Checkers<V>> {
   }
 
   std::optional<int> table_distance(const Board& board) const {
-    if (V::kSideAheadWins || !tables.may_hold(board)) return std::nullopt;
-    const auto value = tables.prober().value(board);
+    const auto value = V::kSideAheadWins ? std::nullopt : table_value(board);
     return value && value->plies >= 0 ? std::optional(value->plies) : std::nullopt;
+  }
+
+  // These three are for self-play.
+  static void vary(SplitMix64&) {}
+  static double cut_off_value(const Board& board) {
+    return 0.9 * int(Rules::endless_outcome(board));
+  }
+  std::optional<TableValue> table_value(const Board& board) const {
+    return tables.may_hold(board) ? tables.prober().value(board) : std::nullopt;
   }
 
   static bool is_reversible(const Board& board, const BoardMove& move) {
@@ -63,12 +107,18 @@ struct CheckersTraits : BoardTraits<Checkers<V>> {
 
   static bool has_long_wins(const Board& board) { return count(board.occupied()) <= 10; }
 
-  // On a full board a look-up near the leaves seldom pays for its wait.
-  static int table_depth(const Board& board) {
-    return has_long_wins(board) ? 1 : count(board.occupied()) <= 12 ? 2 : 3;
-  }
-
   static int draw_effort(const Board& board) { return count(board.occupied()) <= 12 ? 50 : 5; }
+
+ private:
+  // Whether the opponent, who is to move, must capture, and every way of doing so gives one back.
+  static bool is_shot(const Board& offered) {
+    if (!Rules::jumpers(offered)) return false;
+    BoardMoves captures;
+    Rules::generate(offered, captures);
+    return std::ranges::all_of(captures, [&](const BoardMove& capture) {
+      return Rules::jumpers(Rules::after(offered, capture));
+    });
+  }
 };
 
 }  // namespace gamechest::search

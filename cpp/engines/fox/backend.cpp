@@ -12,7 +12,7 @@ namespace {
 
 class FoxBackend final : public DraughtsBackend {
  public:
-  FoxBackend() : DraughtsBackend(FoxAndGeese{}) {}
+  using DraughtsBackend::DraughtsBackend;
 
   std::optional<TableValue> probe(const Position& position) override {
     return is_built_ ? std::optional(table_->value(std::get<Board>(position))) : std::nullopt;
@@ -62,8 +62,9 @@ class FoxBackend final : public DraughtsBackend {
 
 }  // namespace
 
-std::unique_ptr<Backend> fox_backend(const DraughtsRules& rules, const Settings&) {
-  return std::holds_alternative<FoxAndGeese>(rules) ? std::make_unique<FoxBackend>() : nullptr;
+std::unique_ptr<Backend> fox_backend(const DraughtsRules& rules, const Settings& settings) {
+  return std::holds_alternative<FoxAndGeese>(rules) ? std::make_unique<FoxBackend>(rules, settings)
+                                                    : nullptr;
 }
 
 }  // namespace gamechest

@@ -8,7 +8,7 @@ namespace {
 constexpr int kPlacings = 32 * 31 * 30 * 29 / 24;
 constexpr std::uint8_t kFoxIsCornered = 0, kFoxHasWon = 255, kMiddle = 128;
 
-using Bytes = std::array<std::uint8_t, 32>;
+using SquareBytes = std::array<std::uint8_t, 32>;
 
 // Counts the placings that are smaller as numbers. A goose's move always gives a larger one.
 int rank_of(std::uint32_t numbered_geese) {
@@ -22,8 +22,8 @@ int rank_of(std::uint32_t numbered_geese) {
 }
 
 // 255 at each square of the set, and 0 elsewhere.
-constexpr Bytes as_bytes(Bitboard set) {
-  Bytes bytes{};
+constexpr SquareBytes as_bytes(Bitboard set) {
+  SquareBytes bytes{};
   for (; set; set &= set - 1) bytes[lowest_bit(set)] = 255;
   return bytes;
 }
@@ -46,7 +46,7 @@ FoxTable::FoxTable() : entries_(new Entry[kPlacings]) {
 }
 
 void FoxTable::settle(std::uint32_t numbered_geese) {
-  static constexpr Bytes kThrough = as_bytes(FoxAndGeese::kTopRow);
+  static constexpr SquareBytes kThrough = as_bytes(FoxAndGeese::kTopRow);
   const Bitboard geese = from_numbered(numbered_geese);
 
   // Where the fox stands in a goose's way, the next placing holds kFoxHasWon, which is no choice.
@@ -68,7 +68,7 @@ void FoxTable::settle(std::uint32_t numbered_geese) {
   std::ranges::copy(geese_turn, std::ranges::copy(geese_turn, twice.begin()).out);
   Scores fox_turn{};
   for_each_direction([&]<Direction D> {
-    static constexpr Bytes kOnBoard = as_bytes(kCanStep<D>);
+    static constexpr SquareBytes kOnBoard = as_bytes(kCanStep<D>);
     for (int fox = 0; fox < 32; ++fox) {
       fox_turn[fox] =
           std::max<std::uint8_t>(fox_turn[fox], twice[fox + kRotation[D]] & kOnBoard[fox]);

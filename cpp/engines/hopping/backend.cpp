@@ -1,34 +1,28 @@
 // The hopping games, which have no tables since nothing is ever captured.
 #include "engines/backends.hpp"
-#include "engines/draughts_backend.hpp"
 #include "engines/hopping/traits.hpp"
-#include "engines/searching.hpp"
-#include "search/proof_search.hpp"
+#include "engines/network_backend.hpp"
 
 namespace gamechest {
 namespace {
 
 template <class V>
-class HoppingBackend final : public DraughtsBackend {
+class HoppingBackend final : public NetworkBackend<search::HoppingTraits<V>, DraughtsBackend> {
  public:
   HoppingBackend(const Hopping<V>& game, const Settings& settings)
-      : DraughtsBackend(game), game_(game), threads_(settings.threads), search_(settings.memory) {}
+      : HoppingBackend::NetworkBackend(game, settings, settings.memory) {}
 
   Answer prove(const Position& position, const Limits& limits, Control& control) override {
-    return answer_of(search_.solve(Traits(game_), std::get<Board>(position), limits,
-                                   threads_for(limits, threads_), control),
-                     numbering());
+    return this->searches_.prove(traits(), position, limits, control);
   }
 
-  std::size_t search_memory() const override { return search_.memory_used(); }
-  void forget_searches() override { search_.forget(); }
+  // Only a proof search looks for blockades, so this one races even where a draw could be proven.
+  Answer think(const Question& question, const Limits& limits, Control& control) override {
+    return this->searches_.think(traits(), question, limits, control);
+  }
 
  private:
-  using Traits = search::HoppingTraits<V>;
-
-  const Hopping<V> game_;
-  const int threads_;
-  search::ProofSearch<Traits> search_;
+  search::HoppingTraits<V> traits() override { return {this->game_, this->weights()}; }
 };
 
 }  // namespace

@@ -4,7 +4,6 @@
 #include <array>
 
 #include "draughts/hopping.hpp"
-#include "draughts/square_sets.hpp"
 
 namespace gamechest::search {
 namespace {
@@ -21,6 +20,10 @@ constexpr auto kChoose = [] {
   }
   return ways;
 }();
+
+constexpr Bitboard neighbours(Bitboard set) {
+  return step<kDownLeft>(set) | step<kDownRight>(set) | step<kUpLeft>(set) | step<kUpRight>(set);
+}
 
 int rank_of(Bitboard men) {
   int rank = 0;

@@ -2,11 +2,14 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <memory>
 
 #include "draughts/hopping.hpp"
 #include "engines/board_traits.hpp"
 #include "engines/hopping/blockade.hpp"
+#include "engines/network/evaluator.hpp"
+#include "support/random.hpp"
 
 namespace gamechest::search {
 
@@ -14,7 +17,15 @@ template <class V>
 struct HoppingTraits : BoardTraits<Hopping<V>> {
   using Rules = Hopping<V>;
 
-  explicit HoppingTraits(Rules rules) { this->game = rules; }
+  static constexpr std::string_view kNetwork = V::kId;
+  static constexpr int kPhases = 2;
+
+  HoppingTraits(Rules rules, std::shared_ptr<const Network> network)
+      : evaluator(std::move(network)) {
+    this->game = rules;
+  }
+
+  Evaluator evaluator;
 
   bool study(const Board& root, std::int64_t nodes_so_far) {
     if (this->game.full_goal) return false;
@@ -32,13 +43,21 @@ struct HoppingTraits : BoardTraits<Hopping<V>> {
             (*blockades_)[!board.turn].holds(board.other) ? Outcome::kDraw : Outcome::kWin};
   }
 
-  int evaluate(const Board& board) const {
-    const int lead =
-        kTempo + way_to_go(!board.turn, board.other) - way_to_go(board.turn, board.own);
-    // A lead means little while a man who may never leave stands in the leader's goal.
-    const Bitboard squatters =
-        lead > 0 ? board.other & Rules::goal(board.turn) : board.own & Rules::goal(!board.turn);
-    return squatters && !this->game.full_goal ? lead / 4 : lead;
+  // The two ways to finish have weights of their own.
+  int phase(const Board&) const { return this->game.full_goal; }
+
+  int evaluate(const Board& board) { return evaluator.evaluate(board, phase(board)); }
+
+  bool is_quiet(const Board& board) const { return !this->game.race_is_over(board); }
+
+  void vary(SplitMix64& random) { this->game.full_goal = random.below(2); }
+  static std::optional<TableValue> table_value(const Board&) { return std::nullopt; }
+
+  // In training, a game that is cut off goes in part to the side that is ahead in the race. If it
+  // were a draw, both sides would learn to leave a man at home, and nothing more.
+  static double cut_off_value(const Board& board) {
+    const int lead = way_to_go(!board.turn, board.other) - way_to_go(board.turn, board.own);
+    return 0.6 * std::tanh(lead / 100.0);
   }
 
   static int priority(const Board& board, const BoardMove& move) {
@@ -48,8 +67,6 @@ struct HoppingTraits : BoardTraits<Hopping<V>> {
 
  private:
   using Blockades = std::array<Blockade, 2>;
-
-  static constexpr int kTempo = 10;
 
   // What a man on each square has still to do. It grows faster than the distance, since a man left
   // behind has nothing to hop over, and it is least at the back of the goal.

@@ -5,7 +5,6 @@
 #include "engines/mnk/traits.hpp"
 #include "engines/searching.hpp"
 #include "mnk/tactics.hpp"
-#include "search/proof_search.hpp"
 
 namespace gamechest {
 namespace {
@@ -30,16 +29,31 @@ class MnkBackend : public Backend {
   const Mnk rules_;
 };
 
+// See `Searches`.
+struct DuelCoding {
+  const Mnk* rules;
+
+  static MnkDuel::State state_of(const Position& position) {
+    return MnkDuel::state_of(std::get<MnkBoard>(position));
+  }
+  MnkMove move_of(Action action) const { return rules->move_of(action); }
+  Action action_of(MnkMove move) const { return rules->action_of(move); }
+};
+
 class DuelBackend final : public MnkBackend {
  public:
   DuelBackend(const Mnk& rules, const Settings& settings)
       : MnkBackend(rules),
-        threads_(settings.threads),
         line_bytes_(std::min(settings.memory, kLineBytes)),
-        search_(settings.memory) {}
+        searches_({&rules_}, settings.memory, settings.threads) {}
 
   Answer prove(const Position& position, const Limits& limits, Control& control) override {
-    return solve(search_, position, limits, threads_for(limits, threads_), control);
+    return searches_.prove(Traits(rules_), position, limits, control);
+  }
+
+  bool can_think() const override { return true; }
+  Answer think(const Question& question, const Limits& limits, Control& control) override {
+    return searches_.think(Traits(rules_), question, limits, control);
   }
 
   // A proof needs only one drawing move.
@@ -52,11 +66,11 @@ class DuelBackend final : public MnkBackend {
     std::map<Traits::Key, bool> draws;  // Mirror images share a key.
     for (const Action move : moves(position)) {
       const Position next = after(position, move);
-      const auto [known, is_new] = draws.try_emplace(traits.key(state_of(next)));
-      if (is_new) known->second = traits.bounds(state_of(next)).most == Outcome::kDraw;
+      const auto [known, is_new] = draws.try_emplace(traits.key(DuelCoding::state_of(next)));
+      if (is_new) known->second = traits.bounds(DuelCoding::state_of(next)).most == Outcome::kDraw;
       if (is_new && !known->second && nodes_left > 0) {
         Control control;
-        const Answer reply = solve(search_, next, {.nodes = nodes_left}, 1, control);
+        const Answer reply = prove(next, {.nodes = nodes_left}, control);
         nodes_left -= *reply.nodes;
         *answer.nodes += *reply.nodes;
         known->second = reply.outcome == Outcome::kDraw;
@@ -69,47 +83,36 @@ class DuelBackend final : public MnkBackend {
 
   // A drawn line goes on to the end of the game, for as long as each move is proven.
   std::vector<Action> sequel(const Position& start) override {
-    // A line may be read while another thread is using `search_`.
-    Search search(line_bytes_);
+    // A line may be read while another thread is using `searches_`.
+    Searches<Traits, DuelCoding> searches({&rules_}, line_bytes_, 1);
     Control control;
     std::vector<Action> line;
     for (Position position = start; is_placing(std::get<MnkBoard>(position));) {
-      const Answer found = solve(search, position, {.nodes = kNodesForLineStep}, 1, control);
+      const Answer found =
+          searches.prove(Traits(rules_), position, {.nodes = kNodesForLineStep}, control);
       if (found.outcome != Outcome::kDraw) break;
       for (const Action move : found.line) position = after(position, line.emplace_back(move));
     }
     return line;
   }
 
-  std::size_t search_memory() const override { return search_.memory_used(); }
-  void forget_searches() override { search_.forget(); }
+  std::size_t search_memory() const override { return searches_.memory_used(); }
+  void forget_searches() override { searches_.forget(); }
 
  private:
   using Traits = search::MnkTraits;
-  using Search = search::ProofSearch<Traits>;
 
   static constexpr std::int64_t kNodesForOtherDraws = 100'000;
   static constexpr double kSecondsForOtherDraws = 0.2;
   static constexpr std::int64_t kNodesForLineStep = 1'000'000;
   static constexpr std::size_t kLineBytes = 32'000'000;
 
-  static MnkDuel::State state_of(const Position& position) {
-    return MnkDuel::state_of(std::get<MnkBoard>(position));
-  }
-
   bool is_placing(const MnkBoard& board) const {
     return !rules_.is_over(board) && rules_.is_placing(board.marks[board.turn]);
   }
 
-  Answer solve(Search& search, const Position& position, const Limits& limits, int threads,
-               Control& control) const {
-    return answer_of(search.solve(Traits(rules_), state_of(position), limits, threads, control),
-                     [&](MnkMove move) { return rules_.action_of(move); });
-  }
-
-  const int threads_;
   const std::size_t line_bytes_;
-  Search search_;
+  Searches<Traits, DuelCoding> searches_;
 };
 
 // With three or four players, only a win on the next move is proven.

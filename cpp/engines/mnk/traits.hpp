@@ -24,6 +24,7 @@ class MnkTraits : public SearchDefaults<MnkDuel> {
 
   bool is_finite(const State&) const { return game.is_finite(); }
   bool is_reversible(const State& state, Move) const { return !game.rules.is_placing(state.own); }
+  bool makes_progress(const State& state, Move move) const { return !is_reversible(state, move); }
   static int slot(const State&, Move move) { return move.from * 65 + move.to; }
 
  private:

@@ -25,8 +25,17 @@ class Settings:
     most_disk: int
     most_narrow_moves: int
     def __init__(
-        self, cache: bytes, threads: int, memory: int, table_pieces: int, machine_memory: int, /
+        self,
+        cache: bytes,
+        threads: int,
+        memory: int,
+        table_pieces: int,
+        machine_memory: int,
+        networks: bytes,
+        /,
     ) -> None: ...
+
+class Analysis: ...
 
 class Engine:
     def __init__(self, example: Position, settings: Settings, /) -> None: ...
@@ -34,6 +43,19 @@ class Engine:
     def analyse(
         self, position: Position, limits: Limits, progress: Progress, /
     ) -> list[Answer]: ...
+    def play(
+        self, position: Position, past: list[Position], limits: Limits, progress: Progress, /
+    ) -> Answer: ...
+    def analysis(
+        self,
+        position: Position,
+        past: list[Position],
+        moves: list[Move],
+        lines: int,
+        limits: Limits,
+        /,
+    ) -> Analysis: ...
+    def deepen(self, analysis: Analysis, progress: Progress, /) -> list[Answer]: ...
     def probe(self, position: Position, /) -> tuple[int, _Number] | None: ...
     def recall(self, position: Position, /) -> Answer | None: ...
     def recall_moves(self, position: Position, /) -> list[Answer] | None: ...

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from gamechest.core.checks import quoted, whole_number
 
 DEFAULT_SEARCH_SECONDS = 10.0
+MOST_DEPTH = 120
 
 
 class Limits(NamedTuple):
@@ -16,6 +17,7 @@ class Limits(NamedTuple):
 
     deadline: float | None = None
     nodes: int | None = None
+    depth: int | None = None
 
     def seconds_left(self) -> float | None:
         """The time until the deadline, or `None` if there is no deadline."""
@@ -31,9 +33,11 @@ class Limits(NamedTuple):
 _NO_LIMITS = Limits()
 
 
-def limits_from_now(time_limit: float | None, node_limit: int | None) -> Limits:
+def limits_from_now(
+    time_limit: float | None, node_limit: int | None, depth: int | None = None
+) -> Limits:
     """Check a call's limits and start its clock."""
-    if time_limit is None and node_limit is None:
+    if time_limit is None and node_limit is None and depth is None:
         return _NO_LIMITS
     deadline = None
     if time_limit is not None:
@@ -41,4 +45,6 @@ def limits_from_now(time_limit: float | None, node_limit: int | None) -> Limits:
             raise ValueError(f"time_limit must be 0 or more seconds, not {quoted(time_limit)}")
         deadline = time.monotonic() + float(min(time_limit, 10**9))
     nodes = None if node_limit is None else min(whole_number("node_limit", node_limit, 0), 2**62)
-    return Limits(deadline, nodes)
+    return Limits(
+        deadline, nodes, None if depth is None else whole_number("depth", depth, 1, MOST_DEPTH)
+    )

@@ -50,6 +50,12 @@ class Match:
         """The moves and chance outcomes so far, oldest first."""
         return list(self._moves)
 
+    def _recent_positions(self) -> list[Position]:
+        """The positions before this one that could come again, oldest first."""
+        if self.game.quiet_ply_limit is None:
+            return self._positions[:-1]
+        return self._positions[-1 - self._quiet_plies[-1] : -1]
+
     @property
     def stall(self) -> str | None:
         """Why the match has stopped although its position is unfinished, or `None`."""

@@ -17,6 +17,7 @@ DEFAULT_MEMORY = 10**9
 LEAST_MEMORY = 10**6
 MOST_THREADS = 1024
 MOST_TABLE_PIECES = 8
+_NETWORKS = Path(__file__).parents[1] / "networks"
 _SIZE = re.compile(r"\s*(\d{1,15}(?:\.\d+)?)\s*(?:([kmgt])(i?))?b?\s*", re.IGNORECASE)
 
 
@@ -28,6 +29,7 @@ class Resources(NamedTuple):
     memory: int
     table_pieces: int
     progress: bool | ProgressCallback | None
+    networks: Path
 
 
 def cache_folder(cache: str | os.PathLike[str] | None) -> Path:
@@ -86,4 +88,5 @@ def checked_resources(
         memory_bytes(memory),
         whole_number("table_pieces", table_pieces, 0, MOST_TABLE_PIECES),
         progress,
+        Path(os.environ.get("GAMECHEST_NETWORKS") or _NETWORKS).absolute(),
     )

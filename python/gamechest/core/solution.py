@@ -42,7 +42,8 @@ class Outcome(_Word):
 class Solution:
     """The value of a position and its best play. A field that `status` can't support is `None`.
 
-    `evaluation` is a search's opinion for the side to move, where nothing was proven.
+    Where nothing was proven, `evaluation` is a search's estimate in pieces for the side to move,
+    and `depth` is how many plies it looked ahead.
     """
 
     _repr_html_: ClassVar[Callable[[Solution], str]]
@@ -52,6 +53,7 @@ class Solution:
         "_line",
         "_win_chances",
         "best_moves",
+        "depth",
         "distance",
         "error",
         "evaluation",
@@ -78,6 +80,7 @@ class Solution:
         error: float | None = None,
         evaluation: float | None = None,
         nodes: int | None = None,
+        depth: int | None = None,
     ) -> None:
         self.position = position
         self.status = status
@@ -93,6 +96,7 @@ class Solution:
         self.error = 0.0 if error is None and status is Status.PROVEN else error
         self.evaluation = evaluation
         self.nodes = nodes
+        self.depth = depth
 
     @property
     def best_move(self) -> Move | None:
@@ -135,11 +139,17 @@ class Solution:
             "error": self.error,
             "evaluation": self.evaluation,
             "nodes": self.nodes,
+            "depth": self.depth,
         }
 
     def __getstate__(self) -> tuple[None, dict[str, Any]]:
         # The solver that would work out the line stays behind.
         return None, {name: getattr(self, name) for name in self.__slots__} | {"_line": self.line}
+
+    def __setstate__(self, state: tuple[None, dict[str, Any]]) -> None:
+        # A pickle may be older than a field.
+        for name in self.__slots__:
+            setattr(self, name, state[1].get(name))
 
     def __repr__(self) -> str:
         fields = {

@@ -19,8 +19,10 @@ _REMEDIES = {"damaged": "It will be rebuilt when it is needed.", "unsaved": "The
 
 def settings_of(resources: Resources) -> Settings:
     """The resources as the core takes them."""
-    cache, threads, memory, table_pieces, _ = resources
-    return Settings(os.fsencode(cache), threads, memory, table_pieces, usable_memory())
+    cache, threads, memory, table_pieces, _, networks = resources
+    return Settings(
+        os.fsencode(cache), threads, memory, table_pieces, usable_memory(), bytes(networks)
+    )
 
 
 def open_engine(game: Game, resources: Resources, table_cache: TableCache | None = None) -> Engine:

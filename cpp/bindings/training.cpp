@@ -1,0 +1,45 @@
+// What the trainer needs of the core: self-play, and the shape of the network.
+#include "bindings/engine.hpp"
+#include "engines/network/network.hpp"
+
+namespace gamechest::bindings {
+namespace {
+
+// The bytes of an array of `Sample`.
+py::bytes self_play(BoundEngine& engine, const std::string& networks, std::int64_t samples,
+                    int nodes, double lambda, std::uint64_t seed, py::handle progress) {
+  if (samples < 0 || nodes < 1) throw py::value_error("the samples and nodes must be positive");
+  const std::vector<Sample> made = watched(progress, [&](Control& control) {
+    return engine.self_play({samples, nodes, lambda, seed, networks}, control);
+  });
+  return {reinterpret_cast<const char*>(made.data()), made.size() * sizeof(Sample)};
+}
+
+// The phase and the score of each position.
+py::list evaluate(BoundEngine& engine, const py::list& objects) {
+  std::vector<Position> positions;
+  for (const py::handle object : objects) positions.push_back(engine.position_of(object));
+  py::list pairs;
+  for (const auto [phase, score] : engine.evaluate(positions))
+    pairs.append(py::make_tuple(phase, score));
+  return pairs;
+}
+
+void bind_training(py::module_& module) {
+  module.def("self_play", &self_play);
+  module.def("network_of", [](BoundEngine& engine) {
+    const auto [id, phases] = engine.network();
+    return py::make_tuple(id, phases);
+  });
+  module.def("evaluate", &evaluate);
+  module.attr("VERSION") = kNetworkVersion;
+  module.attr("SHAPE") = py::make_tuple(kInputs, kWidth, kFirstUnits, kSecondUnits);
+  py::list curve;
+  for (const auto [weight, scale] : kValueCurve) curve.append(py::make_tuple(weight, scale));
+  module.attr("VALUE_CURVE") = curve;
+}
+
+const Submodule training_module("training", bind_training);
+
+}  // namespace
+}  // namespace gamechest::bindings

@@ -1,0 +1,20 @@
+from gamechest._core.engine import Engine
+from gamechest.core.position import Position
+from gamechest.core.progress import Progress
+
+VERSION: int
+SHAPE: tuple[int, int, int, int]
+VALUE_CURVE: list[tuple[float, float]]
+
+def self_play(
+    engine: Engine,
+    networks: bytes,
+    samples: int,
+    nodes: int,
+    lambda_: float,
+    seed: int,
+    progress: Progress,
+    /,
+) -> bytes: ...
+def network_of(engine: Engine, /) -> tuple[str, int]: ...
+def evaluate(engine: Engine, positions: list[Position], /) -> list[tuple[int, int]]: ...

@@ -1,0 +1,117 @@
+"""The learned evaluations: their files, and their scores against a plain reading of those files."""
+
+import random
+import shutil
+import struct
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import gamechest as gc
+from gamechest._core import training
+from gamechest.tables.native import open_engine
+from network_inputs import BIT_OF_SQUARE
+
+FOLDER = Path(gc.__file__).parent / "networks"
+GAMES = ["checkers", "help-yourself", "corner-checkers", "hoppity-scoot", "shifting-pyramids"]
+HEADER = struct.Struct("<8sI24sIII")
+START = "B:W21-32:B1-12"
+
+
+def phases_in(path):
+    """As docs/playing.md gives the format."""
+    width = HEADER.unpack_from(path.read_bytes())[3]
+    phase = [
+        ("input", "<i2", (128, width)),
+        ("input_bias", "<i2", width),
+        ("first", "i1", (width // 8, 16, 4)),
+        ("first_bias", "<i4", 16),
+        ("second", "<i2", (16, 32, 2)),
+        ("second_bias", "<i4", 32),
+        ("output", "<i4", 32),
+        ("linear", "<i4", 128),
+        ("output_bias", "<i4", 16),
+    ]
+    return np.fromfile(path, phase, offset=HEADER.size)
+
+
+def inputs_of(position):
+    for square, piece in position.pieces.items():
+        bit = BIT_OF_SQUARE[square if position.side_to_move == 0 else 33 - square]
+        yield 64 * piece.king + 32 * (piece.seat != position.side_to_move) + bit
+
+
+def plain_score(phase, position):
+    w = {name: phase[name].astype(np.int64) for name in phase.dtype.names}
+    inputs = list(inputs_of(position))
+    a, b, c, d = np.split(np.clip(w["input"][inputs].sum(0) + w["input_bias"], 0, 255), 4)
+    products = np.stack([a * b >> 9, c * d >> 9], 1).reshape(-1, 4)
+    first = np.clip(np.einsum("gk,guk->u", products, w["first"]) + w["first_bias"] >> 3, 0, 1024)
+    pairs = np.stack([first, first**2 >> 10], 1)
+    second = np.clip(np.einsum("uk,uvk->v", pairs, w["second"]) + w["second_bias"] >> 10, 0, 1024)
+    return int((second @ w["output"] + w["linear"][inputs].sum() + w["output_bias"][0]) / 16384)
+
+
+def engine_of(game):
+    return open_engine(game, gc.Solver(table_pieces=0).resources)
+
+
+@pytest.mark.parametrize("game_id", GAMES)
+def test_every_instruction_set_gives_the_plain_score(game_id, instruction_set):
+    game, rng = gc.load(game_id), random.Random(1)
+    phases, positions = phases_in(FOLDER / f"{game_id}.nnue"), []
+    while len(positions) < 300:
+        match = gc.Match(game, max_plies=100)
+        while not match.is_over:
+            positions.append(match.position)
+            match.play(rng.choice(match.position.moves()))
+    # One call, so that each position's sums are updated from an earlier one's.
+    scored = training.evaluate(engine_of(game), positions)
+    assert len({score for _, score in scored}) > 10
+    for position, (phase, score) in zip(positions, scored, strict=True):
+        assert score == plain_score(phases[phase], position), position
+
+
+def test_the_weights_take_4_mb_at_most():
+    files = list(FOLDER.iterdir())
+    assert sorted(path.stem for path in files) == sorted(GAMES)
+    assert sum(path.stat().st_size for path in files) <= 4_000_000
+
+
+@pytest.mark.parametrize("lead", [-2, -1, 0, 1, 2])
+def test_an_evaluation_is_in_pieces(lead):
+    text = f"B:W{21 + max(lead, 0)}-32:B1-{12 + min(lead, 0)}"
+    *_, ((_, solution),) = gc.Solver(table_pieces=0).analysis(text, depth=8)
+    assert solution.evaluation == pytest.approx(lead, abs=0.2 + 0.25 * abs(lead))
+
+
+def flipped(data, at):
+    return data[:at] + bytes([data[at] ^ 1]) + data[at + 1 :]
+
+
+@pytest.mark.parametrize(
+    ("damage", "words"),
+    [
+        (None, "can't be opened"),
+        (lambda data: b"", "is not a file of weights"),
+        (lambda data: b"version https://git-lfs" * 9, "is not a file of weights"),
+        (lambda data: data[:-1], "is cut short"),
+        (lambda data: data + b"\n", "has bytes after its end"),
+        (lambda data: flipped(data, 5000), "its checksum is wrong"),
+        (lambda data: flipped(data, 8), "another version"),
+        (lambda data: (FOLDER / "help-yourself.nnue").read_bytes(), "belongs to another game"),
+    ],
+)
+def test_missing_or_damaged_weights_are_a_clear_error(tmp_path, monkeypatch, damage, words):
+    path = tmp_path / "checkers.nnue"
+    if damage:
+        path.write_bytes(damage((FOLDER / path.name).read_bytes()))
+    monkeypatch.setenv("GAMECHEST_NETWORKS", str(tmp_path))
+    solver = gc.Solver()
+    for call in (solver.solve, solver.analyse, solver.play, lambda at: list(solver.analysis(at))):
+        with pytest.raises(ValueError, match=f"checkers.nnue .*{words}"):
+            call(START)
+    assert solver.solve("W:WK19,K23:B12,K28").distance == 61
+    shutil.copy(FOLDER / path.name, path)
+    assert solver.play(START, depth=1)

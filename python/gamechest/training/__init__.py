@@ -1,0 +1,1 @@
+"""Training the learned evaluations: `python -m gamechest.training --help`."""

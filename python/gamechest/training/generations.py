@@ -1,0 +1,139 @@
+"""Self-play and fitting in turns. Each step is saved, so a stopped run goes on from there."""
+
+from __future__ import annotations
+
+import io
+import json
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gamechest._core import training
+from gamechest.core.game import Game
+from gamechest.core.resources import Resources
+from gamechest.tables.native import open_engine, watching
+from gamechest.training.fitting import SAMPLE, fit, loss_on
+from gamechest.training.weights import Layers, file_bytes, initial_weights, merged
+
+_LEAST_STEPS = 200
+_RAMP_GENERATIONS = 8
+_LAMBDA_FALL = 0.015
+_LEAST_LAMBDA = 0.8
+
+
+class Recipe(NamedTuple):
+    """All that decides a run's result, but for its length."""
+
+    seed: int
+    samples: int
+    nodes: int
+    passes: float
+    batch: int
+    rate: float
+    table_pieces: int
+
+
+class Report(NamedTuple):
+    """How one generation went. The losses are on its own samples, before and after fitting."""
+
+    generation: int
+    samples: int
+    loss_before: float
+    loss_after: float
+    playing_seconds: float
+    fitting_seconds: float
+
+
+class Run:
+    """One game's training, kept in a folder with a subfolder for each generation."""
+
+    def __init__(self, game: Game, folder: Path, recipe: Recipe, resources: Resources) -> None:
+        self._game, self._folder, self._recipe = game, folder, recipe
+        self._resources = resources
+        self._engine = open_engine(game, self._resources)
+        self._id, self._phases = training.network_of(self._engine)
+        described = json.dumps({"game": game.id, **recipe._asdict()}).encode()
+        path = folder / "recipe.json"
+        if path.exists() and path.read_bytes() != described:
+            raise ValueError(f"{folder} holds a run with other settings: {path.read_text()}")
+        _save(path, described)
+        if not self._weights_path(0).exists():
+            self._save_weights(0, initial_weights(self._phases, recipe.seed))
+
+    def network_path(self, generation: int) -> Path:
+        """Where a generation's `.nnue` file is."""
+        return self._folder / f"{generation:03}" / f"{self._id}.nnue"
+
+    def train(self, generations: int) -> Iterator[Report]:
+        """Make each generation that is not there yet."""
+        for generation in range(1, generations + 1):
+            if not self._weights_path(generation).exists():
+                yield self._make(generation)
+
+    def _make(self, generation: int) -> Report:
+        recipe, began = self._recipe, time.monotonic()
+        seed = int(np.random.SeedSequence([recipe.seed, generation]).generate_state(1)[0])
+        if not self._samples_path(generation).exists():
+            self._play(generation, seed)
+        played = time.monotonic()
+        # The labels of weaker generations are dropped: only the later two thirds are kept.
+        window = [
+            np.load(self._samples_path(each), mmap_mode="r")
+            for each in range(generation // 3 + 1, generation + 1)
+        ]
+        steps = max(int(recipe.passes * sum(map(len, window)) / recipe.batch), _LEAST_STEPS)
+        before = self._load_weights(generation - 1)
+        after = fit(before, window, steps=steps, batch=recipe.batch, rate=recipe.rate, seed=seed)
+        self._save_weights(generation, after)
+        losses = loss_on(before, window[-1]), loss_on(after, window[-1])
+        return Report(
+            generation, len(window[-1]), *losses, played - began, time.monotonic() - played
+        )
+
+    def _play(self, generation: int, seed: int) -> None:
+        # The first generations know little, so they get fewer and quicker games, and their labels
+        # come more from how the games ended than from their searches.
+        share = min(generation / _RAMP_GENERATIONS, 1)
+        samples, nodes = self._recipe.samples * share, self._recipe.nodes * share
+        lambda_ = max(1 - _LAMBDA_FALL * generation, _LEAST_LAMBDA)
+        networks = bytes(self.network_path(generation - 1).parent)
+        with watching(self._engine, self._resources) as progress:
+            order = (networks, int(samples), int(nodes) + 1, lambda_, seed)
+            made = training.self_play(self._engine, *order, progress)
+        rows: NDArray[Any] = np.frombuffer(made, SAMPLE)
+        buffer = io.BytesIO()
+        np.save(buffer, rows[np.argsort(rows["phase"].astype(np.int8), kind="stable")])
+        _save(self._samples_path(generation), buffer.getvalue())
+
+    def _samples_path(self, generation: int) -> Path:
+        return self.network_path(generation).with_name("samples.npy")
+
+    def _weights_path(self, generation: int) -> Path:
+        return self.network_path(generation).with_name("weights.npz")
+
+    def _save_weights(self, generation: int, weights: dict[str, Layers]) -> None:
+        _save(self.network_path(generation), file_bytes(self._id, merged(weights)))
+        buffer = io.BytesIO()
+        named = {f"{part}.{name}": each for part in weights for name, each in weights[part].items()}
+        np.savez(buffer, **named)
+        _save(self._weights_path(generation), buffer.getvalue())
+
+    def _load_weights(self, generation: int) -> dict[str, Layers]:
+        weights: dict[str, Layers] = {"shared": {}, "own": {}}
+        with np.load(self._weights_path(generation)) as arrays:
+            for key, array in arrays.items():
+                part, name = key.split(".")
+                weights[part][name] = array
+        return weights
+
+
+def _save(path: Path, data: bytes) -> None:
+    """The file appears whole or not at all."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    unfinished = path.with_suffix(".part")
+    unfinished.write_bytes(data)
+    unfinished.replace(path)

@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 import argparse
+import json
+import textwrap
+import time
+from collections.abc import Sequence
 
 from gamechest.cli import common
 from gamechest.cli.descriptions import describe_position
-from gamechest.cli.terminal import columns
+from gamechest.cli.terminal import columns, width
 from gamechest.core.position import CHANCE, Move, Position
 from gamechest.core.solution import Solution
 from gamechest.render.text import counted, seat_name
@@ -14,16 +18,25 @@ from gamechest.render.text import counted, seat_name
 HELP = "Value every legal move, best first."
 
 _PLIES_SHOWN = 5
+_LIVE_LINES = 3
+_LIVE_ROW = "{:>5}  {:>6}  {:>11}  {:>7}  {:>9}  {}"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     common.add_position_arguments(parser)
+    parser.add_argument("--live", action="store_true", help="show the best lines as they deepen")
+    parser.add_argument("--lines", type=int, metavar="N", help="with --live: how many (default: 3)")
+    parser.add_argument("--depth", type=int, metavar="N", help="with --live: stop at N plies")
     common.add_json_option(parser)
     common.add_solver_options(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     position = common.load_position(args)
+    if args.live:
+        return _run_live(position, args)
+    if args.lines is not None or args.depth is not None:
+        raise ValueError("--lines and --depth go with --live")
     ranking = common.make_solver(args).analyse(position, **common.limits(args))
     if args.json:
         common.print_json([{"move": str(move)} | each.to_dict() for move, each in ranking])
@@ -32,6 +45,45 @@ def run(args: argparse.Namespace) -> int:
     if ranking:
         print(f"\n{ranking_table(position, ranking)}")
     return 0
+
+
+def _run_live(position: Position, args: argparse.Namespace) -> int:
+    """A row for each line at each depth, or with `--json` an object on a line for each depth."""
+    steps = common.make_solver(args, progress=False).analysis(
+        position,
+        lines=_LIVE_LINES if args.lines is None else args.lines,
+        depth=args.depth,
+        **common.limits(args),
+    )
+    if not args.json:
+        print(describe_position(position))
+    began, seat, shown = time.monotonic(), max(position.turn or 0, 0), 0
+    for shown, ranking in enumerate(steps, 1):
+        seconds = time.monotonic() - began
+        if args.json:
+            lines = [{"move": str(move)} | each.to_dict() for move, each in ranking]
+            print(json.dumps({"seconds": seconds, "lines": lines}), flush=True)
+            continue
+        if shown == 1:
+            side = f"For {seat_name(position.game, seat)}"
+            print("\n" + _LIVE_ROW.format("Depth", "Time", "Nodes", "Nodes/s", side, "Line"))
+        depth = max(solution.depth or 0 for _, solution in ranking)
+        nodes = ranking[0][1].nodes
+        work = (f"{nodes:,}", f"{nodes / max(seconds, 1e-6) / 1e6:.1f} M") if nodes else ("", "")
+        figures: tuple[str, ...] = (str(depth or ""), f"{seconds:.2f}", *work)
+        for _, solution in ranking:
+            row = _LIVE_ROW.format(*figures, _value(solution, seat), "")
+            print(row + _fitted(solution.line, width() - len(row)), flush=True)
+            figures = ("",) * len(figures)
+    if not (shown or args.json or position.is_over):
+        print("\nThe limits ran out before any move was searched.")
+    return 0
+
+
+def _fitted(line: Sequence[Move], room: int) -> str:
+    return textwrap.shorten(
+        " ".join(map(str, line)), max(room - 1, 30), placeholder=" ...", break_on_hyphens=False
+    )
 
 
 def ranking_table(position: Position, ranking: list[tuple[Move, Solution]]) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import random
 import sys
+from collections import deque
 from collections.abc import Callable
 from typing import Any
 
@@ -16,7 +17,7 @@ from gamechest.core.capabilities import NamesRoller, capability
 from gamechest.core.match import Match
 from gamechest.core.position import CHANCE, Move, Position
 from gamechest.core.rules_game import RulesPosition
-from gamechest.core.solution import Outcome
+from gamechest.core.solution import Outcome, Solution
 from gamechest.render.text import result_text, seat_name, verdict
 from gamechest.solvers.solver import Solver
 
@@ -101,9 +102,7 @@ class Dialogue:
         moves = position.moves()
         if len(moves) > 1 and self.sitting.seats[position.turn or 0] != RANDOM:
             sys.stdout.flush()
-            solution = self._solver.solve(position, **self._limits)
-            # Only the solver's own first choice is sure to finish a won game.
-            moves = solution.best_moves[: 1 if solution.outcome is Outcome.WIN else None] or moves
+            return self._solver.play(self.match, **self._limits)
         return random.Random(self._seed()).choice(moves)
 
     def _make(self, move: Move) -> None:
@@ -174,9 +173,20 @@ class Dialogue:
         return move is not None
 
     def _hint(self) -> None:
-        solution = self._solver.solve(self.match.position, **self._limits)
+        solution = self._advice()
         advice = "" if solution.best_move is None else f"play {solution.best_move}. "
         print(f"Hint: {advice}{verdict(solution)}.")
+
+    def _advice(self) -> Solution:
+        position = self.match.position
+        steps = () if position.turn == CHANCE else self._solver.analysis(self.match, **self._limits)
+        for (_, solution), *_ in deque(steps, maxlen=1):
+            # A search for a move doesn't look for a win's distance.
+            if solution.outcome in (None, Outcome.DRAW) or solution.distance is not None:
+                return solution
+            exact = self._solver.solve(position, **self._limits)
+            return solution if exact.distance is None else exact
+        return self._solver.solve(position, **self._limits)
 
     def _analyse(self) -> None:
         position = self.match.position

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from gamechest.core.game import Game
-from gamechest.core.limits import Limits
+from gamechest.core.limits import Limits, limits_from_now
 from gamechest.core.position import Move, Position
 from gamechest.core.resources import Resources
 from gamechest.core.solution import Outcome, Solution
@@ -19,9 +20,9 @@ if TYPE_CHECKING:
 class Engine(ABC):
     """Solves one game for one `Solver`, and keeps what it learns.
 
-    `Solver` calls `solve` and `analyse` from one thread at a time. `probe`, `recall`,
-    `recall_moves`, `look_up` that doesn't build, `step_aside` and a solution's `line` may be called
-    from any thread at any time.
+    `Solver` calls `solve`, `analyse`, `play` and `analysis` from one thread at a time. `probe`,
+    `recall`, `recall_moves`, `look_up` that doesn't build, `step_aside` and a solution's `line` may
+    be called from any thread at any time.
     """
 
     def __init__(self, game: Game, resources: Resources) -> None:
@@ -35,6 +36,22 @@ class Engine(ABC):
     @abstractmethod
     def analyse(self, position: Position, limits: Limits) -> list[tuple[Move, Solution]]:
         """Every legal move, best first, each valued for the side that makes it."""
+
+    def play(self, position: Position, past: list[Position], limits: Limits) -> Solution:
+        """A solution whose `best_move` is the one to play. `past` is what could be repeated."""
+        timed = limits if limits.deadline or limits.nodes is not None else limits_from_now(1, None)
+        return self.solve(position, timed)
+
+    def analysis(
+        self,
+        position: Position,
+        past: list[Position],
+        moves: list[Move],
+        lines: int,
+        limits: Limits,
+    ) -> Iterator[list[tuple[Move, Solution]]]:
+        """The best `lines` of the `moves`, each time the search deepens. Work is done in `next`."""
+        yield [pair for pair in self.analyse(position, limits) if pair[0] in moves][:lines]
 
     def probe(self, position: Position) -> tuple[Outcome, int | None] | None:
         """The outcome and distance, if tables that are already built hold them."""

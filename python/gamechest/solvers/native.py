@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -38,6 +39,26 @@ class NativeEngine(Engine):
     def analyse(self, position: Position, limits: Limits) -> list[tuple[Move, Solution]]:
         with watching(self._native, self.resources) as progress:
             return self._ranking(position, self._native.analyse(position, limits, progress))
+
+    def play(self, position: Position, past: list[Position], limits: Limits) -> Solution:
+        with watching(self._native, self.resources) as progress:
+            return self._solution(position, self._native.play(position, past, limits, progress))
+
+    def analysis(
+        self,
+        position: Position,
+        past: list[Position],
+        moves: list[Move],
+        lines: int,
+        limits: Limits,
+    ) -> Iterator[list[tuple[Move, Solution]]]:
+        search = self._native.analysis(position, past, moves, lines, limits)
+        while True:
+            with watching(self._native, self.resources) as progress:
+                answers = self._native.deepen(search, progress)
+            if not answers:
+                return
+            yield self._ranking(position, answers)
 
     def probe(self, position: Position) -> tuple[Outcome, int | None] | None:
         if (found := self._native.probe(position)) is None:
@@ -80,7 +101,7 @@ class NativeEngine(Engine):
         return [(solution.best_move, solution) for solution in solutions]
 
     def _solution(self, position: Position, answer: Answer) -> Solution:
-        number, method, sign, distance, score, _, nodes, best_moves, line, from_tables = answer
+        number, method, sign, distance, score, depth, nodes, best_moves, line, from_tables = answer
         status = _STATUSES[number]
         if sign is not None:
             whole = partial(self._whole_line, position, line, from_tables)
@@ -99,6 +120,7 @@ class NativeEngine(Engine):
             win_chances=_shares(position, line) if is_proven else None,
             evaluation=None if score is None else score / _SCORE_OF_A_PIECE,
             nodes=nodes,
+            depth=depth,
         )
 
     def _whole_line(

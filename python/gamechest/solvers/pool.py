@@ -31,7 +31,7 @@ class EnginePool:
     """Safe to share between threads, and to use in a forked child."""
 
     def __init__(self, resources: Resources) -> None:
-        self._resources = resources
+        self.resources = resources
         self._engines: dict[Game, Engine] = {}
         self._last_used: Engine | None = None
         self._last_worker: Engine | None = None
@@ -95,11 +95,11 @@ class EnginePool:
             from gamechest.solvers.native import NativeEngine
 
             if self._table_cache is None:
-                self._table_cache, self._reserved = TableCache(self._resources.memory), 0
-            return NativeEngine(game, self._resources, self._table_cache)
+                self._table_cache, self._reserved = TableCache(self.resources.memory), 0
+            return NativeEngine(game, self.resources, self._table_cache)
         from gamechest.solvers.odds.engine import OddsEngine
 
-        return OddsEngine(game, self._resources)
+        return OddsEngine(game, self.resources)
 
     def _make_room_for(self, engine: Engine) -> None:
         if self._has_changed_game or self._last_worker not in (engine, None):
@@ -111,7 +111,7 @@ class EnginePool:
         self._reserve(0)
 
     def _reserve(self, size: int) -> None:
-        size = min(size, int(self._resources.memory * _MOST_MEMORY_KEPT_FROM_TABLES))
+        size = min(size, int(self.resources.memory * _MOST_MEMORY_KEPT_FROM_TABLES))
         if self._table_cache is not None and size != self._reserved:
             self._table_cache.reserve(size - self._reserved)
             self._reserved = size

@@ -3,22 +3,28 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from gamechest.core.arguments import as_position
+from gamechest.core.checks import quoted, whole_number
+from gamechest.core.errors import IllegalMoveError
 from gamechest.core.game import Game
 from gamechest.core.limits import Limits, limits_from_now
-from gamechest.core.position import Move, Position
+from gamechest.core.match import Match
+from gamechest.core.position import CHANCE, Move, Position
 from gamechest.core.progress import ProgressCallback
 from gamechest.core.registry import as_game
-from gamechest.core.resources import checked_resources
+from gamechest.core.resources import Resources, checked_resources
 from gamechest.core.solution import Outcome, Solution, Status
+from gamechest.solvers.engine import Engine
 from gamechest.solvers.pool import EnginePool
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
+
+_Step = list[tuple[Move, Solution]]
 
 _BUSY = "the time ran out while another thread used this solver"
 
@@ -43,9 +49,17 @@ class Solver:
         table_pieces: int = 6,
         progress: bool | ProgressCallback | None = None,
     ) -> None:
-        self.resources = checked_resources(cache, threads, memory, table_pieces, progress)
-        pool = EnginePool(self.resources)
-        self._engine, self._turn_to_work = pool.engine, pool.turn_to_work
+        self._pool = EnginePool(checked_resources(cache, threads, memory, table_pieces, progress))
+        self._engine, self._turn_to_work = self._pool.engine, self._pool.turn_to_work
+
+    @property
+    def resources(self) -> Resources:
+        """What the solver may use. A change holds for the games that it has not met yet."""
+        return self._pool.resources
+
+    @resources.setter
+    def resources(self, resources: Resources) -> None:
+        self._pool.resources = resources
 
     def solve(
         self,
@@ -87,6 +101,46 @@ class Solver:
                 return [(move, unknown) for move in position.moves()]
             return engine.analyse(position, limits)
 
+    def play(
+        self,
+        at: Position | Match | str,
+        *,
+        time_limit: float | None = None,
+        node_limit: int | None = None,
+        depth: int | None = None,
+    ) -> Move:
+        """The move to play, within the limits or else within a second.
+
+        It reads the tables that are built, but builds none and tries for no proof. Given a `Match`,
+        it sees repetitions and quiet plies. Raises `IllegalMoveError` if no seat is to move.
+        """
+        return self._choice(at, limits_from_now(time_limit, node_limit, depth)).best_move
+
+    def analysis(
+        self,
+        at: Position | Match | str,
+        *,
+        lines: int = 1,
+        moves: Iterable[Move | str] | None = None,
+        time_limit: float | None = None,
+        node_limit: int | None = None,
+        depth: int | None = None,
+    ) -> Iterator[list[tuple[Move, Solution]]]:
+        """Each time the search deepens, the best `lines` of the `moves`, as `analyse` gives them.
+
+        It ends at the limits, or else after ten seconds, and sooner once every line is proven.
+        The search runs only while the next item is awaited, so leaving the loop stops it.
+        """
+        limits = limits_from_now(time_limit, node_limit, depth)
+        position, past = _situation(at)
+        lines = whole_number("lines", lines, 1, 2**31 - 1)
+        if isinstance(moves, str):
+            raise TypeError(f"moves is a list of moves, such as [{quoted(moves)}]")
+        chosen = list(position.moves() if moves is None else map(position.parse_move, moves))
+        engine = self._engine(position.game)
+        steps = engine.analysis(position, past, chosen, lines, limits)
+        return self._taking_turns(engine, limits, steps) if chosen else iter(())
+
     def probe(self, position: Position | str) -> tuple[Outcome, int | None] | None:
         """`(outcome, distance)` from tables already built, else `None`. Never builds."""
         position = as_position(position)
@@ -113,6 +167,40 @@ class Solver:
         # Only building has to wait for another thread's work.
         with self._turn_to_work(engine, Limits()) as granted:
             return look_up_many(engine, queries, granted)[0]
+
+    def _choice(self, at: Position | Match | str, limits: Limits) -> Solution:
+        """`play`'s move, with whatever was found out in choosing it."""
+        position, past = _situation(at)
+        if position.is_over or (isinstance(at, Match) and at.is_over):
+            raise IllegalMoveError("there is no move to play: the game is over")
+        if position.turn == CHANCE:
+            raise IllegalMoveError("there is no move to play: a roll comes next")
+        moves = position.moves()
+        if len(moves) == 1:
+            return Solution(position, Status.UNKNOWN, "the only move", best_moves=moves)
+        engine = self._engine(position.game)
+        with self._turn_to_work(engine, limits) as granted:
+            chosen = engine.play(position, past, limits) if granted else engine.recall(position)
+        if chosen is None or not chosen.best_moves:
+            return Solution(position, Status.UNKNOWN, "the limits ran out", best_moves=moves[:1])
+        return chosen
+
+    def _taking_turns(
+        self, engine: Engine, limits: Limits, steps: Iterator[_Step]
+    ) -> Iterator[_Step]:
+        """Others may use the solver between one step and the next."""
+        while True:
+            with self._turn_to_work(engine, limits) as granted:
+                step = next(steps, None) if granted else None
+            if step is None:
+                return
+            yield step
+
+
+def _situation(at: Position | Match | str) -> tuple[Position, list[Position]]:
+    if isinstance(at, Match):
+        return at.position, at._recent_positions()
+    return as_position(at), []
 
 
 _shared: dict[str | None, Solver] = {}

@@ -1,6 +1,7 @@
 """Looking at table files from outside, as docs/tables.md describes them."""
 
 import hashlib
+import os
 import struct
 import subprocess
 import sys
@@ -9,6 +10,9 @@ from pathlib import Path
 
 GAME_ID = slice(12, 36)
 DIRECTORY_START = 56
+
+# AddressSanitizer's allocator may be locked in a forked child and hoards memory, and QEMU can't run it.
+UNDER_ASAN = "asan" in os.environ.get("LD_PRELOAD", "")
 
 
 def files_in(cache):

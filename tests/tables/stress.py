@@ -1,6 +1,6 @@
 """Mixes threads, forks, cancellation and damaged files on one solver, and checks every answer.
 
-    python tests/tables/stress.py NEW_FOLDER SEED STEPS
+    python tests/tables/stress.py NEW_FOLDER SEED STEPS [no-forks]
 
 The seed fixes what each thread does, though not how the threads interleave. Answers are held to
 those of a second solver, which was asked beforehand, on one thread, with files of its own. It is a
@@ -58,7 +58,8 @@ def random_ending(game, rng):
 
 
 class Stress:
-    def __init__(self, folder, seed):
+    def __init__(self, folder, seed, forks):
+        self.forks = forks
         rng, calm = random.Random(seed), gc.Solver(cache=folder / "calm", threads=1)
         self.cache = folder / "stressed"
         self.solver = gc.Solver(self.cache, 2, "24 MB", TABLE_PIECES, cancel_if_asked)
@@ -159,7 +160,7 @@ class Stress:
     def run(self, seed, steps):
         rng = random.Random(seed)
         actions = [self.ask, self.damage_a_file, self.fork, self.cancel_a_search]
-        for action in rng.choices(actions, [12, 5, 1, 1], k=steps):
+        for action in rng.choices(actions, [12, 5, self.forks, 1], k=steps):
             action(rng)
 
 
@@ -177,12 +178,12 @@ def count_warning(message, category, *where):
     events["warnings"] += 1
 
 
-def main(folder, seed, steps):
+def main(folder, seed, steps, forks):
     faulthandler.enable()
     warnings.simplefilter("ignore", DeprecationWarning)  # About forking while threads run.
     warnings.simplefilter("always", gc.TableWarning)
     warnings.showwarning = count_warning
-    stress = Stress(folder, seed)
+    stress = Stress(folder, seed, forks)
     with ThreadPoolExecutor(THREADS) as pool:
         list(pool.map(stress.run, [f"{seed} {n}" for n in range(THREADS)], [steps] * THREADS))
     for event, count in sorted(events.items()):
@@ -190,4 +191,4 @@ def main(folder, seed, steps):
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3]))
+    main(Path(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3]), "no-forks" not in sys.argv[4:])

@@ -11,11 +11,14 @@ from contextlib import contextmanager
 import pytest
 
 import gamechest as gc
-from table_files import start_python
+from table_files import UNDER_ASAN, start_python
 
 FIRST_POSITION = "W:WK19,K23:B12,K28"
 OPENING = "B:W21-32:B1-12"
 HANG = 120  # Seconds. Only a guard: nothing here takes a tenth of it.
+
+
+forks_from_threads = pytest.mark.skipif(UNDER_ASAN, reason="the child could hang in malloc")
 
 
 def output_of(code, *arguments):
@@ -92,6 +95,7 @@ print(os.wait()[1])
 """
 
 
+@forks_from_threads
 @pytest.mark.parametrize("work", ["search", "build", "luck"])
 def test_a_child_forked_during_long_work_can_use_the_solver(work, tmp_path):
     assert output_of(FORK, work, tmp_path) == (0, "61 proven estimated 0 draw\n0\n", "")
@@ -111,6 +115,7 @@ else:
     assert output_of(code, tmp_path / "cache") == (0, "('win', 61)\n", "")
 
 
+@forks_from_threads
 def test_a_child_forked_by_a_progress_function_is_told_that_the_work_is_gone():
     code = f"""
 import os, gamechest as gc
@@ -197,7 +202,8 @@ def test_a_progress_function_may_call_its_solver():
 
 
 @pytest.mark.skipif(
-    platform.machine() != "x86_64" or not shutil.which("qemu-x86_64"), reason="needs qemu-user"
+    UNDER_ASAN or platform.machine() != "x86_64" or not shutil.which("qemu-x86_64"),
+    reason="needs qemu-user",
 )
 @pytest.mark.parametrize(("processor", "said"), [("qemu64", "POPCNT"), ("qemu64,+popcnt", "1469")])
 def test_an_old_processor_runs_or_is_told_why_not(processor, said):

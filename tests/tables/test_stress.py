@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from table_files import UNDER_ASAN
+
 STRESS = Path(__file__).with_name("stress.py")
 
 
@@ -14,9 +16,9 @@ STRESS = Path(__file__).with_name("stress.py")
     [(1, 60), *(pytest.param(seed, 600, marks=pytest.mark.slow) for seed in range(2, 6))],
 )
 def test_every_answer_is_right_under_stress(seed, steps, tmp_path):
-    command = [sys.executable, STRESS, tmp_path, str(seed), str(steps)]
+    command = [sys.executable, STRESS, tmp_path, str(seed), str(steps), *["no-forks"] * UNDER_ASAN]
     run = subprocess.run(command, capture_output=True, text=True, timeout=60 + 2 * steps)
     assert (run.returncode, run.stderr) == (0, "")
     counts = dict(line.split() for line in run.stdout.splitlines())
-    for event in ("answers", "forks", "cancelled", "damaged", "warnings"):
+    for event in ("answers", "cancelled", "damaged", "warnings", *["forks"] * (not UNDER_ASAN)):
         assert int(counts.get(event, 0)) > 0, event

@@ -11,7 +11,7 @@ from pathlib import Path
 GAME_ID = slice(12, 36)
 DIRECTORY_START = 56
 
-# AddressSanitizer's allocator may be locked in a forked child and hoards memory, and QEMU can't run it.
+# AddressSanitizer's allocator may be locked in a forked child, and QEMU can't run it.
 UNDER_ASAN = "asan" in os.environ.get("LD_PRELOAD", "")
 
 

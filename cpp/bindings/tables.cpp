@@ -74,6 +74,12 @@ py::bytes build_slice(BoundEngine& engine, Metric metric, std::uint64_t number) 
   return "";
 }
 
+std::size_t slice_memory(BoundEngine& engine, Metric metric, std::uint64_t number) {
+  TableStore& store = store_of(engine);
+  return memory_to_solve(store.tables().tablebase(metric).rules(),
+                         slices_numbered(store, {number})[0], false);
+}
+
 py::list summary(BoundEngine& engine, Metric metric, int pieces, py::handle progress) {
   TableStore& store = store_of(engine);
   checked_pieces(pieces);
@@ -118,6 +124,7 @@ void bind_tables(py::module_& module) {
   module.def("plan", &plan);
   module.def("build", &build);
   module.def("build_slice", &build_slice);
+  module.def("slice_memory", &slice_memory);
   module.def("summary", &summary);
   module.def("verify", &verify);
   module.def("folder", [](BoundEngine& engine, Metric metric) {

@@ -49,19 +49,15 @@ class Builder {
 
     for (const SliceId slice : alone) {
       if (too_large(slice)) std::ranges::generate(scratch_, [] { return Buffer(); });
-      const auto reservation =
-          tablebase_.cache().reserved_in_turn(working_memory(slice), workers_.control);
+      const auto reservation = tablebase_.cache().reserved(working_memory(slice));
       solve(slice, workers_.threads, scratch_[0]);
       if (too_large(slice)) scratch_[0] = Buffer();
     }
-    if (!together.empty()) {
-      std::size_t most = 0;
-      for (const SliceId slice : together) most = std::max(most, working_memory(slice));
-      const auto reservation =
-          tablebase_.cache().reserved_in_turn(most * threads, workers_.control);
-      parallel_for(together.size(), workers_.threads,
-                   [&](std::size_t at, int worker) { solve(together[at], 1, scratch_[worker]); });
-    }
+    std::size_t most = 0;
+    for (const SliceId slice : together) most = std::max(most, working_memory(slice));
+    const auto reservation = tablebase_.cache().reserved(most * threads);
+    parallel_for(together.size(), workers_.threads,
+                 [&](std::size_t at, int worker) { solve(together[at], 1, scratch_[worker]); });
 
     for (const SliceId slice : wave) retire_after(slice);
   }

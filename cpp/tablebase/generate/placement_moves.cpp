@@ -21,7 +21,7 @@ Jump first_jump(const PlacementIndex& index, Placement placement, int from, Hop 
 
 void list_rows_read(PlacementMoves& moves) {
   for (std::size_t top = 0; top < moves.placements.size(); top += kStripWidth) {
-    std::vector<RowsRead>& reads = moves.rows_read.items;
+    auto& reads = moves.rows_read.items;
     const std::size_t first_read = reads.size();
     const std::size_t bottom = std::min(top + kStripWidth, moves.placements.size());
     for (auto step = moves.steps.first[top]; step < moves.steps.first[bottom]; ++step) {

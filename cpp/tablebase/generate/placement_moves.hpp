@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "support/buffer_allocator.hpp"
 #include "tablebase/generate/retrograde_kernel.hpp"
 
 namespace gamechest {
@@ -11,7 +12,7 @@ namespace gamechest {
 template <class Item>
 struct Lists {
   std::vector<std::uint32_t> first{0};
-  std::vector<Item> items;
+  std::vector<Item, BufferAllocator<Item>> items;
 
   void close_list() { first.push_back(std::uint32_t(items.size())); }
 };

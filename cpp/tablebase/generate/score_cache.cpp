@@ -26,7 +26,7 @@ SharedScores ScoreCache::find(CacheKey key) {
 
 SharedScores ScoreCache::find_or_make(CacheKey key, const Control& control,
                                       const std::function<SharedScores()>& make) {
-  for (std::unique_lock lock(mutex_);; changed_.wait_for(lock, kStopInterval)) {
+  for (std::unique_lock lock(mutex_);; made_.wait_for(lock, kStopInterval)) {
     if (SharedScores scores = touch(key)) return scores;
     if (being_made_.insert(key).second) break;
     control.throw_if_stopped();
@@ -34,7 +34,7 @@ SharedScores ScoreCache::find_or_make(CacheKey key, const Control& control,
   const std::shared_ptr<void> on_exit(nullptr, [&](void*) {
     const std::lock_guard lock(mutex_);
     being_made_.erase(key);
-    changed_.notify_all();
+    made_.notify_all();
   });
   SharedScores scores = make();
   insert(key, scores);
@@ -75,24 +75,6 @@ void ScoreCache::reserve(std::ptrdiff_t bytes) {
 std::shared_ptr<void> ScoreCache::reserved(std::size_t bytes) {
   reserve(std::ptrdiff_t(bytes));
   return {nullptr, [this, bytes](void*) { reserve(-std::ptrdiff_t(bytes)); }};
-}
-
-std::shared_ptr<void> ScoreCache::reserved_in_turn(std::size_t bytes, const Control& control) {
-  {
-    std::unique_lock lock(mutex_);
-    while (reserved_for_solving_ > 0 && reserved_for_solving_ + bytes > memory_ / 2) {
-      control.throw_if_stopped();
-      changed_.wait_for(lock, kStopInterval);
-    }
-    reserved_for_solving_ += bytes;
-  }
-  reserve(std::ptrdiff_t(bytes));
-  return {nullptr, [this, bytes](void*) {
-            reserve(-std::ptrdiff_t(bytes));
-            const std::lock_guard lock(mutex_);
-            reserved_for_solving_ -= bytes;
-            changed_.notify_all();
-          }};
 }
 
 bool ScoreCache::has_room_for(std::size_t bytes) {

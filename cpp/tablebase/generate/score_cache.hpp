@@ -47,10 +47,6 @@ class ScoreCache {
   // Holds a reservation while it lives.
   [[nodiscard]] std::shared_ptr<void> reserved(std::size_t bytes);
 
-  // The same for solving slices. Builds on other threads may hold such reservations too, so it
-  // first waits until they all fit in half of the memory, or until it is the only one.
-  [[nodiscard]] std::shared_ptr<void> reserved_in_turn(std::size_t bytes, const Control& control);
-
   bool has_room_for(std::size_t bytes);
 
   // Drops all that belongs to one owner.
@@ -68,14 +64,13 @@ class ScoreCache {
   void shrink_to(std::size_t bytes);
 
   std::mutex mutex_;
-  std::condition_variable changed_;
+  std::condition_variable made_;
   Entries oldest_first_;
   std::map<CacheKey, Entries::iterator> entries_;
   std::set<CacheKey> being_made_;
   const std::size_t memory_;
   std::size_t budget_;
   std::size_t reserved_ = 0;
-  std::size_t reserved_for_solving_ = 0;
   std::size_t bytes_ = 0;
   std::atomic<std::uint64_t> epoch_{1};
 };

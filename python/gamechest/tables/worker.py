@@ -42,7 +42,7 @@ def build_slice(job: Job, number: int) -> bool:
         look_again(job.marker.parent)
         if not job.marker.exists():
             return False
-    with kept.engine_for(job) as engine:
+    with kept.engine_for(job, number) as engine:
         folder, missing = Path(os.fsdecode(tables.folder(engine, job.metric))), b""
 
         def is_built() -> bool:
@@ -59,28 +59,39 @@ class _KeptEngine:
     """The one engine that all of a worker's threads use, so that they share its `memory`."""
 
     def __init__(self) -> None:
-        self._lock = threading.Lock()
+        self._lock = threading.Condition()
         self._job: Job | None = None
         self._engine: Engine | None = None
+        self._memory = 0
         self._tasks = 0
+        self._memory_in_use = 0
         self._idle_timer: threading.Timer | None = None
 
     @contextmanager
-    def engine_for(self, job: Job) -> Iterator[Engine]:
+    def engine_for(self, job: Job, number: int) -> Iterator[Engine]:
+        """Wait until there is room to solve the slice.
+
+        As on one machine, slices are solved side by side only while they fit in half the memory.
+        """
         with self._lock:
             if self._engine is None or self._job != job:
                 self._engine = None  # Freed first, so that it doesn't count as memory in use.
-                memory = min(job.resources.memory, _room_in_dask_worker())
-                self._engine = open_engine(job.game, job.resources._replace(memory=memory))
+                self._memory = min(job.resources.memory, _room_in_dask_worker())
+                self._engine = open_engine(job.game, job.resources._replace(memory=self._memory))
                 self._job = job
-            engine = self._engine
+            engine, room = self._engine, self._memory // 2
+            needed = tables.slice_memory(engine, job.metric, number)
+            self._lock.wait_for(lambda: not self._tasks or self._memory_in_use + needed <= room)
             self._tasks += 1
+            self._memory_in_use += needed
             self._stop_timer()
         try:
             yield engine
         finally:
             with self._lock:
                 self._tasks -= 1
+                self._memory_in_use -= needed
+                self._lock.notify_all()
                 if self._tasks == 0:
                     self._idle_timer = threading.Timer(IDLE_SECONDS, self.release)
                     self._idle_timer.daemon = True

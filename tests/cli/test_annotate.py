@@ -84,3 +84,22 @@ def test_an_oversized_record_costs_no_other(source):
     first, marked, _ = gc.pdn.read(source.with_name("games.annotated.pdn"))
     assert (status, "record 1 is left out" in err, marked.annotations) == (0, True, {1: ["??"]})
     assert (first.tags["Event"], "line 1 of the input" in first.comments[0][0]) == ("Huge", True)
+
+
+@pytest.mark.parametrize(
+    ("games", "rounds"), [("2", "2"), ("4, 1-2", "124"), ("3-", "345"), ("2 - 3,3", "23")]
+)
+def test_games_picks_records(tmp_path, games, rounds):
+    record = record_with("loss")[1]
+    (path := tmp_path / "a.pdn").write_text("".join(f'[Round "{n}"]\n{record}' for n in "12345"))
+    mistakes = json_output("annotate", path, "--games", games)["mistakes"]
+    assert "".join(str(each["record"]) for each in mistakes) == rounds
+    assert (
+        "".join(each.tags["Round"] for each in gc.pdn.read(tmp_path / "a.annotated.pdn")) == rounds
+    )
+
+
+@pytest.mark.parametrize("games", ["0", "2-1", "x", "", "1,3", "3-"])
+def test_games_that_are_not_there(source, games):
+    status, _, err = run("annotate", source, "--games", games)
+    assert (status, "--games" in err, list(source.parent.iterdir())) == (2, True, [source])

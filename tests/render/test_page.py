@@ -106,3 +106,26 @@ def test_an_annotated_file_has_its_games_and_variations_and_its_text_stays_text(
     page.click(".variation button >> nth=0")
     page.keyboard.press("End")
     assert page.locator("#board .piece.black").count() == 0
+
+
+def test_the_graph_the_flip_and_the_heading(visit, tmp_path):
+    (tmp_path / "games.pdn").write_text(
+        f'[FEN "{FIRST_POSITION}"]\n1... 19-16 12x19 23x16 *\n[Event "Open"]\n11-15 23-19 *'
+    )
+    output("annotate", tmp_path / "games.pdn", "--html", tmp_path / "games.html")
+    page = visit(tmp_path / "games.html")
+    assert "3 judged by proof, 0 unjudged" in page.inner_text("header")
+    assert page.locator("#graph .sure").count() == 1
+    assert page.get_attribute("#graph .proven", "d").count("L") == 3
+    page.click("#graph rect >> nth=2")
+    assert squares_on(page) == [19, 23, 28]
+    assert "12x19" in page.inner_text("#moves [aria-current]")
+    king = page.locator('#board [data-square="28"]')
+    before = king.bounding_box()
+    page.click("#flip")
+    assert king.bounding_box()["y"] < before["y"] - 100
+    page.keyboard.press("f")
+    assert king.bounding_box() == before
+    page.keyboard.press("n")
+    assert "2 unjudged" in page.inner_text("header")
+    assert page.get_attribute("#graph .band", "d") == ""

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from gamechest.annotate.annotated import AnnotatedRecord
 from gamechest.annotate.page import Chapter
 from gamechest.core.checks import listed
 from gamechest.core.solution import Solution
-from gamechest.records.record import Line, Record
+from gamechest.records.record import Line
 from gamechest.render.text import basis, counted, seat_table, verdict
 
 _UNKNOWN = ("", "?", "*")
@@ -21,7 +22,7 @@ def solution_chapter(solution: Solution) -> Chapter:
     return Chapter(verdict(solution), facts, line, seat_table(solution))
 
 
-def record_chapter(record: Record, number: int, mistakes: int) -> Chapter:
+def record_chapter(record: AnnotatedRecord, number: int) -> Chapter:
     """The players, the event and the moves."""
 
     def known(*names: str) -> list[str]:
@@ -31,7 +32,20 @@ def record_chapter(record: Record, number: int, mistakes: int) -> Chapter:
     players = known("Black", "White") or known("P1", "P2")
     occasion = known("Event", "Site", "Date")
     title = " v ".join(players) or (occasion.pop(0) if occasion else "Game")
-    facts = [", ".join([*occasion, *known("Result")]), f"{counted(mistakes, 'mistake')} proven"]
+    facts = [", ".join([*occasion, *known("Result")]), _findings(record)]
     facts += [f"Error at {error}" for error in record.errors]
     first_ply = 2 * (record.first_number - 1)
-    return Chapter(f"{number}. {title}", [fact for fact in facts if fact], record, [], first_ply)
+    facts = [fact for fact in facts if fact]
+    marks = {mistake.ply: mistake.proven for mistake in record.mistakes}
+    return Chapter(f"{number}. {title}", facts, record, [], first_ply, record.values, marks)
+
+
+def _findings(record: AnnotatedRecord) -> str:
+    proven = sum(mistake.proven for mistake in record.mistakes)
+    found = f"{counted(proven, 'mistake')} proven"
+    judged = [f"{record.settled:,} judged by proof", f"{record.unjudged:,} unjudged"]
+    if record.estimated:
+        found += f", {len(record.mistakes) - proven:,} likely"
+        judged.insert(1, f"{record.estimated:,} by estimate")
+    moves = record.settled + record.estimated + record.unjudged
+    return f"{found}. {counted(moves, 'move')}: {', '.join(judged)}."

@@ -4,24 +4,37 @@ const { parts, chapters } = JSON.parse(byId("data").textContent);
 const [BACK, FORWARD, CAPTION, PICTURE] = [0, 1, 2, 3];
 let steps = [];
 let current = 0;
+let flipped = false;
 
 function show(number) {
   const step = steps[number];
   current = number;
-  byId("board").innerHTML = step ? step[PICTURE].map((part) => parts[part]).join("\n") : "";
+  byId("board").innerHTML = step ? step[PICTURE + flipped].map((part) => parts[part]).join("\n") : "";
   byId("caption").textContent = step ? step[CAPTION] : "";
   for (const [id, way] of [["first", BACK], ["back", BACK], ["forward", FORWARD], ["last", FORWARD]]) {
     byId(id).setAttribute("aria-disabled", neighbour(number, way) === null);
   }
   const list = byId("moves");
-  list.querySelector("[aria-current]")?.removeAttribute("aria-current");
-  const button = list.querySelector(`[data-step="${number}"]`);
-  button?.setAttribute("aria-current", "step");
+  const button = markCurrent(list, number);
+  markCurrent(byId("graph"), number);
   // Only the list scrolls, so that on a phone the board stays in view.
   const top = button ? button.offsetTop : 0;
   if (top < list.scrollTop || top + 40 > list.scrollTop + list.clientHeight) {
     list.scrollTop = top - list.clientHeight / 2;
   }
+}
+
+function markCurrent(area, number) {
+  area.querySelector("[aria-current]")?.removeAttribute("aria-current");
+  const element = area.querySelector(`[data-step="${number}"]`);
+  element?.setAttribute("aria-current", "step");
+  return element;
+}
+
+function flip() {
+  flipped = !flipped;
+  byId("flip").setAttribute("aria-pressed", flipped);
+  show(current);
 }
 
 function neighbour(number, way) {
@@ -42,7 +55,9 @@ function openChapter(index) {
   byId("chapter").selectedIndex = index;
   byId("about").innerHTML = chapter.about;
   byId("moves").innerHTML = chapter.moves;
+  byId("graph").innerHTML = chapter.graph;
   steps = chapter.steps;
+  byId("flip").hidden = !steps.length || `${steps[0][PICTURE]}` === `${steps[0][PICTURE + 1]}`;
   show(0);
 }
 
@@ -51,6 +66,7 @@ const keys = {
   ArrowLeft: () => walk(BACK, 1),
   ArrowRight: () => walk(FORWARD, 1),
   End: () => walk(FORWARD, Infinity),
+  f: flip,
   p: () => openChapter(byId("chapter").selectedIndex - 1),
   n: () => openChapter(byId("chapter").selectedIndex + 1),
 };
@@ -59,7 +75,8 @@ byId("back").onclick = keys.ArrowLeft;
 byId("forward").onclick = keys.ArrowRight;
 byId("last").onclick = keys.End;
 byId("chapter").onchange = (event) => openChapter(event.target.selectedIndex);
-byId("moves").onclick = (event) => {
+byId("flip").onclick = flip;
+byId("moves").onclick = byId("graph").onclick = (event) => {
   if (event.target.dataset.step) show(Number(event.target.dataset.step));
 };
 document.addEventListener("keydown", (event) => {

@@ -7,11 +7,14 @@ pictures once, and its script only puts them together.
 from __future__ import annotations
 
 import json
+from collections.abc import Mapping, Sequence
 from html import escape
 from importlib.resources import files
 from typing import Any, NamedTuple
 
+from gamechest.annotate.graph import graph_html, value_caption
 from gamechest.core.position import Move, Position
+from gamechest.core.solution import Solution
 from gamechest.records.notation import GLYPH_OF
 from gamechest.records.record import Annotation, Line, Note
 from gamechest.render.marked_svg import marked_svg
@@ -19,11 +22,13 @@ from gamechest.render.notebook import table_html
 from gamechest.render.text import move_numbers, state_text
 
 _SYMBOL_OF = {glyph: symbol for symbol, glyph in GLYPH_OF.items()}
+_CAPTION, _PICTURE = 2, 3
 _BUTTONS = (
     ("first", "First position", "Home", "M6 5h2v14H6zM19 5v14L9 12z"),
     ("back", "Previous move", "Left arrow", "M17 5v14L6 12z"),
     ("forward", "Next move", "Right arrow", "M7 5v14l11-7z"),
     ("last", "Last position", "End", "M16 5h2v14h-2zM5 5v14l10-7z"),
+    ("flip", "Flip the board", "F", "M8 3l5 6H9v10H7V9H3zM16 21l-5-6h4V5h2v10h4z"),
 )
 
 
@@ -35,6 +40,10 @@ class Chapter(NamedTuple):
     line: Line
     table: list[list[str]]
     first_ply: int = 0
+    values: Sequence[Solution | None] = ()
+    """The value of each position of the line, for the graph."""
+    marks: Mapping[int, bool] = {}
+    """For the ply of each mistake, whether it is proven."""
 
 
 class Page:
@@ -56,13 +65,22 @@ class Page:
             moves = self._line_html(line, opening, chapter.first_ply)
         facts = "".join(f"<p>{escape(fact)}</p>" for fact in chapter.facts)
         about = f"<h1>{escape(chapter.title)}</h1>{facts}{table_html(chapter.table)}"
+        # The line's own positions are the first steps.
+        own_steps = self._steps[: len(chapter.values)]
+        labels = [step[_CAPTION].partition(" · ")[0] for step in own_steps]
+        for step, value in zip(own_steps, chapter.values, strict=True):
+            if not (value and value.position.is_over):
+                step[_CAPTION] += f" · {value_caption(value)}"
+        graph = graph_html(chapter.values, labels, chapter.marks)
         self._titles.append(chapter.title)
-        self._chapters.append({"about": about, "moves": moves, "steps": self._steps})
+        self._chapters.append(
+            {"about": about, "graph": graph, "moves": moves, "steps": self._steps}
+        )
 
     def html(self) -> str:
         """The whole page. Without scripts it still shows the first board and its moves."""
         parts, first = list(self._parts), self._chapters[0]
-        board = "\n".join(parts[part] for step in first["steps"][:1] for part in step[-1])
+        board = "\n".join(parts[part] for step in first["steps"][:1] for part in step[_PICTURE])
         data = json.dumps({"parts": parts, "chapters": self._chapters}, separators=(",", ":"))
         options = "".join(f"<option>{escape(title)}</option>" for title in self._titles)
         buttons = "".join(
@@ -81,7 +99,9 @@ class Page:
                 f'<div id="about">{first["about"]}</div></header>\n'
                 f'<section id="stage"><div id="board">{board}</div>'
                 f'<p id="caption" aria-live="polite"></p><nav>{buttons}</nav></section>\n'
-                f'<section id="moves" aria-label="Moves">{first["moves"]}</section></main>\n'
+                f'<aside><figure id="graph">{first["graph"]}</figure>\n'
+                f'<section id="moves" aria-label="Moves">{first["moves"]}</section>'
+                "</aside></main>\n"
                 f'<script id="data" type="application/json">{_script_safe(data)}</script>\n'
                 f"<script>{_resource('page.js')}</script></body></html>\n"
             )
@@ -92,12 +112,15 @@ class Page:
     def _step(
         self, position: Position, back: int | None, last: Move, line: Line, ply: int, label: str
     ) -> int:
-        """Add `[back, forward, caption, picture]` and return its number."""
+        """Add `[back, forward, caption, picture, flipped picture]` and return its number."""
         coming = line.moves[ply] if ply < len(line.moves) else None
-        rows = marked_svg(position, last, coming).split("\n")
-        picture = [self._parts.setdefault(row, len(self._parts)) for row in rows]
+        pictures = (marked_svg(position, last, coming, flipped) for flipped in (False, True))
+        numbered = [
+            [self._parts.setdefault(row, len(self._parts)) for row in picture.split("\n")]
+            for picture in pictures
+        ]
         number = len(self._steps)
-        self._steps.append([back, None, f"{label} · {state_text(position)}", picture])
+        self._steps.append([back, None, f"{label} · {state_text(position)}", *numbered])
         if back is not None and self._steps[back][1] is None:
             self._steps[back][1] = number
         return number
@@ -112,7 +135,7 @@ class Page:
             symbols = " ".join(_SYMBOL_OF.get(each.symbol, each.symbol) for each in marks)
             label = f"{number} {move}{symbols}".lstrip()
             steps.append(self._step(positions[ply], steps[-1], move, line, ply, label))
-            buttons.append(_button(steps[-1], label, "??" in symbols or "?" in symbols.split()))
+            buttons.append(_button(steps[-1], label, symbols.split()))
         tail = []
         if line.unread:
             tail.append(f'<span class="unread">{escape(line.unread)}</span>')
@@ -141,8 +164,9 @@ class Page:
         return f"{_button(opening, 'New position')} {self._line_html(line, opening, first_ply)}"
 
 
-def _button(step: int, label: str, is_mistake: bool = False) -> str:
-    kind = ' class="mistake"' * is_mistake
+def _button(step: int, label: str, symbols: Sequence[str] = ()) -> str:
+    is_mistake = "?" in symbols or "??" in symbols
+    kind = ' class="mistake"' if is_mistake else ' class="doubt"' * ("?!" in symbols)
     return f'<button data-step="{step}"{kind}>{escape(label)}</button>'
 
 

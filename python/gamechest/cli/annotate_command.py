@@ -11,20 +11,18 @@ from typing import TYPE_CHECKING, Any
 
 from gamechest.cli import common
 from gamechest.cli.backups import replacing_with_backup
+from gamechest.cli.selection import Selection
 from gamechest.cli.terminal import columns, complain, one_line
-from gamechest.core.position import Position
-from gamechest.core.solution import Solution
 from gamechest.files import same_file
 from gamechest.render.text import counted, seat_name
 
 if TYPE_CHECKING:
-    from gamechest.annotate.mistakes import Judge, Mistake
-    from gamechest.annotate.page import Page
+    from gamechest.annotate.annotated import AnnotatedRecord
+    from gamechest.annotate.mistakes import Mistake
     from gamechest.records.record import Record
 
 HELP = "Mark the moves in a PDN file that threw away a win or a draw."
 
-_USUAL_NODES = 20_000
 _NAMING_TAGS = ("Event", "Site", "Date", "Round", "Black", "White", "Result")
 
 
@@ -34,30 +32,34 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "-o", "--output", metavar="FILE", help="the PDN to write (default: NAME.annotated.pdn)"
     )
     parser.add_argument("--html", metavar="FILE", help="also write a page that replays the games")
+    parser.add_argument(
+        "--estimates", action="store_true", help="also mark likely mistakes, with ?!"
+    )
+    parser.add_argument("--games", metavar="LIST", help="only these records, such as 3,7-9")
     parser.add_argument("--encoding", metavar="NAME", help="of the input, such as cp1251")
     common.add_json_option(parser)
-    common.add_solver_options(
-        parser,
-        f"seconds for each position (default: tables, or a search of {_USUAL_NODES:,} nodes)",
-    )
+    common.add_solver_options(parser, "seconds for each position (default: a number of nodes)")
 
 
 def run(args: argparse.Namespace) -> int:
-    from gamechest import pdn
+    from gamechest.annotate.chapters import record_chapter
     from gamechest.annotate.page import Page
+    from gamechest.records.writer import record_text
 
-    records = pdn.read(args.file, encoding=args.encoding)
+    os.stat(args.file)
     output = _checked_output(args)
-    judge = _judge(args)
     page = None if args.html is None else Page(Path(args.file).name)
-    totals: dict[str, Any] = {"records": 0, "records_with_errors": 0, "moves": 0, "settled": 0}
-    totals |= {"mistakes": [], "output": output, "html": args.html}
+    totals: dict[str, Any] = dict.fromkeys(("records", "records_with_errors", "moves"), 0)
+    totals |= {"settled": 0, "estimated": 0, "mistakes": [], "output": output, "html": args.html}
     # Both files are opened first, so that a bad name costs no work.
     with ExitStack() as files:
         write_pdn = files.enter_context(replacing_with_backup(output))
         write_html = page and files.enter_context(replacing_with_backup(args.html))
-        for text in _annotated(args, records, judge, totals, page):
-            write_pdn(text)
+        for number, record in _annotated(args):
+            write_pdn(record_text(_writable(record, f"{args.file}, record {number}")))
+            _add_to(totals, number, record)
+            if page:
+                page.add(record_chapter(record, number))
         if not totals["records"]:
             raise ValueError(f"{args.file} holds no PDN record")
         if page and write_html:
@@ -65,7 +67,7 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         common.print_json(totals)
     else:
-        print(_summary(totals))
+        print(_summary(totals, args.estimates))
     return 0
 
 
@@ -88,53 +90,26 @@ def _checked_output(args: argparse.Namespace) -> str:
     return output
 
 
-def _judge(args: argparse.Namespace) -> Judge:
-    from gamechest.core.limits import limits_from_now
-
-    limits_from_now(args.time_limit, args.node_limit)
-    solver = common.make_solver(args)
-
-    def judge(position: Position, effort: int) -> Solution:
-        seconds, nodes = args.time_limit, args.node_limit
-        if seconds is None and nodes is None:
-            nodes = _USUAL_NODES * effort
-        return solver.solve(position, time_limit=seconds, node_limit=nodes)
-
-    return judge
-
-
-def _annotated(
-    args: argparse.Namespace,
-    records: Iterator[Record],
-    judge: Judge,
-    totals: dict[str, Any],
-    page: Page | None,
-) -> Iterator[str]:
+def _annotated(args: argparse.Namespace) -> Iterator[tuple[int, AnnotatedRecord]]:
     from gamechest import pdn
-    from gamechest.annotate.chapters import record_chapter
-    from gamechest.annotate.mistakes import mark_mistakes
     from gamechest.core.progress import Progress
-    from gamechest.records.writer import record_text
 
-    source = args.file
-    expected = (
-        sum(1 for _ in pdn.read(source, encoding=args.encoding)) if os.path.isfile(source) else 0
-    )
+    def chosen() -> Iterator[tuple[int, Record]]:
+        return Selection(args.games).pick(pdn.read(args.file, encoding=args.encoding))
+
+    solver = common.make_solver(args)
+    expected = sum(1 for _ in chosen()) if os.path.isfile(args.file) else 0
     with Progress("Annotating") as progress:
-        for number, record in enumerate(records, 1):
+        for done, (number, record) in enumerate(chosen(), 1):
+            name = f"{args.file}, record {number}"
             for error in record.errors:
-                complain(f"{source}, record {number}, {error}")
-            record = _writable(record, f"{source}, record {number}")
-            review = mark_mistakes(record, judge)
-            totals["records"] = number
-            totals["records_with_errors"] += bool(record.errors)
-            totals["moves"] += review.moves
-            totals["settled"] += review.settled
-            totals["mistakes"] += [_fields(number, record, each) for each in review.mistakes]
-            if page:
-                page.add(record_chapter(record, number, len(review.mistakes)))
-            progress(number, expected)
-            yield record_text(_writable(record, f"{source}, record {number}"))
+                complain(f"{name}, {error}")
+            record = _writable(record, name)
+            marked = pdn.annotate(
+                record, estimates=args.estimates, solver=solver, **common.limits(args)
+            )
+            yield number, marked
+            progress(done, expected)
 
 
 def _writable(record: Record, name: str) -> Record:
@@ -154,10 +129,20 @@ def _writable(record: Record, name: str) -> Record:
     return record
 
 
+def _add_to(totals: dict[str, Any], number: int, record: AnnotatedRecord) -> None:
+    totals["records"] += 1
+    totals["records_with_errors"] += bool(record.errors)
+    totals["moves"] += record.settled + record.estimated + record.unjudged
+    totals["settled"] += record.settled
+    totals["estimated"] += record.estimated
+    totals["mistakes"] += [_fields(number, record, each) for each in record.mistakes]
+
+
 def _fields(number: int, record: Record, mistake: Mistake) -> dict[str, Any]:
+    from gamechest.annotate.mistakes import likely_outcome
+
     position = mistake.before.position
     side = seat_name(position.game, position.turn or 0)
-    left = mistake.after.outcome
     return {
         "record": number,
         "ply": mistake.ply,
@@ -165,35 +150,46 @@ def _fields(number: int, record: Record, mistake: Mistake) -> dict[str, Any]:
         "player": record.tags.get(side),
         "position": str(position),
         "move": str(mistake.move),
-        "before": mistake.loss,
-        "after": left and str(left.opposite),
-        "best_move": str(mistake.before.best_move),
+        "before": str(likely_outcome(mistake.before)),
+        "after": str(likely_outcome(mistake.after)),
+        "best_move": str(mistake.better),
+        "proven": mistake.proven,
+        "evaluation_before": mistake.before.evaluation,
+        "evaluation_after": mistake.after.evaluation,
     }
 
 
-def _summary(totals: dict[str, Any]) -> str:
+def _summary(totals: dict[str, Any], estimates: bool) -> str:
     mistakes = totals["mistakes"]
     lines = []
     if mistakes:
-        rows = [["Record", "Ply", "Side", "Played", "Turned", "Right", "Player"]]
+        rows = [["Record", "Ply", "Side", "Played", "Turned", "Better" if estimates else "Right"]]
+        rows[0].append("Player")
         rows += [
             [
                 *(str(each[name]) for name in ("record", "ply", "side", "move")),
-                f"{each['before']} to {each['after']}",
+                f"{'' if each['proven'] else 'likely '}{each['before']} to {each['after']}",
                 each["best_move"],
                 one_line(each["player"] or "")[:24],
             ]
             for each in mistakes
         ]
         lines += [columns(rows, right=(0, 1)), ""]
-    wins = sum(each["before"] == "win" for each in mistakes)
+    proven = [each for each in mistakes if each["proven"]]
+    wins = sum(each["before"] == "win" for each in proven)
     lines.append(
         f"{counted(totals['records'], 'record')}, {counted(totals['moves'], 'move')}: "
-        f"{counted(len(mistakes), 'mistake')} ({counted(wins, 'win')} and "
-        f"{counted(len(mistakes) - wins, 'draw')} thrown away)."
+        f"{counted(len(proven), 'proven mistake' if estimates else 'mistake')} "
+        f"({counted(wins, 'win')} and {counted(len(proven) - wins, 'draw')} thrown away)."
     )
-    if unsettled := totals["moves"] - totals["settled"]:
-        lines.append(f"Not proven either way, and so not marked: {counted(unsettled, 'move')}.")
+    if estimates:
+        lines.append(
+            f"Judged by estimate: {counted(totals['estimated'], 'move')}, with "
+            f"{counted(len(mistakes) - len(proven), 'likely mistake')}."
+        )
+    if unjudged := totals["moves"] - totals["settled"] - totals["estimated"]:
+        reason = "Not judged within the limits" if estimates else "Not proven either way"
+        lines.append(f"{reason}, and so not marked: {counted(unjudged, 'move')}.")
     if totals["records_with_errors"]:
         lines.append(f"Read only in part: {counted(totals['records_with_errors'], 'record')}.")
     written = (one_line(name) for name in (totals["output"], totals["html"]) if name)

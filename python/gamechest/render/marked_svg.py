@@ -13,13 +13,18 @@ class MarksMoves(Protocol):
     """A game whose positions' `svg` can show moves."""
 
     def svg_marks(self) -> tuple[str, ...]:
-        """Which of the options `last_move` and `arrows` it takes."""
+        """Which of the options `last_move` and `arrows` it takes. It takes `flipped` too."""
 
 
 def marked_svg(
-    position: Position, last_move: Move | None = None, next_move: Move | None = None
+    position: Position,
+    last_move: Move | None = None,
+    next_move: Move | None = None,
+    flipped: bool = False,
 ) -> str:
     """Where the game can show them, the last move is tinted and the next is an arrow."""
     marks = {"last_move": last_move, "arrows": [] if next_move is None else [next_move]}
     marker = capability(position.game, MarksMoves)
-    return position.svg(**{name: marks[name] for name in (marker.svg_marks() if marker else ())})
+    if marker is None:
+        return position.svg()
+    return position.svg(flipped=flipped, **{name: marks[name] for name in marker.svg_marks()})

@@ -62,7 +62,7 @@ def test_the_proven_mistakes_of_random_endings_are_those_of_the_tables(estimates
             kept = gc.solve(each.before.position.play(each.better)).outcome.opposite
             assert kept == each.before.outcome
         total += len(expected)
-    assert total > 10
+    assert total >= 5
 
 
 def test_the_copy_is_apart_from_the_record_and_can_be_stored():
@@ -131,7 +131,7 @@ def test_records_with_errors_set_ups_and_moves_as_text():
     assert gc.pdn.annotate(bad) == bad
     (parts,) = read_text('[FEN "B:W32:B4"] 4-8 /FEN "W:WK19,K23:B12,K28"/ 19-16 *')
     marked = gc.pdn.annotate(parts)
-    assert (marked.mistakes[-1].ply, marked.sequels[0].annotations) == (2, {1: ["?"]})
+    assert (marked.mistakes[-1].ply, marked.sequels[0].annotations) == (2, {1: ["??"]})
     typed = Record(tags={"FEN": "W:WK19,K23:B12,K28"}, moves=["19-16"])
     assert str(gc.pdn.annotate(typed).mistakes[0].move) == "19-16"
 

@@ -110,7 +110,7 @@ def test_an_annotated_file_has_its_games_and_variations_and_its_text_stays_text(
 
 def test_the_graph_the_flip_and_the_heading(visit, tmp_path):
     (tmp_path / "games.pdn").write_text(
-        f'[FEN "{FIRST_POSITION}"]\n1... 19-16 12x19 23x16 *\n[Event "Open"]\n11-15 23-19 *'
+        f'[FEN "{FIRST_POSITION}"]\n1... 23-27 28-32 19-16 *\n[Event "Open"]\n11-15 23-19 *'
     )
     output("annotate", tmp_path / "games.pdn", "--html", tmp_path / "games.html")
     page = visit(tmp_path / "games.html")
@@ -118,9 +118,9 @@ def test_the_graph_the_flip_and_the_heading(visit, tmp_path):
     assert page.locator("#graph .sure").count() == 1
     assert page.get_attribute("#graph .proven", "d").count("L") == 3
     page.click("#graph rect >> nth=2")
-    assert squares_on(page) == [19, 23, 28]
-    assert "12x19" in page.inner_text("#moves [aria-current]")
-    king = page.locator('#board [data-square="28"]')
+    assert squares_on(page) == [12, 19, 27, 32]
+    assert "28-32" in page.inner_text("#moves [aria-current]")
+    king = page.locator('#board [data-square="32"]')
     before = king.bounding_box()
     page.click("#flip")
     assert king.bounding_box()["y"] < before["y"] - 100

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from itertools import count
 
 from gamechest.cli.terminal import complain
-from gamechest.files import replacing
+from gamechest.files import is_stream, replacing
 
 
 @contextmanager
@@ -29,8 +29,7 @@ def replacing_with_backup(path: str) -> Iterator[Callable[[str], None]]:
 
 
 def _is_users_file(path: str) -> bool:
-    is_stream = os.path.abspath(path).startswith(("/dev/std", "/dev/fd/", "/proc/"))
-    return not is_stream and os.path.isfile(path) and os.path.getsize(path) > 0
+    return not is_stream(path) and os.path.isfile(path) and os.path.getsize(path) > 0
 
 
 def _digest(path: str) -> bytes:

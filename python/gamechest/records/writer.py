@@ -68,7 +68,7 @@ def record_text(record: Record) -> str:
     first_ply = 2 * (whole_number("first_number", record.first_number, 1, 999_999) - 1)
     tags = _tags(record)
     words += _line_words(record, record.start, first_ply, 0, game_type(tags))
-    if not tags and (record.unread or not _is_known_without_tags(words)):
+    if not tags and not _is_known_without_tags(words):
         tags["GameType"] = GAME_TYPE
     header = "".join(f"{_tag(name, value)}\n" for name, value in tags.items())
     body = _wrapped([*words, "*"])

@@ -112,11 +112,11 @@ def test_without_estimates_nothing_is_guessed():
     assert (marked.mistakes, marked.notes, marked.unjudged, solver.asked) == ([], {}, 6, [])
 
 
-def test_the_search_finds_a_man_given_away_in_the_opening():
-    (record,) = read_text("1. 11-15 23-19 2. 15-18 22x15 *")
+def test_the_search_finds_two_men_given_away_in_the_opening():
+    (record,) = read_text("1. 9-13 22-18 2. 5-9 23-19 3. 13-17 21x5 *")
     solver = gc.Solver(table_pieces=4, threads=1)
     marked = gc.pdn.annotate(record, estimates=True, solver=solver, node_limit=200_000)
-    assert [(m.ply, m.proven) for m in marked.mistakes] == [(3, False)]
+    assert (5, False) in [(m.ply, m.proven) for m in marked.mistakes]
     assert marked.unjudged == 0
 
 

@@ -14,7 +14,18 @@ pytest.importorskip("optax")
 from gamechest.training import fitting, weights
 from gamechest.training.__main__ import main
 
-SMALL = ["--samples", "12000", "--nodes", "80", "--batch", "256", "--table-pieces", "3"]
+SMALL = [
+    "--samples",
+    "12000",
+    "--nodes",
+    "80",
+    "--batch",
+    "256",
+    "--table-pieces",
+    "3",
+    "--final-passes",
+    "0",
+]
 
 
 def train(folder, generations, *more):

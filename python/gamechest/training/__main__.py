@@ -27,7 +27,8 @@ def _parser() -> argparse.ArgumentParser:
     add("--generations", type=int, default=30, help="rounds of self-play and fitting")
     add("--samples", type=int, default=1_000_000, help="positions from each round's games")
     add("--nodes", type=int, default=1000, help="search for each move")
-    add("--passes", type=float, default=4, help="over the kept positions, in each round")
+    add("--passes", type=float, default=6, help="fitting in each round, for each new position")
+    add("--final-passes", type=float, default=6, help="over all kept positions, at the end")
     add("--batch", type=int, default=8192, help="positions in each step")
     add("--rate", type=float, default=0.002, help="Adam's highest learning rate")
     add("--table-pieces", type=int, default=6, help="the endgame tables to build and learn from")
@@ -45,7 +46,7 @@ def _train(args: argparse.Namespace) -> None:
     if not capability(game, Packable):
         raise ValueError(f"{game.id} has no learned evaluation")
     for name, least in (
-        ("generations", 0),
+        ("generations", 1),
         ("samples", 8),
         ("nodes", 1),
         ("batch", 8),
@@ -66,7 +67,7 @@ def _train(args: argparse.Namespace) -> None:
             f"in {done.fitting_seconds:.0f} s",
             flush=True,
         )
-    print(f"The network is {run.network_path(args.generations)}")
+    print(f"The network is {run.finish(args.generations, args.final_passes)}")
 
 
 def main(argv: Sequence[str] | None = None) -> None:

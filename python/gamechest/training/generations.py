@@ -74,20 +74,41 @@ class Run:
             if not self._weights_path(generation).exists():
                 yield self._make(generation)
 
+    def finish(self, generation: int, passes: float) -> Path:
+        """Fit a generation once more, for longer, and give the path of the result."""
+        window, weights = self._window(generation), self._load_weights(generation)
+        seen = passes * sum(map(len, window))
+        weights = self._fit(weights, window, seen, self._recipe.rate, self._recipe.seed)
+        path = self._folder / "final" / f"{self._id}.nnue"
+        _save(path, file_bytes(self._id, merged(weights)))
+        return path
+
+    def _window(self, generation: int) -> list[NDArray[Any]]:
+        """The samples of the later two thirds of the generations, since the rest were weaker."""
+        kept = range(generation // 3 + 1, generation + 1)
+        return [np.load(self._samples_path(each), mmap_mode="r") for each in kept]
+
+    def _fit(
+        self,
+        weights: dict[str, Layers],
+        window: list[NDArray[Any]],
+        seen: float,
+        rate: float,
+        seed: int,
+    ) -> dict[str, Layers]:
+        batch = self._recipe.batch
+        steps = max(int(seen / batch), _LEAST_STEPS)
+        return fit(weights, window, steps=steps, batch=batch, rate=rate, seed=seed)
+
     def _make(self, generation: int) -> Report:
         recipe, began = self._recipe, time.monotonic()
         seed = int(np.random.SeedSequence([recipe.seed, generation]).generate_state(1)[0])
         if not self._samples_path(generation).exists():
             self._play(generation, seed)
         played = time.monotonic()
-        # The labels of weaker generations are dropped: only the later two thirds are kept.
-        window = [
-            np.load(self._samples_path(each), mmap_mode="r")
-            for each in range(generation // 3 + 1, generation + 1)
-        ]
-        steps = max(int(recipe.passes * sum(map(len, window)) / recipe.batch), _LEAST_STEPS)
-        before = self._load_weights(generation - 1)
-        after = fit(before, window, steps=steps, batch=recipe.batch, rate=recipe.rate, seed=seed)
+        window, before = self._window(generation), self._load_weights(generation - 1)
+        rate = recipe.rate * min(_RAMP_GENERATIONS / generation, 1) ** 0.5
+        after = self._fit(before, window, recipe.passes * len(window[-1]), rate, seed)
         self._save_weights(generation, after)
         losses = loss_on(before, window[-1]), loss_on(after, window[-1])
         return Report(

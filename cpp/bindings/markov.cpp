@@ -3,6 +3,7 @@
 #include <pybind11/numpy.h>
 
 #include "bindings/module.hpp"
+#include "markov/value_iteration.hpp"
 
 namespace gamechest::bindings {
 namespace {
@@ -35,7 +36,31 @@ py::tuple play_races(const MarkovSampler& sampler, const ConvertedArray<std::uin
   return py::make_tuple(ends, plies);
 }
 
+template <class T>
+using OutputArray = py::array_t<T, py::array::c_style>;
+
+template <class T>
+std::span<T> output(OutputArray<T>& array) {
+  return {array.mutable_data(), static_cast<std::size_t>(array.size())};
+}
+
+void iterate_values(int players, const ConvertedArray<std::int16_t>& turns,
+                    const ConvertedArray<std::int64_t>& starts,
+                    const ConvertedArray<markov::Node>& targets,
+                    const ConvertedArray<double>& chances, OutputArray<double> rows,
+                    OutputArray<double> errors, OutputArray<std::int32_t> choices,
+                    OutputArray<bool> solved, const py::object& progress) {
+  const markov::Graph graph{players, view(turns), view(starts), view(targets), view(chances)};
+  const markov::Values values{output(rows), static_cast<int>(rows.shape(1)), output(errors),
+                              output(choices), output(solved)};
+  watched(progress, [&](Control& control) {
+    control.begin("Solving");
+    markov::iterate_values(graph, values, control);
+  });
+}
+
 void bind_markov(py::module_& module) {
+  module.def("iterate_values", &iterate_values);
   py::class_<MarkovSampler>(module, "MarkovSampler").def(py::init(&make)).def("play", &play_races);
 }
 

@@ -7,8 +7,11 @@ import pytest
 
 import gamechest as gc
 import reference
+from designers_games import PlainPig, Ur, loaded
 from luck_games import LUCK, random_game
 from measuring import in_new_process, once, side_by_side
+from pachisi_baseline import released_best
+from registry_fixture import own_registry  # noqa: F401
 
 RACES = [info.id for info in LUCK if ".races." in type(gc.load(info.id).rules).__module__]
 FOR_TWO = [row["game"] for row in reference.rows("odds") if row["players"] == "2"]
@@ -88,16 +91,66 @@ def test_simulate_the_races(benchmark, figure):
     figure(f"simulate against a loop, at least ({game})", ratio, "times", at_least=100)
 
 
-def test_simulate_pachisi(benchmark, figure):
-    once(benchmark, gc.simulate, "pachisi", 300, seed=1)
-    figure("simulate pachisi, random play", 300 / benchmark.stats["max"], "games/s", at_least=100)
+def cpu_seconds(function, *arguments, **keywords):
+    """And the function's result."""
+    began = time.process_time()
+    result = function(*arguments, **keywords)
+    return time.process_time() - began, result
+
+
+@pytest.mark.parametrize("game", ["pachisi", "piggy-back"])
+def test_simulate_a_contact_race(benchmark, figure, game):
+    seconds, _ = once(benchmark, cpu_seconds, gc.simulate, game, 50_000, seed=1)
+    figure(f"simulate {game}, random play", 50_000 / seconds, "games/s", at_least=10_000)
+
+
+@pytest.mark.parametrize("game", ["pachisi", "piggy-back"])
+def test_the_interval_at_the_start(benchmark, figure, game):
+    solution = once(benchmark, gc.Solver(threads=1).solve, gc.load(game).start())
+    figure(f"solve {game} at the start: interval", 100 * solution.error, "points", at_most=1.5)
 
 
 @pytest.mark.slow
-def test_best_against_random_at_pachisi(benchmark, figure):
+def test_best_against_the_released_best_at_pachisi(benchmark, figure):
     def share(seat):
-        policies = ["best" if each == seat else "random" for each in (0, 1)]
-        return gc.simulate("pachisi", 500, policies=policies, seed=seat).win_chances[seat]
+        policies = ["best" if each == seat else released_best for each in (0, 1)]
+        return gc.simulate("pachisi", 1000, policies=policies, seed=seat).win_chances[seat]
 
     won = once(benchmark, lambda: 50 * (share(0) + share(1)))
-    figure("pachisi, best against random, 1,000 games", won, "% won", at_least=75)
+    figure("pachisi, best against 0.1.0's best, 2,000 games", won, "% won", at_least=55)
+
+
+def visit_every_state(rules):
+    states = [rules.start()]
+    seen = set(states)
+    for state in states:
+        if (turn := rules.turn(state)) is None:
+            continue
+        rolls = turn == gc.CHANCE
+        for move in [each for each, _ in rules.chances(state)] if rolls else rules.moves(state):
+            if (following := rules.after(state, move)) not in seen:
+                seen.add(following)
+                states.append(following)
+
+
+@pytest.mark.parametrize(
+    ("rules", "options", "value", "most"),
+    [
+        (Ur, {}, 0.51857291, 2),
+        pytest.param(PlainPig, {"target": 100}, 0.530592725, 1.3, marks=pytest.mark.slow),
+    ],
+)
+def test_solve_against_a_bare_visit(benchmark, figure, own_registry, rules, options, value, most):  # noqa: F811
+    game = loaded(rules, **options)
+    solved_from_cold("tug-o-war")  # Pays for the imports.
+    bare, _ = cpu_seconds(visit_every_state, game.rules)
+    ours, solution = once(benchmark, cpu_seconds, gc.Solver().solve, game.start())
+    assert solution.win_chances[0] == pytest.approx(value, abs=1e-8)
+    figure(f"solve {rules.title}, against a bare visit", ours / bare, "times", at_most=most)
+
+
+def test_statistics_for_two(benchmark, figure):
+    found = once(benchmark, lambda: {game: cpu_seconds(gc.statistics, game) for game in FOR_TWO})
+    assert all(statistics.status == "converged" for _, statistics in found.values())
+    game, seconds = worst({game: seconds for game, (seconds, _) in found.items()})
+    figure(f"statistics, the slowest game ({game})", seconds, "s", at_most=5)

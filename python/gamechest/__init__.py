@@ -67,6 +67,8 @@ __all__ = [
     "simulate",
     "solve",
     "solve_many",
+    "statistics",
+    "strategy",
     "tables",
     "unpack",
 ]
@@ -81,6 +83,7 @@ if TYPE_CHECKING:
     from gamechest.solvers.counting import divide, perft
     from gamechest.solvers.simulation import simulate
     from gamechest.solvers.solver import Solver, analyse, solve, solve_many
+    from gamechest.solvers.statistics import statistics, strategy
 else:
     # Imported on first use, which keeps `import gamechest` quick.
     _SUBPACKAGES = ("adapters", "pdn", "tables")
@@ -98,6 +101,8 @@ else:
         "analyse": "solvers.solver",
         "solve": "solvers.solver",
         "solve_many": "solvers.solver",
+        "statistics": "solvers.statistics",
+        "strategy": "solvers.statistics",
     }
 
     def __getattr__(name: str) -> object:

@@ -2,6 +2,8 @@
 
 import json
 import pickle
+import warnings
+from fractions import Fraction
 from xml.etree import ElementTree
 
 import pytest
@@ -84,8 +86,77 @@ def test_a_bad_sector_is_named():
     card[7]["direction"] = "UP"
     with pytest.raises(ValueError, match=r"spinner\[7\]\.direction must be one of"):
         gc.load("regatta", spinner=card)
-    with pytest.raises(ValueError, match="multiple of 4"):
-        gc.load("regatta", spinner=card[:6])
+
+
+def test_a_spinner_has_any_number_of_sectors_and_only_the_fields_that_are_read():
+    card = [{"second_number": number} for number in (1, 2, 2)]
+    chances = gc.load("regatta", spinner=card).start().chances()
+    assert chances == ((1, Fraction(1, 3)), (2, Fraction(2, 3)))
+    with pytest.raises(ValueError, match=r"spinner\[0\] needs the entry smallest_number"):
+        gc.load("ten-pins", spinner=card)
+
+
+def test_the_opposite_point_on_an_odd_card_is_over_either_of_two_sectors():
+    card = [{"second_number": number} for number in (1, 2, 3)]
+    chances = gc.load("tug-o-war", spinner=card).start().chances()
+    pairs = ("1-2", "1-3", "2-1", "2-3", "3-1", "3-2")
+    assert {str(spin): chance for spin, chance in chances} == dict.fromkeys(pairs, Fraction(1, 6))
+
+
+def test_the_default_spinner_can_be_given_back():
+    game = gc.load("nip-and-tuck")
+    same = gc.load("nip-and-tuck", spinner=game.rules.default_spinner)
+    assert same.start().chances() == game.start().chances()
+
+
+@pytest.mark.parametrize("game", ["rodeo", "stock-car-race", "hunters-luck", "turnabout"])
+def test_a_board_with_only_a_length_warns(game):
+    with pytest.warns(UserWarning, match="has no special spaces"):
+        bare = gc.load(game, board={"length": 50})
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        assert gc.load(game, **bare.options) == bare
+        gc.load("jumping-jiminy", board={"length": 50})
+
+
+@pytest.mark.parametrize(
+    ("finish", "space"), [("exact", 8), ("pass", 10), ("bounce", 2), ("Bounce", 2)]
+)
+def test_a_roll_past_the_goal(finish, space):
+    game = gc.load("rodeo", board={"length": 10, "white": {7: 2}}, finish=finish)
+    assert game.position("seat=0 spaces=8,0").play(5).state.lanes == (space, 0)
+
+
+@pytest.mark.parametrize(
+    ("die", "roll", "chance"),
+    [(4, 4, 1 / 4), ("d8", 8, 1 / 8), ("2d6", 7, 1 / 6), ([1, 1, 3], 1, 2 / 3)],
+)
+def test_the_die_is_an_option(die, roll, chance):
+    chances = dict(gc.load("rodeo", die=die, finish="pass").start().chances())
+    assert chances[roll] == pytest.approx(chance)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"die": 0}, "die must be"),
+        ({"die": "4d20"}, "up to 1296 ways"),
+        ({"die": []}, "from 1 to 1296 items"),
+        ({"die": "2d6"}, "can't be finished"),
+        ({"finish": "soon"}, "exact, pass, bounce"),
+    ],
+)
+def test_a_bad_die_or_finish_is_named(options, cause):
+    with pytest.raises(ValueError, match=cause):
+        gc.load("rodeo", **options)
+
+
+@pytest.mark.parametrize("part", ["a", '"a"', " 'a' "])
+@pytest.mark.parametrize("line", ["{} = 1", "[{}]", "x = {{ {} = 1 }}"])
+def test_a_huge_dotted_key_is_refused_before_it_is_parsed(tmp_path, part, line):
+    (tmp_path / "board.toml").write_text(line.format(".".join([part] * 3000)))
+    with pytest.raises(ValueError, match="dotted key of more than 12 parts"):
+        gc.load("rodeo", board=tmp_path / "board.toml")
 
 
 @pytest.mark.parametrize(

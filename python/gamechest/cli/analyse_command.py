@@ -12,8 +12,8 @@ from gamechest.cli import common
 from gamechest.cli.descriptions import describe_position
 from gamechest.cli.terminal import columns, width
 from gamechest.core.position import CHANCE, Move, Position
-from gamechest.core.solution import Solution
-from gamechest.render.text import counted, seat_name
+from gamechest.core.solution import Solution, Status
+from gamechest.render.text import counted, seat_name, whose_play
 
 HELP = "Value every legal move, best first."
 
@@ -95,7 +95,8 @@ def ranking_table(position: Position, ranking: list[tuple[Move, Solution]]) -> s
     for move, solution in ranking:
         sequel = [str(each) for each in solution.line[1:]]
         shown = sequel[:_PLIES_SHOWN] + ["..."] * (len(sequel) > _PLIES_SHOWN)
-        rows.append([str(move), _value(solution, seat), str(solution.status), " ".join(shown)])
+        status = f"{solution.status} {whose_play(solution)}".rstrip()
+        rows.append([str(move), _value(solution, seat), status, " ".join(shown)])
     if not any(row[-1] for row in rows[1:]):
         rows = [row[:-1] for row in rows]
     return columns(rows)
@@ -107,7 +108,8 @@ def _value(solution: Solution, seat: int) -> str:
         return str(solution.outcome) + (f" in {counted(plies, 'ply', 'plies')}" if plies else "")
     values = []
     if solution.win_chances is not None and len(solution.win_chances) > 1:
-        values.append(f"{solution.win_chances[seat]:.2%}")
+        interval = f" ±{solution.error:.2%}" if solution.status is Status.ESTIMATED else ""
+        values.append(f"{solution.win_chances[seat]:.2%}{interval}")
     if solution.expected_scores is not None:
         values.append(f"score {solution.expected_scores[seat]:.2f}")
     if not values and solution.evaluation is not None:

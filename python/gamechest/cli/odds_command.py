@@ -3,44 +3,78 @@
 from __future__ import annotations
 
 import argparse
-from typing import TYPE_CHECKING, Any, NamedTuple
+import math
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import gamechest
 from gamechest.cli import common
-from gamechest.cli.descriptions import describe_lengths, describe_solution
+from gamechest.cli.descriptions import describe_lengths, describe_solution, labelled
 from gamechest.cli.plotting import add_plot_option, plotter
 from gamechest.cli.terminal import columns, filled
+from gamechest.core.limits import limits_from_now
 from gamechest.core.position import Position
+from gamechest.core.rules_game import RulesPosition
 from gamechest.core.solution import Solution, Status
+from gamechest.files import replacing
+from gamechest.render.text import whose_play
 
 if TYPE_CHECKING:
-    from gamechest.solvers.simulation import Simulation
+    from matplotlib.figure import Figure
+
     from gamechest.solvers.solver import Solver
+    from gamechest.solvers.statistics import Statistics
 
 HELP = "Say how fair a game of chance is and how long it lasts, or list that for every one."
 
 _SECONDS_FOR_A_ROW = 5.0
-_TRIAL_GAMES = 20
-_PLIES_FOR_A_ROW, _PLIES_FOR_ONE_GAME = 100_000, 500_000
+_SAMPLING_FOR_A_ROW, _SAMPLING_FOR_ONE_GAME = 0.6, 4.0
+"""Seconds for the lengths, where those are not exact."""
+_GAMES_WITHOUT_CHANCE = 1000
 _NOTE = (
-    "A seat's figure is its share of the win in percent: with best play, or where estimated with "
-    "the policy that `gamechest odds GAME` names. Plies are rolls and moves: the mean of sampled "
-    "games in which any choices are random."
+    "A seat's figure is its share of the win in percent, and plies are the mean number of rolls "
+    "and moves. Both are for best play, but where estimated or marked ~ they are sampled with the "
+    "policy that `gamechest odds GAME` names."
+)
+_RACE_ADVICE = (
+    "Nobody chooses in this game. If its players never touch either, it can be solved exactly: "
+    "a track with jumps is `gamechest odds rodeo -o board=FILE -o die=6 -o finish=exact`, and "
+    "other rules may offer racers(), as gamechest.solvers.odds.structure describes."
 )
 
 
 class _Odds(NamedTuple):
     solution: Solution
-    sample: Simulation
+    course: Statistics
 
     def to_dict(self) -> dict[str, Any]:
-        lengths = {"mean_length": float(self.sample.lengths.mean()), "sampled": self.sample.games}
-        return self.solution.to_dict() | {"players": self.sample.position.game.players} | lengths
+        course = self.course.to_dict()
+        more = {"players": self.solution.position.game.players, "statistics": course}
+        lengths = {"mean_length": course["expected_length"], "sampled": course["games"]}
+        return self.solution.to_dict() | lengths | more
+
+    def figure(self) -> Figure:
+        from gamechest.render.odds_plot import Lengths, Shares, odds_figure
+
+        solution, course = self
+        if solution.win_chances is None or course.lengths is None:
+            return course.plot()
+        error = solution.error if solution.status is Status.ESTIMATED else None
+        play = "with best play" if error is None else whose_play(solution)
+        lengths = Lengths(course.lengths, f"with {course.policy} play, {course.status}")
+        return odds_figure(
+            solution.position.game, lengths, Shares(solution.win_chances, error, play)
+        )
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     common.add_game_arguments(parser, "an id from `gamechest games` (default: all, in one table)")
     add_plot_option(parser)
+    parser.add_argument(
+        "--heat-map", metavar="FILE", help="also draw how often each space is landed on, as SVG"
+    )
+    parser.add_argument(
+        "--strategy", metavar="FILE", help="also write the best move in every position, as CSV"
+    )
     common.add_json_option(parser)
     common.add_solver_options(
         parser, f"seconds for each game (default in the table: {_SECONDS_FOR_A_ROW:g})"
@@ -51,29 +85,102 @@ def run(args: argparse.Namespace) -> int:
     if not args.game:
         return _run_for_every_game(args)
     position = common.game_position(args)
+    if not (isinstance(position, RulesPosition) and position.game.has_chance):
+        return _run_without_chance(position, args)
+    if args.strategy:
+        _write_strategy(position, args)
     with plotter(args.plot) as plot:
-        odds = _odds(position, common.make_solver(args), common.limits(args), _PLIES_FOR_ONE_GAME)
-        plot(odds.sample.plot)
+        solver = common.make_solver(args)
+        odds = _odds(position, solver, common.limits(args), _SAMPLING_FOR_ONE_GAME)
+        plot(odds.figure)
+    if args.heat_map:
+        with replacing(args.heat_map) as file:
+            file.write(odds.course.svg())
     if args.json:
         common.print_json(odds.to_dict())
     else:
-        print(f"{describe_solution(odds.solution)}\n{describe_lengths(odds.sample)}")
+        print("\n".join([describe_solution(odds.solution), *_course_lines(odds.course)]))
+        if _may_be_a_race(odds.solution, position):
+            print(f"\n{filled(_RACE_ADVICE.split())}")
     return 0
 
 
-def _odds(position: Position, solver: Solver, limits: dict[str, Any], plies: int) -> _Odds:
-    """The lengths come from about so many plies of seeded play, so they are the same every time."""
-    solution = solver.solve(position, **limits)
-    trial = gamechest.simulate(position, _TRIAL_GAMES, seed=0)
-    games = max(int(float(f"{plies / max(trial.lengths.mean(), 10):.0e}")), _TRIAL_GAMES)
-    return _Odds(solution, gamechest.simulate(position, games, seed=1))
+def _odds(
+    position: RulesPosition, solver: Solver, limits: dict[str, Any], sampling: float
+) -> _Odds:
+    from gamechest.solvers.statistics.api import statistics_within
+
+    solution, resources = solver.solve(position, **limits), solver.resources
+    allowed = limits_from_now(limits["time_limit"], limits["node_limit"])
+    if solution.status not in (Status.CONVERGED, Status.PROVEN):
+        allowed = limits_from_now(None, 0)  # Listing has just failed.
+    seconds = min(sampling, max(limits["time_limit"] or math.inf, _SAMPLING_FOR_A_ROW))
+    course = statistics_within(position, allowed, resources.memory, resources.progress, seconds)
+    return _Odds(solution, course)
+
+
+def _course_lines(course: Statistics) -> list[str]:
+    if course.lengths is None or course.ties is None or course.expected_length is None:
+        return [labelled("Length", f"unknown ({course.method})".split())]
+    play = f" with {course.policy} play" if _has_choices(course.position) else ""
+    if course.expected_length == math.inf:
+        length = f"may be endless{play}"
+    else:
+        short, long = course.lengths.cumsum().searchsorted([0.05, 0.95])
+        turns = "" if course.expected_turns is None else f" in {course.expected_turns:,.1f} turns"
+        spread = f"; nine games in ten last {short:,} to {long:,} plies" if short < long else ""
+        length = f"{course.expected_length:,.1f} plies{turns} on average{play}{spread}"
+    ties = f"{course.ties:.2%}" + f" ±{course.error:.2%}" * bool(course.games)
+    source = f"from {course.games:,} sampled games" if course.games else "exact"
+    return [
+        labelled("Length", f"{length} ({source})".split()),
+        labelled("Ties", f"{ties} of games have no sole winner{play}".split()),
+    ]
+
+
+def _has_choices(position: Position) -> bool:
+    from gamechest.solvers.odds.playing import has_choices
+
+    return has_choices(cast(RulesPosition, position).game.rules)
+
+
+def _may_be_a_race(solution: Solution, position: RulesPosition) -> bool:
+    origin = position.game.origin
+    is_own = origin is not None and origin.registered_rules is not None
+    return is_own and solution.status is Status.ESTIMATED and not _has_choices(position)
+
+
+def _write_strategy(position: Position, args: argparse.Namespace) -> None:
+    import csv
+
+    with replacing(args.strategy) as file:
+        table = gamechest.strategy(position, time_limit=args.time_limit)
+        csv.writer(file, lineterminator="\n").writerows([table, *zip(*table.values(), strict=True)])
+
+
+def _run_without_chance(position: Position, args: argparse.Namespace) -> int:
+    """Best play would give one length, so these are the lengths of random play."""
+    if args.heat_map:
+        raise ValueError(f"{position.game.id} has no track, so it has no heat map of landings")
+    if args.strategy:
+        _write_strategy(position, args)
+    with plotter(args.plot) as plot:
+        solution = common.make_solver(args).solve(position, **common.limits(args))
+        sample = gamechest.simulate(position, _GAMES_WITHOUT_CHANCE, seed=1)
+        plot(sample.plot)
+    if args.json:
+        lengths = {"mean_length": float(sample.lengths.mean()), "sampled": sample.games}
+        common.print_json(solution.to_dict() | {"players": position.game.players} | lengths)
+    else:
+        print(f"{describe_solution(solution)}\n{describe_lengths(sample)} in random play")
+    return 0
 
 
 def _run_for_every_game(args: argparse.Namespace) -> int:
     from gamechest.core.progress import Progress
 
-    if args.option or args.position or args.plot:
-        raise ValueError("--option, --position and --plot need a game: gamechest odds GAME ...")
+    if args.option or args.position or args.plot or args.heat_map or args.strategy:
+        raise ValueError("--option, --position and files to write need a game: gamechest odds GAME")
     players = 2 if args.players is None else args.players
     ids = [
         info.id
@@ -87,8 +194,8 @@ def _run_for_every_game(args: argparse.Namespace) -> int:
     solver, found = common.make_solver(args, progress=False), []
     with Progress("Solving every game") as progress:
         for game_id in ids:
-            start = common.load_game(game_id, args).start()
-            found.append(_odds(start, solver, common.limits(args), _PLIES_FOR_A_ROW))
+            start = cast(RulesPosition, common.load_game(game_id, args).start())
+            found.append(_odds(start, solver, common.limits(args), _SAMPLING_FOR_A_ROW))
             progress(len(found), len(ids))
     if args.json:
         common.print_json([odds.to_dict() for odds in found])
@@ -100,9 +207,11 @@ def _run_for_every_game(args: argparse.Namespace) -> int:
 
 
 def _row(odds: _Odds) -> list[str]:
-    solution, game = odds.solution, odds.sample.position.game
+    solution, game = odds.solution, odds.solution.position.game
     shares = [f"{100 * chance:.2f}" for chance in solution.win_chances or ()]
     status = str(solution.status)
     if solution.status is Status.ESTIMATED and solution.error is not None:
         status += f" ±{100 * solution.error:.2f}"
-    return [game.id, *(shares or "?" * game.players), f"{odds.sample.lengths.mean():.0f}", status]
+    length = odds.course.expected_length
+    plies = "?" if length is None else f"{'~' * bool(odds.course.games)}{length:.0f}"
+    return [game.id, *(shares or "?" * game.players), plies, status]

@@ -33,7 +33,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--policy",
         default="random",
         metavar="WHO,WHO",
-        help="random or best, for all seats or for each (default: random)",
+        help="random, greedy or best, for all seats or for each (default: random)",
     )
     parser.add_argument("--seed", type=int, help="the same seed gives the same games")
     parser.add_argument("--workers", type=int, default=1, metavar="N", help="processes to use")
@@ -70,6 +70,7 @@ def _described(simulation: Simulation) -> str:
     for seat, policy in enumerate(simulation.policies):
         share, score = simulation.win_chances[seat], simulation.mean_scores[seat]
         rows.append([seat_name(game, seat), policy, f"{share:.2%}", f"{score:.2f}"])
+    cut_off = f"{simulation.unfinished:,} of the games were unfinished at the ply limit"
     return "\n".join(
         [
             f"{game.info.title}: {counted(simulation.games, 'game')}, seed {simulation.seed}",
@@ -77,6 +78,8 @@ def _described(simulation: Simulation) -> str:
             columns([row[: 4 if game.keeps_score else 3] for row in rows], right=(2, 3)),
             "",
             labelled("Error", [f"±{simulation.error:.2%}, with 95% confidence"]),
+            labelled("Ties", [f"{simulation.ties:.2%} of the games had no sole winner"]),
             describe_lengths(simulation),
+            *[labelled("Cut off", cut_off.split())] * bool(simulation.unfinished),
         ]
     )

@@ -11,7 +11,7 @@ from gamechest.core.checks import quoted
 from gamechest.core.position import CHANCE
 
 # Loose enough for chances that were typed as decimals, or worked out in single precision.
-_SUM_TOLERANCE = 1e-6
+SUM_TOLERANCE = 1e-6
 
 
 def turn_fault(turn: Any, players: int) -> str | None:
@@ -57,4 +57,4 @@ def chances_fault(chances: Sequence[Any]) -> str | None:
         if not share >= 0:
             return f"a chance must be from 0 to 1, not {share:g}"
     total = sum(shares)
-    return None if abs(total - 1) <= _SUM_TOLERANCE else f"the chances sum to {total:.9g}, not 1"
+    return None if abs(total - 1) <= SUM_TOLERANCE else f"the chances sum to {total:.9g}, not 1"

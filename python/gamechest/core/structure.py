@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
+    from gamechest.core.array_rules import ArrayRules
+
 
 class Valuation(NamedTuple):
     """The value of a state with best play. `error` bounds each win chance, rounding included."""
@@ -191,3 +193,15 @@ class Sampled(Protocol):
         game. Plies count every chance outcome and move, as `Match.history` does. Give scores if
         the game keeps them. Up to 16,384 games are asked for at once, in well under 0.5 s.
         """
+
+
+STATES_A_ROLL = 20
+"""An `Arrayed` game's `state_count` is this many times its states in which a roll comes next."""
+
+
+@runtime_checkable
+class Arrayed(Counted, Guided, Protocol):
+    """A game with rules on arrays too. Those list its endings, search it and sample it."""
+
+    def array_rules(self) -> ArrayRules:
+        """The same rules, for many states at once."""

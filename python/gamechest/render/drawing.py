@@ -30,6 +30,7 @@ PAINTS = {
     "black": INK,
     "white": "#ffffff",
 }
+MOVE_COLOUR = "#0b6fd6"
 CAPTION_HEIGHT = 34
 _PIPS = {1: "4", 2: "26", 3: "246", 4: "0268", 5: "02468", 6: "023568"}
 
@@ -49,7 +50,8 @@ def _written(value: object) -> str:
 def tag(name: str, inside: str = "", **attributes: object) -> str:
     """Any element. `inside` is markup. Write `class_` for the attribute `class`."""
     written = "".join(
-        f' {key.rstrip("_").replace("_", "-")}="{_written(value)}"' for key, value in attributes.items()
+        f' {key.rstrip("_").replace("_", "-")}="{_written(value)}"'
+        for key, value in attributes.items()
     )
     return f"<{name}{written}>{inside}</{name}>" if inside else f"<{name}{written}/>"
 
@@ -97,20 +99,56 @@ def arrow(start: Point, end: Point, colour: str = INK, head: float = 7) -> str:
     return shaft + polygon(corners, colour, stroke="none")
 
 
+def route_arrow(route: Sequence[Point]) -> str:
+    """A move through two or more points, drawn so that what lies under it still shows."""
+    tail, tip = towards(route[0], route[1], 12), towards(route[-1], route[-2], 7)
+    back = math.atan2(route[-2][0] - tip[0], tip[1] - route[-2][1]) / math.tau
+    head = polygon(
+        [tip, *(polar(*tip, 13, back + side) for side in (-0.09, 0.09))], MOVE_COLOUR, stroke="none"
+    )
+    shaft = line(tail, *route[1:-1], polar(*tip, 10, back), stroke=MOVE_COLOUR, stroke_width=6)
+    return tag("g", shaft + head, class_="arrow", opacity=0.6)
+
+
+def towards(point: Point, goal: Point, distance: float) -> Point:
+    """The point this far along the way to another."""
+    part = distance / math.dist(point, goal)
+    return point[0] + (goal[0] - point[0]) * part, point[1] + (goal[1] - point[1]) * part
+
+
 def marker(x: float, y: float, paint: str, radius: float = 9, label: object = "") -> str:
     """A player's disc."""
     disc = circle(x, y, radius + 1, "white", stroke="none") + circle(x, y, radius, paint)
     ink = INK if PAINTS.get(paint, paint) in (PAINTS["yellow"], PAINTS["white"]) else "#ffffff"
-    return disc + (text(x, y, label, radius * 1.2, fill=ink) if label != "" else "")
+    return disc + (
+        text(x, y, label, radius * (1.2 if len(str(label)) < 2 else 1), fill=ink)
+        if label != ""
+        else ""
+    )
 
 
-def markers(x: float, y: float, paints: Sequence[str], radius: float = 9) -> str:
-    """The discs that share one space, fanned out so that all show."""
+def markers(
+    x: float, y: float, paints: Sequence[str], radius: float = 9, label: object = ""
+) -> str:
+    """The discs that share one space, fanned out so that all show. Each bears the label."""
     spread = radius * 0.75 if len(paints) > 1 else 0
     return "".join(
-        marker(*polar(x, y, spread, at / len(paints) - 0.125), paint, radius - spread * 0.2)
+        marker(*polar(x, y, spread, at / len(paints) - 0.125), paint, radius - spread * 0.2, label)
         for at, paint in enumerate(paints)
     )
+
+
+def legend(x: float, y: float, entries: Sequence[tuple[str, str]], note: str = "") -> str:
+    """A row centred on a point: for each fill a swatch and its meaning, and then a note."""
+    widths = [34 + 5.8 * len(meaning) for _, meaning in entries]
+    left, parts = x - (sum(widths) + 5.8 * len(note)) / 2, []
+    for (fill, meaning), width in zip(entries, widths, strict=True):
+        parts += [
+            circle(left + 7, y, 7, fill),
+            text(left + 19, y, meaning, 11, text_anchor="start"),
+        ]
+        left += width
+    return "".join(parts) + (text(left, y, note, 11, text_anchor="start") if note else "")
 
 
 def die(x: float, y: float, face: int, size: float = 28) -> str:

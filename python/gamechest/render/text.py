@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 
 from gamechest.core.game import Game
@@ -64,16 +65,29 @@ def verdict(solution: Solution) -> str:
 
 
 def _chances_text(solution: Solution, chances: Sequence[float]) -> str:
-    game = solution.position.game
-    hedge = "about " if solution.status is Status.ESTIMATED else ""
+    game, is_estimate = solution.position.game, solution.status is Status.ESTIMATED
+    hedge, play = "about " * is_estimate, whose_play(solution)
     if len(chances) == 1 and solution.expected_scores:
-        return f"The expected score is {hedge}{solution.expected_scores[0]:.4f}"
-    best = max(chances)
-    leaders = [seat for seat, chance in enumerate(chances) if chance > best - 1e-9]
+        return f"The expected score is {hedge}{solution.expected_scores[0]:.4f} {play}".rstrip()
+    best, error = max(chances), (solution.error or 0) * is_estimate
+    leaders = [seat for seat, chance in enumerate(chances) if chance >= best - 2 * error - 1e-9]
+    figure = f"{hedge}{best:.2%}" + f" ±{error:.2%} {play}".rstrip() * is_estimate
+    if is_estimate and len(leaders) > 1:
+        rivals = " and ".join(seat_name(game, seat) for seat in leaders)
+        among = f" between {rivals}" if len(leaders) < len(chances) else ""
+        return (
+            f"It is too close to call{among}: {seat_name(game, chances.index(best))} has {figure}"
+        )
     if len(leaders) == len(chances):
-        return f"The chances are {hedge}even"
+        return "The chances are even"
     names = " and ".join(seat_name(game, seat) for seat in leaders)
-    return f"{names} {'has' if len(leaders) == 1 else 'have'} the best chance, {hedge}{best:.2%}"
+    return f"{names} {'has' if len(leaders) == 1 else 'have'} the best chance, {figure}"
+
+
+def whose_play(solution: Solution) -> str:
+    """`with greedy play`, for an estimate whose method names a policy. Otherwise nothing."""
+    policy = re.search(r"with the (\w+) policy", solution.method)
+    return f"with {policy[1]} play" if policy else ""
 
 
 def _agreeing(name: str, singular: str, plural: str) -> str:
@@ -99,7 +113,12 @@ def seat_table(solution: Solution) -> list[list[str]]:
     digits = 2 if solution.status is Status.ESTIMATED else 4
     columns = [["Seat", *(seat_name(game, seat) for seat in range(game.players))]]
     if chances is not None:
-        columns.append(["Chance", *(f"{chance:.{digits}%}" for chance in chances)])
+        columns.append(
+            [
+                f"Chance {whose_play(solution)}".rstrip(),
+                *(f"{chance:.{digits}%}" for chance in chances),
+            ]
+        )
     if scores is not None:
         columns.append(["Expected score", *(f"{score:.{digits}f}" for score in scores)])
     return [list(row) for row in zip(*columns, strict=True)]

@@ -8,7 +8,6 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
 
-from gamechest.render.drawing import Picture
 from gamechest.builtin.contact.mountain import START, Circle, mountain_diagram, mountain_picture
 from gamechest.builtin.parts.dice import Chances
 from gamechest.builtin.parts.entries import Entry
@@ -17,6 +16,7 @@ from gamechest.builtin.parts.finishing import places_on_the_way
 from gamechest.builtin.parts.luck import BoardGame, SpinnerGame, replaced
 from gamechest.builtin.parts.spinner import DIRECTIONS, SPINNER_ASSUMPTION, Spin
 from gamechest.core.position import CHANCE, Move
+from gamechest.render.drawing import Picture
 
 CHOICES = ("left-front", "left-back", "right-front", "right-back")
 _HIGHEST = 12
@@ -161,8 +161,11 @@ class ClimbTheMountain(SpinnerGame, BoardGame):
             raise ValueError(f"the spin {state.spin} leaves nothing to choose")
 
     def _caption(self, state: State) -> str:
-        action = "spin" if state.spin is None else f"choose from {state.spin}"
-        return self.status(state, state.seat, action)
+        if state.spin is None:
+            return self.status(state, state.seat, "spin")
+        front, left, back, right = state.spin
+        ways = f"left {left} or right {right}, and front {front} or back {back}"
+        return self.status(state, state.seat, f"go {ways}")
 
     def diagram(self, state: State) -> str:
         mountain = mountain_diagram(self.height, state.circles, self.seat_names())

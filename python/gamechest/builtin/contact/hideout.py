@@ -6,17 +6,17 @@ import math
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
-from gamechest.render.drawing import Picture
 from gamechest.builtin.contact.hideout_board import Rings, read_rings
 from gamechest.builtin.parts.dice import Chances
-from gamechest.render.drawing import seat_paints
 from gamechest.builtin.parts.entries import Entry
 from gamechest.builtin.parts.fields import Each, Field, Marks, Named
 from gamechest.builtin.parts.finishing import places_on_the_way
+from gamechest.builtin.parts.heat_map import TrackGame
 from gamechest.builtin.parts.luck import BoardGame, SpinnerGame, next_to_play, replaced
 from gamechest.builtin.parts.spinner import SPINNER_ASSUMPTION
 from gamechest.core.position import CHANCE, Move
 from gamechest.core.structure import Playouts, SampledPolicy
+from gamechest.render.drawing import Picture, Point, seat_paints
 
 if TYPE_CHECKING:
     from numpy.random import Generator
@@ -30,7 +30,7 @@ class State(NamedTuple):
     resting: int = 0
 
 
-class Hideout(SpinnerGame, BoardGame):
+class Hideout(SpinnerGame, BoardGame, TrackGame):
     """Three rings surround the hideout. Spin once a turn and go round your ring by the number
     under point 1 on the second circle, unless another marker is where you would stop. An arrow
     leads one ring inward, purple earns another spin, and pink costs a turn. The first into the
@@ -107,6 +107,18 @@ class Hideout(SpinnerGame, BoardGame):
                 resting |= 1 << seat
         seat, resting = next_to_play(seat, resting, self.players)
         return State(seat, spaces, resting)
+
+    def landings(self, state: Any, move: Move) -> list[tuple[int, int]]:
+        visited = set(self._landings[state.spaces[state.seat]][move][:2])
+        return [(state.seat, at) for at in visited] if visited.isdisjoint(state.spaces) else []
+
+    def ends_turn(self, state: Any, move: Move, following: State) -> bool:
+        colour = self._landings[state.spaces[state.seat]][move][2]
+        return colour != "purple" or bool(following.spaces == state.spaces)
+
+    def spots(self, seat: int) -> list[tuple[Point, object]]:
+        labels = [*(at for _, at in self.rings.places), "hideout"]
+        return list(zip(self.rings.points(), labels, strict=True))
 
     def winners(self, state: State) -> Iterable[int]:
         return [state.spaces.index(self.rings.hideout)]

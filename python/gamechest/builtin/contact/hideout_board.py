@@ -6,14 +6,16 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from gamechest.render.drawing import Picture
-from gamechest.render import drawing
 from gamechest.builtin.parts.entries import Entry
 from gamechest.builtin.parts.track import read_by_space, read_spaces
 from gamechest.builtin.parts.track_pictures import markers_on
+from gamechest.render import drawing
+from gamechest.render.drawing import Picture
 
 RINGS = ("outer", "middle", "inner")
 _LONGEST_RING = 100
+_RING_GAP, _MARGIN = 60, 28
+_FILLS = {"purple": "#c3a2e4", "pink": "#f8c4d8", None: "white"}
 
 
 def read_rings(entry: Entry) -> dict[str, Any]:
@@ -78,31 +80,52 @@ class Rings:
             lines.append(f"{name:8}" + " ".join(signs.get(first + at, ".") for at in range(count)))
         return "\n".join([*lines, "v arrow inward, + extra turn, z miss a turn"])
 
+    def _radii(self) -> list[float]:
+        radii = [0.0]
+        for count in reversed(self.lengths):
+            radii.insert(0, max(radii[0] + (_RING_GAP if radii[0] else 76), 36 * count / math.tau))
+        return radii
+
+    def points(self) -> list[drawing.Point]:
+        """Where each space is in the picture."""
+        radii = self._radii()
+        middle = radii[0] + _MARGIN
+        places = ((radii[ring], at / self.lengths[ring]) for ring, at in self.places)
+        return [*(drawing.polar(middle, middle, *place) for place in places), (middle, middle)]
+
+    def _arrow(self, space: int, target: int) -> str:
+        """It keeps to the gap between two rings until it is level with its target."""
+        points, radii, (ring, at) = self.points(), self._radii(), self.places[space]
+        if target == self.hideout:
+            return drawing.arrow(points[space], drawing.towards(points[target], points[space], 33))
+        begin, middle = at / self.lengths[ring], points[-1]
+        sweep = (self.places[target][1] / self.lengths[ring + 1] - begin + 0.5) % 1 - 0.5
+        outer, inner = radii[ring] - 23, radii[ring + 1] + 27
+        way = [
+            drawing.polar(*middle, outer + (inner - outer) * step / 16, begin + sweep * step / 16)
+            for step in range(17)
+        ]
+        tip = drawing.towards(points[target], way[-1], 16)
+        return drawing.line(points[space], *way, stroke_width=1.6) + drawing.arrow(way[-1], tip)
+
     def picture(
         self, title: str, caption: str, spaces: Sequence[int], paints: Sequence[str]
     ) -> Picture:
-        radii = [0.0]
-        for count in reversed(self.lengths):
-            radii.insert(0, max(radii[0] + (54 if radii[0] else 72), 36 * count / math.tau))
-        middle = radii[0] + 28
-        points = [
-            drawing.polar(middle, middle, radii[ring], at / self.lengths[ring])
-            for ring, at in self.places
-        ] + [(middle, middle)]
+        points = self.points()
+        middle = points[-1][0]
         parts = [
             drawing.circle(middle, middle, radius, "none", stroke=drawing.FAINT, stroke_width=8)
-            for radius in radii[:-1]
+            for radius in self._radii()[:-1]
         ]
         parts += [
             drawing.circle(middle, middle, 32, "#e2c48c"),
             drawing.text(middle, middle, "HIDEOUT", 11),
+            *(self._arrow(space, target) for space, target in self.arrows.items()),
         ]
-        for space, target in self.arrows.items():
-            (x, y), (to_x, to_y) = points[space], points[target]
-            part = 1 - (33 if target == self.hideout else 16) / math.dist((x, y), (to_x, to_y))
-            parts.append(drawing.arrow((x, y), (x + (to_x - x) * part, y + (to_y - y) * part)))
         for space, (_, at) in enumerate(self.places):
-            parts.append(drawing.circle(*points[space], 15, self.colours.get(space, "white")))
+            parts.append(drawing.circle(*points[space], 15, _FILLS[self.colours.get(space)]))
             parts.append(drawing.text(*points[space], at, 11))
         parts.append(markers_on(points, spaces, paints))
-        return Picture(title, caption, 2 * middle, 2 * middle, parts)
+        key = [(_FILLS["purple"], "spin again"), (_FILLS["pink"], "miss a turn")]
+        parts.append(drawing.legend(middle, 2 * middle + 8, key, "play goes clockwise"))
+        return Picture(title, caption, 2 * middle, 2 * middle + 26, parts)

@@ -6,18 +6,25 @@ import math
 from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar, NamedTuple
 
-from gamechest.render.drawing import Picture
 from gamechest.builtin.parts import scenery
-from gamechest.render import drawing
 from gamechest.builtin.parts.dice import Chances
 from gamechest.builtin.parts.entries import Entry
 from gamechest.builtin.parts.fields import Each, Field, Number
 from gamechest.builtin.parts.finishing import places_on_the_way
+from gamechest.builtin.parts.heat_map import TrackGame
 from gamechest.builtin.parts.luck import BoardGame, SpinnerGame, highest, next_to_play, replaced
 from gamechest.builtin.parts.spinner import SPINNER_ASSUMPTION
 from gamechest.builtin.parts.track import LONGEST_TRACK, read_spaces
-from gamechest.builtin.parts.track_pictures import Look, track_diagram, track_drawing, winding
+from gamechest.builtin.parts.track_pictures import (
+    Layout,
+    Look,
+    track_diagram,
+    track_drawing,
+    winding,
+)
 from gamechest.core.position import CHANCE, Move
+from gamechest.render import drawing
+from gamechest.render.drawing import Picture
 
 ANIMALS = {"squirrel": 2, "rabbit": 3, "deer": 4, "fox": 5, "bear": 6}
 
@@ -28,7 +35,7 @@ class State(NamedTuple):
     points: tuple[int, ...]
 
 
-class HuntersLuckRules(SpinnerGame, BoardGame):
+class HuntersLuckRules(SpinnerGame, BoardGame, TrackGame):
     """Spin once a turn and advance by the number under point 1 on the second circle. Landing on
     an animal scores for everyone on its space: squirrel 2, rabbit 3, deer 4, fox 5, bear 6.
     Landing on another hunter earns another spin. Leaving the trail takes an exact spin, and when
@@ -104,6 +111,19 @@ class HuntersLuckRules(SpinnerGame, BoardGame):
         gone = sum(1 << each for each, at in enumerate(spaces) if at == self.length)
         return State(next_to_play(seat, 0, self.players, gone)[0], spaces, points)
 
+    def reduced(self, state: State) -> State:
+        """Only the leads matter."""
+        least = min(state.points)
+        return State(state.seat, state.spaces, tuple([each - least for each in state.points]))
+
+    def landings(self, state: Any, move: Move) -> list[tuple[int, int]]:
+        space = state.spaces[state.seat] + move
+        return [(state.seat, space)] if move and space <= self.length else []
+
+    def ends_turn(self, state: State, move: Move, following: State) -> bool:
+        landed = self.landings(state, move)
+        return not any(space in state.spaces and space < self.length for _, space in landed)
+
     def winners(self, state: State) -> Iterable[int]:
         return highest(state.points)
 
@@ -145,8 +165,14 @@ class HuntersLuckRules(SpinnerGame, BoardGame):
         track = track_diagram(self.length, self._looks(), rows)
         return f"{track}\n{self.status(state, state.seat, 'spin')}"
 
+    def _layout(self) -> Layout:
+        return winding(self.length, 8, 52)._replace(goal="OUT")
+
+    def spots(self, seat: int) -> list[tuple[drawing.Point, object]]:
+        return [(point, space) for space, point in enumerate(self._layout().points)]
+
     def picture(self, state: State) -> Picture:
-        layout, names = winding(self.length, 8, 52)._replace(goal="OUT"), self.seat_names()
+        layout, names = self._layout(), self.seat_names()
         parts = [
             scenery.ground(layout, scenery.GRASS),
             *scenery.between_rows(layout, scenery.tree),
@@ -157,9 +183,7 @@ class HuntersLuckRules(SpinnerGame, BoardGame):
             points = drawing.text(x + 15, y, f"{state.points[seat]} points", text_anchor="start")
             parts += [drawing.marker(x, y, name), points]
         caption = self.status(state, state.seat, "spin")
-        return Picture(
-            self.title, caption, max(layout.width, 420), layout.height + 30, parts
-        )
+        return Picture(self.title, caption, max(layout.width, 420), layout.height + 30, parts)
 
     def state_count(self, state: State) -> float:
         return self.players * math.prod(

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from gamechest.render.drawing import Picture
-from gamechest.render import drawing
 from gamechest.builtin.parts.track_pictures import markers_on
+from gamechest.render import drawing
+from gamechest.render.drawing import Picture
 
 _STEP = 46
 _TINTS = ("#cfe3b4", "#ead9ae", "#f0c4a0", "#d8cce8")

@@ -65,6 +65,27 @@ class Cross:
             if (at := seen[place]) >= 0
         ]
 
+    def lowest_places(self, men: Men) -> Men:
+        """How far back each man may yet be: waiting if he can be taken, and else where he is."""
+        while True:
+            lowest = tuple(
+                tuple(sorted(WAITING if self._can_be_taken(men, seat, at) else at for at in own))
+                for seat, own in enumerate(men)
+            )
+            if lowest == men:
+                return men
+            men = lowest
+
+    def _can_be_taken(self, men: Men, seat: int, place: int) -> bool:
+        """Whether an opponent is behind some unsafe space that this man has yet to leave."""
+        return any(
+            (target := self.seen[other][seat][at]) > theirs[0]
+            and (target == 0 or target not in self.diamonds)
+            for other, theirs in enumerate(men)
+            if other != seat
+            for at in range(max(place, 0), self.last_on_ring + 1)
+        )
+
     def can_go(self, start: int, end: int, blockades: list[int]) -> bool:
         """Whether a man may go from one place to another."""
         for blockade in blockades:

@@ -1,22 +1,29 @@
-"""Pachisi's board as text and as SVG. A cell is x + iy from the centre, with y downward."""
+"""Pachisi's board as text and as SVG. A cell is x + iy from the centre, with y downward.
+
+Moves name a man's places along his own route, so the spaces are numbered for one seat.
+"""
 
 from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from gamechest.render.drawing import Picture
 from gamechest.builtin.contact.pachisi_board import WAITING, Cross, Men
 from gamechest.render import drawing
+from gamechest.render.drawing import Picture, Point
 
-_CELL = 28
+_CELL = 30
 _TINTS = {"red": "#f0b4ac", "blue": "#b0c8ec", "yellow": "#f8e6a0", "green": "#b0dcb4"}
+_UNUSED = "#e4d9bc"
+_TURNS = (1, -1j, -1, 1j)
 
 
 def _cell(cross: Cross, arm: int, place: int) -> complex:
     """Where a place is on the route from an arm. Arm 0 points down; the others follow the men."""
     tip = cross.arm + 1
-    if place > cross.last_on_ring:
+    if place == WAITING:
+        cell = (cross.arm + 3) / 2 * (1 + 1j)
+    elif place > cross.last_on_ring:
         cell = 1j * (tip - (place - cross.last_on_ring))
     else:
         arms_passed, along = divmod(place + cross.past_tip, cross.side)
@@ -25,7 +32,21 @@ def _cell(cross: Cross, arm: int, place: int) -> complex:
             cell = 1 + 1j * (tip + 1 - along) if along else 1j * tip
         else:
             cell = along - cross.arm + 1 + 1j
-    return complex(cell * (1, -1j, -1, 1j)[arm % 4])
+    return complex(cell * _TURNS[arm % 4])
+
+
+def _point(cross: Cross, cell: complex) -> Point:
+    half = (cross.arm + 2) * _CELL
+    return half + _CELL * cell.real, half + _CELL * cell.imag
+
+
+def route_points(cross: Cross, seat: int) -> list[Point]:
+    """Where a seat's places are in the picture, from its starting point to HOME."""
+    return [_point(cross, _cell(cross, cross.arms[seat], at)) for at in range(cross.home + 1)]
+
+
+def _numbers(cross: Cross, seat: int) -> dict[complex, int]:
+    return {_cell(cross, cross.arms[seat], place): place for place in range(cross.home + 1)}
 
 
 def _standing(cross: Cross, names: Sequence[str], men: Men) -> dict[complex, list[str]]:
@@ -44,17 +65,23 @@ def _spaces(cross: Cross) -> Iterator[tuple[int, int, complex]]:
             yield arm, place, _cell(cross, arm, place)
 
 
-def cross_text(cross: Cross, names: Sequence[str], men: Men) -> str:
+def _is_diamond(cross: Cross, place: int) -> bool:
+    return place <= cross.last_on_ring and place in cross.diamonds
+
+
+def cross_text(cross: Cross, names: Sequence[str], men: Men, seat: int) -> str:
     """The cross with a letter for each man, and each seat's places as moves name them."""
+    numbers, width = _numbers(cross, seat), len(str(cross.home)) + 2
     signs = {
-        cell: ":" if place > cross.last_on_ring else "*" if place in cross.diamonds else "."
+        cell: f"{numbers.get(cell, '.')}{'*' * _is_diamond(cross, place)}"
         for _, place, cell in _spaces(cross)
     }
-    signs[0] = "H"
+    signs[_cell(cross, cross.arms[seat], cross.home)], signs[0] = str(cross.home), "H"
     for cell, colours in _standing(cross, names, men).items():
-        signs[cell] = "".join(colour[0].upper() for colour in colours)
+        signs[cell] = f"[{''.join(colour[0].upper() for colour in colours)}]"
     span = range(-cross.arm - 1, cross.arm + 2)
-    lines = ["".join(f"{signs.get(x + 1j * y, ''):2}" for x in span).rstrip() for y in span]
+    lines = ["".join(f"{signs.get(x + 1j * y, ''):^{width}}" for x in span).rstrip() for y in span]
+    lines.append(f"The numbers are {names[seat]}'s. * is a diamond.")
     for name, own in zip(names, men, strict=True):
         words = {WAITING: "waiting", cross.home: "HOME"}
         lines.append(f"{name:8}{', '.join(words.get(place, str(place)) for place in own)}")
@@ -62,41 +89,51 @@ def cross_text(cross: Cross, names: Sequence[str], men: Men) -> str:
 
 
 def cross_picture(
-    title: str, caption: str, cross: Cross, names: Sequence[str], men: Men, dice: Sequence[int]
+    title: str,
+    caption: str,
+    cross: Cross,
+    names: Sequence[str],
+    men: Men,
+    seat: int,
+    dice: Sequence[int],
 ) -> Picture:
     """The board, with waiting men in the corners."""
-    half = (cross.arm + 2) * _CELL
-    colours = dict(zip(cross.arms, names, strict=True))
+    side, colours = 2 * (cross.arm + 2) * _CELL, dict(zip(cross.arms, names, strict=True))
 
-    def at(cell: complex) -> drawing.Point:
-        return half + _CELL * cell.real, half + _CELL * cell.imag
+    def at(cell: complex) -> Point:
+        return _point(cross, cell)
 
     def square(cell: complex, cells: float, fill: str) -> str:
         return drawing.rect(*at(cell - cells * (0.5 + 0.5j)), cells * _CELL, cells * _CELL, fill)
 
-    parts = [square(0, 3, "#e4d9bc"), drawing.text(*at(0), "HOME", 10, font_weight="bold")]
+    parts = [square(0, 3, _UNUSED), drawing.text(*at(0), "HOME", 9, font_weight="bold")]
     for arm, place, cell in _spaces(cross):
         is_own = place == 0 or place > cross.last_on_ring
-        tint = _TINTS.get(colours.get(arm, ""), "#e4d9bc")
+        tint = _TINTS.get(colours.get(arm, ""), _UNUSED)
         parts.append(square(cell, 1, tint if is_own else "white"))
-        if place <= cross.last_on_ring and place in cross.diamonds:
-            corners = (at(cell + 0.36 * side) for side in (1, 1j, -1, -1j))
-            parts.append(drawing.polygon(corners, "grey", stroke="none"))
+        if _is_diamond(cross, place):
+            corners = (at(cell + 0.47 * turn) for turn in _TURNS)
+            parts.append(drawing.polygon(corners, "grey", stroke="none", opacity=0.45))
+    numbers = _numbers(cross, seat)
+    parts += [drawing.text(*at(cell), place, 11) for cell, place in numbers.items()]
     for (arm, name), own in zip(colours.items(), men, strict=True):
-        turn = (1, -1j, -1, 1j)[arm]
-        yard = (cross.arm + 3) / 2 * (1 + 1j) * turn
+        yard, turn = _cell(cross, arm, WAITING), _TURNS[arm]
         parts.append(drawing.circle(*at(yard), _CELL * cross.arm / 3.4, _TINTS[name]))
         for corner in (1 + 1j, 1 - 1j, -1 + 1j, -1 - 1j)[: own.count(WAITING)]:
             parts.append(drawing.marker(*at(yard + 0.45 * corner), name, 10))
-        if done := own.count(cross.home):
-            parts.append(drawing.marker(*at(1j * turn), name, 10, done))
-        parts.append(
-            drawing.arrow(
-                at((1.9 + 1j * (cross.arm + 1)) * turn), at((1.9 + 1j * cross.arm) * turn)
-            )
-        )
-    parts += [
-        drawing.markers(*at(cell), own, 10) for cell, own in _standing(cross, names, men).items()
-    ]
+        for done in range(own.count(cross.home)):
+            beside = (-1.1, -0.65, 0.65, 1.1)[done] + 1.25j
+            parts.append(drawing.marker(*at((beside * 0.85 + 0.15j) * turn), name, 5.5))
+        tail, tip = (at((1.9 + 1j * (cross.arm + rows)) * turn) for rows in (1, 0))
+        parts.append(drawing.arrow(tail, tip))
+    for cell, own_colours in _standing(cross, names, men).items():
+        parts.append(drawing.markers(*at(cell), own_colours, 11, numbers.get(cell, "")))
     parts += [drawing.die(28 + 32 * place, 24, face) for place, face in enumerate(dice)]
-    return Picture(title, caption, 2 * half, 2 * half, parts)
+    key = f"The numbers are {names[seat]}'s. A man is safe on a diamond."
+    return Picture(title, caption, side, side + 12, [*parts, drawing.text(side / 2, side, key, 11)])
+
+
+def move_arrow(cross: Cross, seat: int, start: int, end: int) -> str:
+    """An arrow along the route from one place to another."""
+    cells = (_cell(cross, cross.arms[seat], place) for place in range(start, end + 1))
+    return drawing.route_arrow([_point(cross, cell) for cell in cells])

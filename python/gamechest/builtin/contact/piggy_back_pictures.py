@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from gamechest.render.drawing import Picture
 from gamechest.builtin.parts import scenery
+from gamechest.builtin.parts.track_pictures import Layout, track_diagram, track_drawing, winding
 from gamechest.render import drawing
-from gamechest.builtin.parts.track_pictures import track_diagram, track_drawing, winding
+from gamechest.render.drawing import Picture
 
 Markers = Sequence[Sequence[int]]
 
@@ -21,17 +21,23 @@ def track_text(finish: int, names: Sequence[str], markers: Markers) -> str:
     return "\n".join([track_diagram(finish, {}, []), *map(str.rstrip, rows)])
 
 
+def track_layout(finish: int) -> Layout:
+    return winding(finish, 8, 56)
+
+
 def track_picture(
     title: str, caption: str, finish: int, names: Sequence[str], markers: Markers
 ) -> Picture:
     """The track, and below it the markers that wait and those that are done."""
-    layout = winding(finish, 8, 56)
+    layout = track_layout(finish)
     parts = [scenery.ground(layout, scenery.GRASS), track_drawing(layout, {}, [], [])]
     for seat, (name, own) in enumerate(zip(names, markers, strict=True)):
         for space in sorted(set(own) - {0, finish}):
             x, y = layout.points[space]
             stack = range(own.count(space))
-            parts += [drawing.marker(x, y - 6 * at, name, 12, at + 1 if at else "") for at in stack]
+            parts += [drawing.marker(x, y - 6 * at, name, 12, space) for at in stack]
+            if len(stack) > 1:
+                parts.append(drawing.text(x, y + 25, f"{len(stack)} high", 10))
         for left, space in ((76, 0), (300, finish)):
             y = layout.height + 12 + 20 * seat
             parts += [drawing.marker(left + 20 * at, y, name, 8) for at in range(own.count(space))]

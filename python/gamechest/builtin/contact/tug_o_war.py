@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar, NamedTuple
 
-from gamechest.render.drawing import Picture
 from gamechest.builtin.parts.dice import Chances
 from gamechest.builtin.parts.entries import Entry
 from gamechest.builtin.parts.fields import Field, Number
@@ -15,6 +14,7 @@ from gamechest.builtin.parts.rope import rope_diagram, rope_picture
 from gamechest.builtin.parts.spinner import SPINNER_ASSUMPTION, Reading
 from gamechest.builtin.parts.track import LONGEST_TRACK
 from gamechest.core.position import CHANCE, Move
+from gamechest.render.drawing import Picture
 
 
 class State(NamedTuple):

@@ -10,14 +10,14 @@ from gamechest.builtin.dexterity.dropping import DROP_ASSUMPTIONS, DroppingGame,
 from gamechest.builtin.dice.figures import path
 from gamechest.builtin.dice.paper_race import TABLE_ASSUMPTION, PaperRace
 from gamechest.builtin.dice.rounds import score_picture
-from gamechest.render.drawing import moved
-from gamechest.render import drawing
 from gamechest.builtin.parts.entries import Entry
 from gamechest.builtin.parts.fields import Field, Number
 from gamechest.builtin.parts.race import RaceState
 from gamechest.core.checks import whole_number
 from gamechest.core.position import Move
 from gamechest.core.structure import End, Step
+from gamechest.render import drawing
+from gamechest.render.drawing import moved
 
 if TYPE_CHECKING:
     from gamechest.builtin.dexterity.target import Zone

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -10,10 +11,10 @@ from gamechest.builtin.dexterity.diamond import HITS, PLAYS, DiamondGame
 from gamechest.builtin.dexterity.dropping import DROP_ASSUMPTIONS, Drops
 from gamechest.builtin.dexterity.innings import BALLS, OUT, OUTS, STRIKES, advance, batter_result
 from gamechest.builtin.dice.rounds import score_picture
-from gamechest.render import drawing
 from gamechest.builtin.parts.fields import Each, Field, Marks, Number, OneOf
 from gamechest.builtin.parts.luck import highest, replaced
 from gamechest.core.position import CHANCE, Move
+from gamechest.render import drawing
 
 if TYPE_CHECKING:
     from gamechest.builtin.dexterity.target import Aim
@@ -122,6 +123,10 @@ class BaseballRules(DiamondGame):
 
     def scores(self, state: State) -> tuple[int, ...]:
         return state.runs
+
+    def state_count(self, state: State) -> float:
+        """Neither the runs nor the innings have a limit."""
+        return math.inf
 
     def read_move(self, state: State, text: str) -> Move | None:
         """A hit may be written as on the board: `2 base hit` or `two-base hit`."""

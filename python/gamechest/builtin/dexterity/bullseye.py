@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from gamechest.builtin.dexterity import layout
 from gamechest.builtin.dexterity.dropping import DROP_ASSUMPTIONS
 from gamechest.builtin.dexterity.scoring_drops import ScoringDrops
-from gamechest.render import drawing
 from gamechest.builtin.parts.entries import Entry
+from gamechest.render import drawing
 
 if TYPE_CHECKING:
     from gamechest.builtin.dexterity.target import Zone

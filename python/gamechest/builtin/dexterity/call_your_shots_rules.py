@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 from gamechest.builtin.dexterity import layout
 from gamechest.builtin.dexterity.dropping import DROP_ASSUMPTIONS, Drops
 from gamechest.builtin.dexterity.scoring_drops import MarkerRounds
-from gamechest.render import drawing
 from gamechest.builtin.parts.entries import Entry
 from gamechest.builtin.parts.fields import Field, Maybe, OneOf
 from gamechest.core.position import CHANCE, Move
+from gamechest.render import drawing
 
 if TYPE_CHECKING:
     from gamechest.builtin.dexterity.target import Aim, Zone
@@ -131,6 +131,11 @@ class CallYourShotsRules(MarkerRounds):
             return state._replace(call=move)
         return State(*self.scored(state, points_for(state.call, move)))
 
+    def reduced(self, state: State) -> State:
+        """Only the lead matters."""
+        turns, (one, other), used, call = state
+        return State(turns, (max(one - other, 0), max(other - one, 0)), used, call)
+
     def read_move(self, state: State, text: str) -> Move | None:
         """A call may be just its colour."""
         colour = text.strip().casefold()
@@ -159,6 +164,9 @@ class CallYourShotsRules(MarkerRounds):
         for star in self.board["stars"]:
             x, y = star["x"] * scale, -star["y"] * scale
             yield drawing.star(x, y, star["radius"] * scale, star["colour"])
+            ink = drawing.INK if star["colour"] == "yellow" else "#ffffff"
+            size = 0.55 * star["radius"] * scale
+            yield drawing.text(x, y, POINTS[star["colour"]], size, fill=ink, font_weight="bold")
 
     def table_picture(self, state: State) -> Iterator[str]:
         yield from super().table_picture(state)

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from gamechest.builtin.dexterity import layout
 from gamechest.builtin.dexterity.dropping import DroppingGame
-from gamechest.render import drawing
 from gamechest.builtin.parts.entries import Entry
+from gamechest.render import drawing
 
 if TYPE_CHECKING:
     from gamechest.builtin.dexterity.target import Zone
@@ -77,9 +77,14 @@ class DiamondGame(DroppingGame):
             reach = circle_reach(circle["radius"], self.marker_radius)
             yield Zone(name, circle[self.result_entry], Band(centre, 0, reach))
 
+    def label(self, result: str) -> str:
+        """What is written on a circle."""
+        return _LABELS[result]
+
     def shapes_picture(self, scale: float) -> Iterator[str]:
         for circle in self.board["circles"]:
             x, y, radius = circle["x"] * scale, -circle["y"] * scale, circle["radius"] * scale
             ink = drawing.INK if circle["colour"] == "yellow" else "#ffffff"
+            label = self.label(circle[self.result_entry])
             yield drawing.circle(x, y, radius, circle["colour"])
-            yield drawing.text(x, y, _LABELS[circle["play"]], radius * 0.6, fill=ink)
+            yield drawing.text(x, y, label, radius * (1.1 if len(label) == 1 else 0.6), fill=ink)

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from gamechest.builtin.dexterity.layout import LARGEST, place
 from gamechest.builtin.dice.sheets import SheetGame
-from gamechest.render.drawing import moved
-from gamechest.render import drawing
 from gamechest.builtin.parts.entries import Entry
 from gamechest.builtin.parts.luck import BoardGame
 from gamechest.core.position import Move
+from gamechest.render import drawing
+from gamechest.render.drawing import moved
 
 if TYPE_CHECKING:
     from gamechest.builtin.dexterity.target import Aim, Target, Zone
@@ -148,6 +148,17 @@ class DroppingGame(BoardGame, SheetGame):
             right, up = self.current_aim(state, seat)
             parts.append(moved(right * scale, -up * scale, *self._sight(seat, scale)))
         yield moved(width / 2, height / 2, *parts)
+
+    def picture(self, state: Any) -> drawing.Picture:
+        picture, seat = super().picture(state), self.active_seat(state)
+        if seat is None:
+            return picture
+        key = (
+            f"The dashed ring is a marker where {self.seat_names()[seat]} aims; "
+            f"it lands with a scatter of {self.scatters[seat]:g} inches."
+        )
+        note = drawing.text(picture.width / 2, picture.height + 2, key, 10)
+        return picture._replace(height=picture.height + 16, parts=[*picture.parts, note])
 
     def _sight(self, seat: int, scale: float) -> Iterator[str]:
         """A dashed marker on the aim point."""

@@ -28,3 +28,6 @@ class LuckyDrop(DiamondGame, ScoringDrops):
 
     def points(self, result: str) -> int:
         return _POINTS[result]
+
+    def label(self, result: str) -> str:
+        return str(_POINTS[result])

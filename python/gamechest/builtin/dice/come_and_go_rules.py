@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from gamechest.builtin.dice.sheets import SheetGame
-from gamechest.render import drawing
 from gamechest.builtin.parts.dice import DICE_TOTAL, Chances
 from gamechest.builtin.parts.fields import Each, Field, Marks, Number
 from gamechest.builtin.parts.luck import highest, replaced
 from gamechest.core.position import CHANCE, Move
+from gamechest.render import drawing
 
 HAND = 5
 NUMBERS = (3, 4, 5, 6, 8, 9, 10, 11)

@@ -5,6 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from gamechest.builtin.dice.cover_up_rules import CoverUpRules, State
+from gamechest.core.course import Course
+from gamechest.core.meter import Meter
 from gamechest.core.structure import Playouts, SampledPolicy, Valuer
 
 if TYPE_CHECKING:
@@ -20,6 +22,11 @@ class CoverUp(CoverUpRules):
         if self.players == 1:
             return value_alone
         return Duel(self.first) if self.players == 2 else None
+
+    def course(self, state: State, meter: Meter) -> Course | None:
+        from gamechest.builtin.dice.cover_up_course import duel_course
+
+        return duel_course(self.first, state, meter) if self.players == 2 else None
 
     def heuristic(self, state: State) -> list[float]:
         from gamechest.builtin.dice.cover_up_table import standings

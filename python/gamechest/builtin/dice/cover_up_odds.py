@@ -83,14 +83,9 @@ class Duel:
     def __call__(self, state: State, meter: Meter) -> Valuation | None:
         if state.roll is not None:
             return None
-        left = 2 * ROUNDS - state.turns
-        while len(self._layers) <= left:
-            meter.reserve((left + 7) * 3 * 8 * len(SHEETS) ** 2)
-            meter.tick(len(self._layers), left + 1)
-            self._layers.append(self._next_layer())
-            meter.tick(len(self._layers), left + 1, len(SHEETS) ** 2)
+        layer = self.layer(2 * ROUNDS - state.turns, meter)
         mover = (self._first + state.turns) % 2
-        win, own, other = self._layers[left][:, state.covered[mover], state.covered[1 - mover]]
+        win, own, other = layer[:, state.covered[mover], state.covered[1 - mover]]
         order = -1 if mover else 1
         return Valuation(
             (win, 1 - win)[::order],
@@ -98,6 +93,15 @@ class Duel:
             1e-10,
             "best play on every pair of sheets",
         )
+
+    def layer(self, left: int, meter: Meter) -> NDArray[Any]:
+        """`[quantity, mover's sheet, other sheet]` with this many turns left."""
+        while len(self._layers) <= left:
+            meter.reserve((left + 7) * 3 * 8 * len(SHEETS) ** 2)
+            meter.tick(len(self._layers), left + 1)
+            self._layers.append(self._next_layer())
+            meter.tick(len(self._layers), left + 1, len(SHEETS) ** 2)
+        return self._layers[left]
 
     def _next_layer(self) -> NDArray[Any]:
         if not self._layers:

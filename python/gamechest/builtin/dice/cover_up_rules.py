@@ -11,11 +11,11 @@ from typing import NamedTuple
 from gamechest.builtin.dice.figures import crossed
 from gamechest.builtin.dice.paper_race import FIRST_ASSUMPTION, TABLE_ASSUMPTION
 from gamechest.builtin.dice.rounds import RoundsGame
-from gamechest.render import drawing
 from gamechest.builtin.parts.dice import TWO_DICE, Chances, Roll
 from gamechest.builtin.parts.fields import Each, Field, Marks, Maybe, OneOf
 from gamechest.builtin.parts.luck import ANY_NUMBER, replaced
 from gamechest.core.position import CHANCE, Move
+from gamechest.render import drawing
 
 NUMBERS = range(1, 10)
 ROUNDS = 8

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from gamechest.builtin.dice.paper_race import TABLE_ASSUMPTION, PaperRace
-from gamechest.render import drawing
 from gamechest.builtin.parts.dice import TWO_DICE, Chances
 from gamechest.builtin.parts.fields import Field, Marks
 from gamechest.builtin.parts.race import RaceState
 from gamechest.core.position import Move
 from gamechest.core.structure import End, Step
+from gamechest.render import drawing
 
 _FACES = range(1, 7)
 _ALL_CIRCLED = 0b111111

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from gamechest.render.drawing import moved
-from gamechest.render.drawing import FAINT, INK, PAINTS, circle, line, polygon, star, tag
+from gamechest.render.drawing import FAINT, INK, PAINTS, circle, line, moved, polygon, star, tag
 
 
 def path(outline: str, fill: str = "none", **style: object) -> str:

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from gamechest.builtin.dice.sheets import SheetGame
-from gamechest.render import drawing
 from gamechest.builtin.parts.dice import Chances
 from gamechest.builtin.parts.fields import Each, Field, Number
 from gamechest.builtin.parts.luck import SpinnerGame, highest
 from gamechest.builtin.parts.spinner import SPINNER_ASSUMPTION, Reading
 from gamechest.core.position import CHANCE, Move
+from gamechest.render import drawing
 
 MEN = 10
 

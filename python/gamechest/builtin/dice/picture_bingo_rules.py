@@ -119,6 +119,9 @@ class PictureBingoRules(PictureCards):
         is_over = any(map(self.has_line, marked))
         return State(None if is_over else (roller + 1) % self.players, marked)
 
+    def ends_turn(self, state: State, move: Move, following: State) -> bool:
+        return following.roll is None
+
     def read_move(self, state: State, text: str) -> Move | None:
         """The dice are read in either order, and the centre also as `wild`."""
         words = text.casefold().replace("-", " ").replace(",", " ").split()

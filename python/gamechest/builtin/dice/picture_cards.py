@@ -7,10 +7,10 @@ from typing import Any, ClassVar
 
 from gamechest.builtin.dice.figures import FIGURES
 from gamechest.builtin.dice.sheets import SheetGame
-from gamechest.render.drawing import moved
-from gamechest.render import drawing
 from gamechest.builtin.parts.entries import Entry
 from gamechest.builtin.parts.luck import BoardGame
+from gamechest.render import drawing
+from gamechest.render.drawing import moved
 
 PICTURES = tuple(FIGURES)
 CHOSEN_FIRST = "The youngest player begins: that is seat 0, or the seat given as first=."
@@ -113,7 +113,9 @@ class PictureCards(BoardGame, SheetGame):
             parts.append(drawing.rect(x - width / 2, y - width / 2, width, width, background))
             parts.append(moved(x, y, figure, scale=width / 36))
             if state.marked[seat] >> at & 1:
-                chip = drawing.marker(x, y, self.paint(seat), width * 0.4)
+                chip = drawing.circle(x, y, width * 0.44) + drawing.marker(
+                    x, y, self.paint(seat), width * 0.34
+                )
                 parts.append(drawing.tag("g", chip, opacity=0.88))
         for at in range(self.size):
             middle = (at + 0.5) * width

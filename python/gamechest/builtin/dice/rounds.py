@@ -6,9 +6,10 @@ from collections.abc import Iterable
 from typing import Any, ClassVar
 
 from gamechest.builtin.dice.sheets import SheetGame
-from gamechest.render import drawing
 from gamechest.builtin.parts.fields import Field, Number
 from gamechest.builtin.parts.luck import highest
+from gamechest.core.position import Move
+from gamechest.render import drawing
 
 
 def score_picture(width: float, score: float, note: str) -> list[str]:
@@ -24,7 +25,7 @@ class RoundsGame(SheetGame):
 
     rounds: ClassVar[int]
     action: ClassVar[str] = "roll"
-    sheet_size: ClassVar[tuple[float, float]] = (110, 54)
+    sheet_size: ClassVar[tuple[float, float]] = (124, 54)
 
     @property
     def last_turn(self) -> int:
@@ -44,6 +45,9 @@ class RoundsGame(SheetGame):
     def turns_taken(self, turns: int, seat: int) -> int:
         """How many of the first `turns` turns are this seat's."""
         return len(range((seat - self.first) % self.players, turns, self.players))
+
+    def ends_turn(self, state: Any, move: Move, following: Any) -> bool:
+        return bool(following.turns != state.turns)
 
     def winners(self, state: Any) -> Iterable[int]:
         return highest(tuple(self.scores(state)))

@@ -6,10 +6,9 @@ from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar
 
-from gamechest.render.drawing import Picture
-from gamechest.render import drawing
-from gamechest.render.drawing import moved
 from gamechest.builtin.parts.luck import LuckGame
+from gamechest.render import drawing
+from gamechest.render.drawing import Picture, moved
 
 _GAP = 12
 _NAME_HEIGHT = 26

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from gamechest.builtin.dice.figures import crossed, snake
+from gamechest.builtin.dice.figures import snake
 from gamechest.builtin.dice.paper_race import FIRST_ASSUMPTION, TABLE_ASSUMPTION, PaperRace
-from gamechest.render import drawing
 from gamechest.builtin.parts.dice import DICE_TOTAL, Chances
 from gamechest.builtin.parts.fields import Field, Marks, Number, Record
 from gamechest.builtin.parts.race import RaceState
 from gamechest.core.position import Move
 from gamechest.core.structure import End, Step, Then
+from gamechest.render import drawing
 
 NUMBERS = (2, 3, 4, 5, 6, 8, 9, 10, 11, 12)
 FATAL_SNAKES = 7
@@ -40,7 +40,7 @@ class SnakeDice(PaperRace):
         FIRST_ASSUMPTION,
     )
     lanes_name = "sheets"
-    sheet_size = (236, 70)
+    sheet_size = (276, 70)
 
     def lane_start(self, seat: int) -> Sheet:
         return Sheet(0, 0)
@@ -76,11 +76,11 @@ class SnakeDice(PaperRace):
     def sheet_picture(self, state: RaceState, seat: int) -> Iterator[str]:
         marks, snakes = state.lanes[seat]
         for number, bit in _BITS.items():
-            x = 21 * number - 29
-            yield drawing.text(x, 14, number, 14)
+            x = 21 + 26 * NUMBERS.index(number)
+            yield drawing.text(x, 14, number, 14, opacity=0.45 if marks & bit else 1)
             if marks & bit:
-                yield crossed(x, 14, 7)
+                yield drawing.line((x - 6, 22), (x + 6, 6), stroke="red", stroke_width=2)
         for at in range(FATAL_SNAKES):
-            yield snake(52 + 22 * at, 48, at < snakes)
+            yield snake(72 + 22 * at, 48, at < snakes)
         if snakes == FATAL_SNAKES:
-            yield drawing.text(212, 48, "out", 13, font_weight="bold")
+            yield drawing.text(240, 48, "out", 13, font_weight="bold")

@@ -7,8 +7,6 @@ from typing import Any, ClassVar
 
 from gamechest.builtin.dice.figures import heart
 from gamechest.builtin.dice.paper_race import PaperRace
-from gamechest.render.drawing import moved
-from gamechest.render import drawing
 from gamechest.builtin.parts.dice import Chances
 from gamechest.builtin.parts.entries import Entry
 from gamechest.builtin.parts.fields import Field, Marks
@@ -17,6 +15,8 @@ from gamechest.builtin.parts.race import RaceState
 from gamechest.builtin.parts.spinner import COLOURS, LARGEST_NUMBER, SPINNER_ASSUMPTION
 from gamechest.core.position import Move
 from gamechest.core.structure import End, Step
+from gamechest.render import drawing
+from gamechest.render.drawing import moved
 
 
 class SpinAHeart(SpinnerGame, BoardGame, PaperRace):

@@ -8,13 +8,13 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from gamechest.builtin.dice.rounds import RoundsGame
-from gamechest.render import drawing
 from gamechest.builtin.parts.dice import Chances
 from gamechest.builtin.parts.fields import Each, Field, Maybe, Number, OneOf
 from gamechest.builtin.parts.luck import SpinnerGame, replaced
 from gamechest.builtin.parts.spinner import SPINNER_ASSUMPTION
 from gamechest.core.position import CHANCE, Move
 from gamechest.core.structure import Draw, Tally
+from gamechest.render import drawing
 
 PINS = 10
 _TRIANGLE = [(column - row / 2, row) for row in range(4) for column in range(row + 1)]

@@ -24,6 +24,7 @@ from gamechest.builtin.dice.the_devil_to_pay_rules import (
     State,
     TheDevilToPayRules,
 )
+from gamechest.core.course import Course
 from gamechest.core.meter import Meter
 from gamechest.core.structure import Valuation
 
@@ -67,15 +68,37 @@ def _unfinished(rows: tuple[int, ...]) -> Floats:
     return polynomials
 
 
-def _one_game(rules: TheDevilToPayRules, state: State) -> tuple[Floats, Floats]:
-    """Each seat's chance to win the game in progress, and the chips that it has yet to gain."""
+def _alive(rules: TheDevilToPayRules, state: State) -> tuple[Floats, Floats]:
+    """The seats in order of play, and for `[place, number avoided, rolls]` the chance of no row."""
     order = np.roll(np.arange(rules.players), -(state.seat or 0))
     cards = [tuple(row & ~state.rolled[seat] for row in rules.rows[seat]) for seat in order]
     rounds = math.ceil(_TAIL_LOG / -sum(math.log(1 - len(rows) / 36) for rows in cards))
-    rolls = np.arange(rounds + 1)
-    powers = (1 - np.arange(37)[:, None] / 36) ** rolls
-    # [place in the order, number that is avoided, rolls made]
-    alive = np.array([_unfinished(rows) for rows in cards]) @ powers
+    powers = (1 - np.arange(37)[:, None] / 36) ** np.arange(rounds + 1)
+    return order, np.array([_unfinished(rows) for rows in cards]) @ powers
+
+
+def last_game_course(rules: TheDevilToPayRules, state: State) -> Course:
+    """The course of a series' last game. Each roll is a turn."""
+    order, alive = _alive(rules, state)
+    waiting, rolled = alive[:, 0, :-1], alive[:, 0, 1:]
+    endings = np.array(
+        [
+            np.concatenate([rolled[:place], waiting[place + 1 :]]).prod(axis=0)
+            * (waiting[place] - rolled[place])
+            for place in range(rules.players)
+        ]
+    ).clip(0)
+    standings = np.eye(rules.players, dtype=int)[order] + state.wins
+    is_tied = (standings == standings.max(axis=1, keepdims=True)).sum(axis=1) > 1
+    lengths = np.append(0, endings.T.ravel())
+    turns = float(lengths @ np.arange(len(lengths)))
+    return Course(float(endings[is_tied].sum()), turns, lengths, "each card's finishing time")
+
+
+def _one_game(rules: TheDevilToPayRules, state: State) -> tuple[Floats, Floats]:
+    """Each seat's chance to win the game in progress, and the chips that it has yet to gain."""
+    order, alive = _alive(rules, state)
+    rolls = np.arange(alive.shape[2])
     waiting, rolled = alive[..., :-1], alive[..., 1:]
     finishing = waiting * (1 - _CHANCES[:, None]) - rolled
     # The Devil's numbers among a player's rolls, counted only while the card is unfinished.

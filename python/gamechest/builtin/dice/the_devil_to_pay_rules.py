@@ -12,13 +12,13 @@ from gamechest.builtin.dice.figures import devil
 from gamechest.builtin.dice.paper_race import FIRST_ASSUMPTION
 from gamechest.builtin.dice.picture_cards import check_card_count
 from gamechest.builtin.dice.sheets import SheetGame
-from gamechest.render import drawing
 from gamechest.builtin.parts.dice import Chances, chances_of, read_roll
 from gamechest.builtin.parts.entries import Entry
 from gamechest.builtin.parts.fields import Each, Field, Marks, Number
 from gamechest.builtin.parts.luck import BoardGame, highest, replaced
 from gamechest.core.checks import whole_number
 from gamechest.core.position import CHANCE, Move
+from gamechest.render import drawing
 
 PRODUCTS = chances_of(one * other for one in range(1, 7) for other in range(1, 7))
 DEVILS = (4, 6, 12)
@@ -127,6 +127,9 @@ class TheDevilToPayRules(BoardGame, SheetGame):
         if sum(wins) == self.games:
             return State(None, rolled, chips, wins)
         return State(seat, (0,) * self.players, chips, wins)
+
+    def ends_turn(self, state: State, move: Move, following: State) -> bool:
+        return True
 
     def _has_row(self, seat: int, rolled: int) -> bool:
         return any(rolled & row == row for row in self.rows[seat])

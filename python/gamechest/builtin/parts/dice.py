@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -18,6 +19,12 @@ def chances_of(results: Iterable[Any]) -> Chances:
     counts = Counter(results)
     total = sum(counts.values())
     return tuple((result, Fraction(counts[result], total)) for result in sorted(counts))
+
+
+def ways_of(chances: Chances) -> list[int]:
+    """The reverse of `chances_of`: for each equally likely result, the place of its outcome."""
+    ways = math.lcm(*(chance.denominator for _, chance in chances))
+    return [at for at, (_, chance) in enumerate(chances) for _ in range(int(chance * ways))]
 
 
 class Roll(NamedTuple):

@@ -13,6 +13,10 @@ from gamechest.decoding import whole_text
 
 LARGEST_FILE = 1_000_000
 _WHOLE = re.compile(r"\s*[-+]?[0-9]{1,9}\s*")
+_MOST_KEY_PARTS = 12
+_LONG_KEY = re.compile(
+    rf"""(?:\.[ \t]*(?:[\w-]+|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')[ \t]*){{{_MOST_KEY_PARTS}}}"""
+)
 
 
 def _plain_word(text: str) -> str:
@@ -143,6 +147,9 @@ def _parsed(text: str, suffix: str) -> Any:
 
     if suffix == ".json" or (suffix != ".toml" and re.match(r"[\s\[]*\{", text)):
         return json.loads(text, object_pairs_hook=_without_repeats)
+    # The parser's time and memory grow with the square of the parts in a key.
+    if _LONG_KEY.search(text):
+        raise ValueError(f"it has a dotted key of more than {_MOST_KEY_PARTS} parts")
     if sys.version_info >= (3, 11):
         import tomllib
     else:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gamechest.builtin.parts.dice import Chances
+from gamechest.builtin.parts.dice import Chances, ways_of
 from gamechest.core.structure import MOST_PLIES
 
 
@@ -20,8 +20,7 @@ class Lockstep:
         self.running = np.arange(games)
         self.plies = np.zeros(games, np.int32)
         self._rng = rng
-        ways = np.lcm.reduce([chance.denominator for _, chance in chances])
-        self._outcomes = np.repeat(range(len(chances)), [int(each * ways) for _, each in chances])
+        self._outcomes = np.array(ways_of(chances))
 
     def filled(self, values: Sequence[int]) -> NDArray[np.int32]:
         """An array with a row for each seat's value and a column for each game."""

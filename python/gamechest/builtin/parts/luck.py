@@ -6,18 +6,20 @@ A subclass's constructor takes its own options and passes `**options` on, so the
 
 from __future__ import annotations
 
+import warnings
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, ClassVar
 
-from gamechest.render.drawing import Picture
 from gamechest.builtin.parts.dice import DICE_TOTAL, TWO_DICE, read_roll
 from gamechest.builtin.parts.entries import Entry, read_entry
 from gamechest.builtin.parts.fields import Field, Maybe, Number, StateText
 from gamechest.builtin.parts.spinner import Card, Spinner, read_card
+from gamechest.core.checks import listed
 from gamechest.core.position import CHANCE, Move
 from gamechest.core.rules import Rules
+from gamechest.render.drawing import Picture
 
 ANY_NUMBER = range(1, 13)
 """The player counts of a game for any number of players."""
@@ -117,6 +119,11 @@ class LuckGame(Rules):
 class SpinnerGame(LuckGame):
     """A game that takes `spinner=`."""
 
+    @property
+    def default_spinner(self) -> list[dict[str, Any]]:
+        """The built-in card, in the form that `spinner=` takes."""
+        return [sector._asdict() for sector in Spinner().sectors]
+
     def __init__(self, spinner: Card | None = None, encoding: None = None, **options: Any) -> None:
         self.spinner = Spinner(spinner)
         super().__init__(**options)
@@ -147,4 +154,17 @@ class BoardGame(LuckGame):
         if options["board"] is not None:
             entry = read_entry("board", options["board"], options.get("encoding"))
             options = options | {"board": cls.read_board(entry)}
+            cls._warn_if_bare(entry, options["board"])
         return super().resolve_options(options)
+
+    @classmethod
+    def _warn_if_bare(cls, entry: Entry, board: Any) -> None:
+        """One who gives only a length may well expect the other entries to stay as they were."""
+        if isinstance(entry.value, Mapping) and len(entry.value) == 1 and "length" in board:
+            empty = [name for name, value in board.items() if value in ([], {})]
+            if empty and len(empty) == len(board) - 1:
+                warnings.warn(
+                    f"{entry.name} gives only a length, so this {cls.id} has no special spaces. "
+                    f"Give {listed(empty)} too, empty if you mean it; see rules.default_board",
+                    stacklevel=2,
+                )

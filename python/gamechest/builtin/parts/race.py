@@ -87,6 +87,10 @@ class Race(LuckGame):
         seat, resting = next_to_play(seat, resting, self.players, gone)
         return RaceState(seat, lanes, resting)
 
+    def ends_turn(self, state: Any, move: Move, following: RaceState) -> bool:
+        lane, then = self.lane_after(state.seat, state.lanes[state.seat], move)
+        return then is not Then.AGAIN or self.lane_end(state.seat, lane) is not None
+
     def winners(self, state: RaceState) -> Iterable[int]:
         return [seat for seat, end in enumerate(self._ends(state.lanes)) if end is End.FINISHED]
 

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from gamechest.render.drawing import Picture
-from gamechest.render import drawing
 from gamechest.builtin.parts.track_pictures import markers_on
+from gamechest.render import drawing
+from gamechest.render.drawing import Picture
 
 _STEP, _MARGIN, _MIDDLE = 36, 32, 34
 _TINTS = ("#f0c4bc", "#ffffff", "#bfd4f0")
@@ -16,9 +16,14 @@ def rope_diagram(length: int, signs: dict[int, str]) -> str:
     return f"red {'-'.join(circles)} blue"
 
 
+def rope_points(length: int) -> list[drawing.Point]:
+    """Where the circles are in the picture, from red's end."""
+    return [(_MARGIN + _STEP * at + 0.0, _MIDDLE + 0.0) for at in range(2 * length + 1)]
+
+
 def rope_picture(title: str, caption: str, length: int, markers: dict[str, int]) -> Picture:
     """The same for a page, with a marker of each paint."""
-    points = [(_MARGIN + _STEP * at + 0.0, _MIDDLE + 0.0) for at in range(2 * length + 1)]
+    points = rope_points(length)
     ends = (12.0, _MIDDLE), (points[-1][0] + _MARGIN - 12, _MIDDLE)
     parts = [
         drawing.line(*ends, stroke="#c9a064", stroke_width=8),

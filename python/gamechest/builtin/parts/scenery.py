@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 
-from gamechest.render.drawing import INK, circle, line, polygon, rect, tag
 from gamechest.builtin.parts.track_pictures import Layout
+from gamechest.render.drawing import INK, circle, line, polygon, rect, tag
 
 GRASS, WATER, SAND = "#cfe3b4", "#c5e0ee", "#f0dfb8"
 
@@ -26,7 +26,7 @@ def between_rows(layout: Layout, draw: Callable[[float, float], str]) -> Iterato
     rows = sorted({y for _, y in layout.points})
     for row, (upper, lower) in enumerate(pairwise(rows)):
         for x in range(108 + 44 * (row % 2), int(layout.width) - 80, 88):
-            yield draw(x, (upper + lower) / 2 + 3)
+            yield draw(x, (upper + lower) / 2 + 7)
 
 
 def fence(x: float, y: float) -> str:

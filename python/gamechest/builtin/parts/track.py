@@ -6,13 +6,12 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property, partial
 from typing import Any, ClassVar
 
-from gamechest.render.drawing import Picture
 from gamechest.builtin.parts import track_pictures
-from gamechest.render import drawing
 from gamechest.builtin.parts.dice import DIE, Chances
 from gamechest.builtin.parts.entries import Entry
 from gamechest.builtin.parts.fields import Field, Number
 from gamechest.builtin.parts.finishing import places_on_the_way
+from gamechest.builtin.parts.heat_map import TrackGame
 from gamechest.builtin.parts.luck import BoardGame, SpinnerGame
 from gamechest.builtin.parts.race import Race, RaceState
 from gamechest.builtin.parts.spinner import Spin
@@ -20,9 +19,15 @@ from gamechest.builtin.parts.track_pictures import Look
 from gamechest.core.checks import quoted
 from gamechest.core.position import Move
 from gamechest.core.structure import End, Step, Then
+from gamechest.render import drawing
+from gamechest.render.drawing import Picture
 
 LONGEST_TRACK = 500
 MISS_A_TURN, EXTRA_TURN = "miss a turn", "extra turn"
+FINISHES = ("exact", "pass", "bounce")
+"""A move past the goal is lost, or wins, or comes back by the spaces that are left over."""
+_TROUBLE_FILLS = {"green": "#b5dc3c", "orange": "#f8b060"}
+"""Paler than any marker."""
 _THEN = {MISS_A_TURN: Then.MISS, EXTRA_TURN: Then.AGAIN}
 
 
@@ -59,15 +64,15 @@ def _read_instruction(entry: Entry, length: int) -> int | str:
     return 0 if word == "start" else word
 
 
-class TrackRace(BoardGame, Race):
+class TrackRace(BoardGame, Race, TrackGame):
     """A race moved by one die, unless `lane_chances` and `spaces_moved` say otherwise.
 
     Its board has a `length`, and the entries that `default_board` has besides: `white` for
     spaces with instructions, or a list named by `trouble` for those that send a marker back.
     """
 
-    exact: ClassVar[bool] = False
-    """Whether a move past the goal is refused."""
+    finish = "pass"
+    """One of `FINISHES`."""
     trouble: ClassVar[str | None] = None
     action: ClassVar[str] = "roll"
 
@@ -105,14 +110,41 @@ class TrackRace(BoardGame, Race):
     def lane_chances(self, seat: int) -> Chances:
         return DIE
 
+    def _reached(self, seat: int, space: int, outcome: Move) -> int:
+        """Where a roll takes a marker, before any instruction there."""
+        reached = space + self.spaces_moved(seat, space, outcome)
+        if reached > self.length:
+            ends = {"exact": space, "pass": self.length, "bounce": 2 * self.length - reached}
+            reached = ends[self.finish]
+        return max(reached, 0)
+
     def lane_after(self, seat: int, lane: Any, outcome: Move) -> Step:
-        space = max(0, lane + self.spaces_moved(seat, lane, outcome))
-        if space == lane or (self.exact and space > self.length):
+        if (space := self._reached(seat, lane, outcome)) == lane:
             return Step(lane)
-        instruction = self.instructions.get(space, min(space, self.length))
+        instruction = self.instructions.get(space, space)
         return (
             Step(instruction) if isinstance(instruction, int) else Step(space, _THEN[instruction])
         )
+
+    def spaces_visited(self, seat: int, lane: Any, outcome: Move) -> Iterable[int]:
+        """The space that a roll lands on, and the one that this sends the marker to."""
+        if (space := self._reached(seat, lane, outcome)) == lane:
+            return ()
+        return {space, self.lane_after(seat, lane, outcome).lane}
+
+    def landings(self, state: Any, move: Move) -> list[tuple[int, int]]:
+        seat = state.seat
+        return [(seat, space) for space in self.spaces_visited(seat, state.lanes[seat], move)]
+
+    def lane_landings(self, seat: int, lane: Any) -> list[tuple[int, float]]:
+        return [
+            (space, float(chance))
+            for outcome, chance in self.lane_chances(seat)
+            for space in self.spaces_visited(seat, lane, outcome)
+        ]
+
+    def spots(self, seat: int) -> list[tuple[drawing.Point, object]]:
+        return [(point, space) for space, point in enumerate(self.layout().points)]
 
     def lane_end(self, seat: int, lane: Any) -> End | None:
         return End.FINISHED if lane == self.length else None
@@ -141,7 +173,7 @@ class TrackRace(BoardGame, Race):
         looks = {}
         for space, instruction in self.instructions.items():
             if self.trouble is not None:
-                looks[space] = Look("x", "back to START", self.trouble)
+                looks[space] = Look("x", "back to START", _TROUBLE_FILLS[self.trouble])
             elif isinstance(instruction, int):
                 sign = ">" if instruction > space else "<"
                 looks[space] = Look(sign, f"go to {instruction}", "white", f"to {instruction}")
@@ -171,7 +203,11 @@ class TrackRace(BoardGame, Race):
             track_pictures.track_drawing(layout, self.looks(), self.spaces(state), paints),
         ]
         caption = self.status(state, state.seat, self.action)
-        return Picture(self.title, caption, layout.width, layout.height, parts)
+        height = layout.height
+        if key := {look.fill: look.meaning for look in self.looks().values() if not look.label}:
+            parts.append(drawing.legend(layout.width / 2, height + 8, list(key.items())))
+            height += 24
+        return Picture(self.title, caption, layout.width, height, parts)
 
     def _places_of(self, seat: int) -> set[Any]:
         return places_on_the_way(

@@ -15,6 +15,7 @@ from gamechest.render.drawing import Point
 SPACING = 40
 RADIUS = 16
 _MARGIN = 42
+_ROW_GAP = 78.0
 _PLAIN = "#ead9ae"
 
 
@@ -35,6 +36,8 @@ class Layout(NamedTuple):
     height: float
     goal: str = "FINISH"
     road: str = "#cbb98c"
+    ends_beside: bool = False
+    """Whether START and the goal are named to their right, since the track runs up from them."""
 
 
 def track_diagram(
@@ -61,7 +64,7 @@ def winding(length: int, across: int = 10, step: float = SPACING + 4) -> Layout:
     for space in range(length + 1):
         row, column = divmod(space, across)
         column = across - 1 - column if row % 2 else column
-        points.append((_MARGIN + column * step, _MARGIN + row * 66.0))
+        points.append((_MARGIN + column * step, _MARGIN + row * _ROW_GAP))
     return Layout(points, 2 * _MARGIN + (across - 1) * step, points[-1][1] + _MARGIN)
 
 
@@ -71,25 +74,46 @@ def oval(length: int) -> Layout:
 
 
 def figure_eight(length: int) -> Layout:
-    """Two loops that cross."""
-    return _along(length, lambda at: (-math.cos(at), -0.48 * math.sin(2 * at)), 50)
+    """Two loops that cross. No space lies on the crossing."""
+    layout = _along(length, lambda at: (-math.cos(at), -0.48 * math.sin(2 * at)), 44, (0.25, 0.75))
+    return layout._replace(ends_beside=True)
 
 
-def _along(length: int, curve: Callable[[float], Point], step: float = SPACING) -> Layout:
-    """Spaces at equal distances round a closed curve."""
+def _along(
+    length: int,
+    curve: Callable[[float], Point],
+    step: float = SPACING,
+    crossings: Sequence[float] = (),
+) -> Layout:
+    """Spaces at equal distances round a closed curve, with a wider gap at each of `crossings`."""
     samples = [curve(math.tau * at / 2000) for at in range(2001)]
     distances = list(accumulate(math.dist(*pair) for pair in pairwise(samples)))
-    scale = step * max(length + 1, 20) / distances[-1]
+    scale = step * max(length + 1 + len(crossings) / 2, 20) / distances[-1]
     left, top = (min(each) for each in zip(*samples, strict=True))
+    shares = [space / (length + 1) for space in range(length + 1)]
+    if crossings:
+        # Each stretch between two crossings has its own spaces, and starts and ends clear of them.
+        clear, count = 0.66 * step / scale / distances[-1], length + 1
+        (one, other), middle = crossings, count // 2
+        runs = ((one, other, middle), (other, one + 1, count - middle))
+        shares = sorted(
+            (begin + clear + (end - begin - 2 * clear) * (at / (n - 1) if n > 1 else 0.5)) % 1
+            for begin, end, n in runs
+            for at in range(n)
+        )
     points = []
-    for space in range(length + 1):
-        x, y = samples[bisect(distances, distances[-1] * space / (length + 1))]
+    for share in shares:
+        x, y = samples[bisect(distances, distances[-1] * share)]
         points.append((_MARGIN + (x - left) * scale, _MARGIN + (y - top) * scale))
     return Layout(points, 2 * (_MARGIN - left * scale), 2 * (_MARGIN - top * scale))
 
 
 def markers_on(
-    points: Sequence[Point], spaces: Sequence[int], paints: Sequence[str], radius: float = 11
+    points: Sequence[Point],
+    spaces: Sequence[int],
+    paints: Sequence[str],
+    radius: float = 11,
+    is_numbered: bool = False,
 ) -> str:
     """Each seat's marker on its space."""
     return "".join(
@@ -97,6 +121,7 @@ def markers_on(
             *points[space],
             [paint for paint, at in zip(paints, spaces, strict=True) if at == space],
             radius,
+            space if is_numbered and 0 < space < len(points) - 1 else "",
         )
         for space in sorted(set(spaces))
     )
@@ -113,15 +138,18 @@ def track_drawing(
         if space in (0, len(points) - 1):
             words = layout.goal if space else "START"
             parts.append(drawing.rect(x - RADIUS, y - RADIUS, 2 * RADIUS, 2 * RADIUS, rx=5))
-            parts.append(_tag(x, y + (RADIUS + 9) * (1 if space else -1), words))
+            if layout.ends_beside:
+                parts.append(_tag(x + RADIUS + 26, y, words))
+            else:
+                parts.append(_tag(x, y + (RADIUS + 9) * (1 if space else -1), words))
             continue
-        parts.append(drawing.circle(x, y, RADIUS, look.fill))
         if look.sign == "*":
-            parts.append(drawing.star(x, y, RADIUS - 1))
+            parts.append(drawing.star(x, y, RADIUS + 9))
+        parts.append(drawing.circle(x, y, RADIUS - 4 * (look.sign == "*"), look.fill))
         parts.append(drawing.text(x, y, space, 11))
         if look.label:
             parts.append(_tag(x, y + RADIUS + 8, look.label))
-    return "".join(parts) + markers_on(points, spaces, paints)
+    return "".join(parts) + markers_on(points, spaces, paints, is_numbered=True)
 
 
 def _tag(x: float, y: float, words: str) -> str:

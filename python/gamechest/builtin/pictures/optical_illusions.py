@@ -6,11 +6,11 @@ import math
 from collections.abc import Iterable, Iterator
 from typing import NoReturn
 
-from gamechest.render import drawing
 from gamechest.builtin.parts.luck import ANY_NUMBER
 from gamechest.core.errors import IllegalMoveError
 from gamechest.core.position import Move
 from gamechest.core.rules import Rules
+from gamechest.render import drawing
 
 _TEXT = "picture"
 _HAT = 170
@@ -94,7 +94,9 @@ class OpticalIllusions(Rules):
         notes = self.answers() if shown else ("Brim or crown: which is longer?", "How many blocks?")
         parts = [*_hat(135, 210, shown), *_blocks(395, 60)]
         parts += [drawing.text(x, 250, note, 13) for x, note in zip((135, 395), notes, strict=True)]
-        return drawing.Picture(self.title, "answers" if shown else "look twice", 540, 270, parts).svg(size)
+        return drawing.Picture(
+            self.title, "answers" if shown else "look twice", 540, 270, parts
+        ).svg(size)
 
 
 def _hat(x: float, y: float, measured: bool) -> Iterator[str]:

@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
-from gamechest.render.drawing import Picture
-from gamechest.render import drawing
 from gamechest.builtin.parts.entries import Entry
 from gamechest.builtin.parts.race import RaceState
 from gamechest.builtin.parts.track import (
@@ -18,6 +16,8 @@ from gamechest.builtin.parts.track_pictures import (
     oval,
 )
 from gamechest.core.position import Move
+from gamechest.render import drawing
+from gamechest.render.drawing import Picture
 
 # In the order of the circuit: each state's name, its code, and its column and row on the map.
 _CIRCUIT = """
@@ -95,7 +95,13 @@ class GameOfTheStates(TrackRace):
     def note(self, state: RaceState, seat: int) -> str:
         return f"in {self.states[self._visited(state)[seat]]}, from {self.states[self.homes[seat]]}"
 
-    def picture(self, state: RaceState) -> Picture:
+    def spots(self, seat: int) -> list[tuple[drawing.Point, object]]:
+        points, labels, *_ = self._map()
+        route = ((self.homes[seat] + at) % self.length for at in range(self.length + 1))
+        return [(points[at], labels[at]) for at in route]
+
+    def _map(self) -> tuple[list[drawing.Point], list[str], float, float]:
+        """Each state's place and label, and the size of the whole."""
         if set(self.states) <= set(_TILES):
             points = [
                 (46.0 * _TILES[name][1] - 12, 46.0 * _TILES[name][2] + 24) for name in self.states
@@ -104,6 +110,10 @@ class GameOfTheStates(TrackRace):
         else:
             points, width, height, *_ = oval(self.length - 1)
             labels = [name[:4] for name in self.states]
+        return points, labels, width, height
+
+    def picture(self, state: RaceState) -> Picture:
+        points, labels, width, height = self._map()
         paints = drawing.seat_paints(self.seat_names())
         parts = [drawing.line(*points, points[0], stroke=drawing.FAINT, stroke_width=5)]
         for at, ((x, y), label) in enumerate(zip(points, labels, strict=True)):
@@ -116,6 +126,10 @@ class GameOfTheStates(TrackRace):
                 drawing.rect(x - 16, y - 16, 32, 32, rx=4, **style),
                 drawing.text(x, y - 8, label, 10),
             ]
+        for home, paint in zip(self.homes, paints, strict=True):
+            here, ahead = points[home], points[(home + 1) % self.length]
+            ends = drawing.towards(here, ahead, 18), drawing.towards(ahead, here, 14)
+            parts.append(drawing.arrow(*ends, paint, 11))
         lower = [(x, y + 8) for x, y in points]
         parts.append(markers_on(lower, self._visited(state), paints, 8))
         return Picture(self.title, self.status(state, state.seat), width, height, parts)

@@ -25,7 +25,7 @@ class KeepOffTheGrass(TrackRace):
         "The path is a reconstruction: 25 spaces, five of them green; board= replaces it.",
     )
     default_board: ClassVar[Mapping[str, Any]] = {"length": 25, "green": [4, 9, 14, 18, 22]}
-    exact = True
+    finish = "exact"
     trouble = "green"
 
     def layout(self) -> Layout:

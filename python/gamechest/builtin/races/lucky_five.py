@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Hashable, Mapping
 from typing import Any, ClassVar
 
-from gamechest.render.drawing import Picture
-from gamechest.render import drawing
 from gamechest.builtin.parts.race import RaceState
 from gamechest.builtin.parts.spinner import COLOURS, SPINNER_ASSUMPTION, Spin
 from gamechest.builtin.parts.track import SpinnerTrackRace
 from gamechest.core.position import Move
+from gamechest.render import drawing
+from gamechest.render.drawing import Picture
 
 _POINTS = 5
 
@@ -28,6 +28,7 @@ class LuckyFive(SpinnerTrackRace):
     )
     default_board: ClassVar[Mapping[str, Any]] = {"length": 10}
     lanes_name = "hits"
+    spot_radius = 13
 
     def read_spin(self, seat: int, spin: Spin) -> str:
         return spin.one.largest_colour
@@ -47,6 +48,9 @@ class LuckyFive(SpinnerTrackRace):
     def note(self, state: RaceState, seat: int) -> str:
         return f"({self.scores(state)[seat]} points)"
 
+    def spots(self, seat: int) -> list[tuple[drawing.Point, object]]:
+        return [((40 + 64 * seat, 26 * at + 17), _POINTS * at) for at in range(self.length + 1)]
+
     def picture(self, state: RaceState) -> Picture:
         parts = []
         for seat, hits in enumerate(state.lanes):
@@ -56,4 +60,4 @@ class LuckyFive(SpinnerTrackRace):
                 parts.append(drawing.text(x + 12, 26 * space + 17, _POINTS * space))
             parts.append(drawing.marker(x - 12, 26 * hits + 17, paint))
         caption = self.status(state, state.seat, self.action)
-        return Picture(self.title, caption, 272, 26 * self.length + 44, parts)
+        return Picture(self.title, caption, 16 + 64 * self.players, 26 * self.length + 44, parts)

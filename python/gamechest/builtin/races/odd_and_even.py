@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Hashable, Mapping
 from typing import Any, ClassVar
 
-from gamechest.render.drawing import Picture
 from gamechest.builtin.parts.race import RaceState
-from gamechest.builtin.parts.rope import rope_diagram, rope_picture
+from gamechest.builtin.parts.rope import rope_diagram, rope_picture, rope_points
 from gamechest.builtin.parts.track import TrackRace
 from gamechest.core.position import Move
+from gamechest.render.drawing import Picture, Point
 
 
 class OddAndEven(TrackRace):
@@ -39,6 +39,10 @@ class OddAndEven(TrackRace):
     def picture(self, state: RaceState) -> Picture:
         caption = self.status(state, state.seat)
         return rope_picture(self.title, caption, self.length, self._circles(state))
+
+    def spots(self, seat: int) -> list[tuple[Point, object]]:
+        points = rope_points(self.length)[:: -1 if seat else 1]
+        return [(points[space], space) for space in range(self.length + 1)]
 
     def _circles(self, state: RaceState) -> dict[str, int]:
         red, blue = state.lanes

@@ -25,7 +25,7 @@ class StockCarRace(TrackRace):
         "The track is a reconstruction: 30 spaces, with 7, 15 and 23 orange; board= replaces it.",
     )
     default_board: ClassVar[Mapping[str, Any]] = {"length": 30, "orange": [7, 15, 23]}
-    exact = True
+    finish = "exact"
     trouble = "orange"
 
     def layout(self) -> Layout:

@@ -34,7 +34,7 @@ class TreasureHunt(SpinnerTrackRace):
         "length": 24,
         "white": {5: 8, 9: MISS_A_TURN, 13: 10, 17: EXTRA_TURN, 21: 15},
     }
-    exact = True
+    finish = "exact"
 
     def spaces_moved(self, seat: int, space: int, outcome: Move) -> int:
         return int(outcome) if space or outcome == 2 else 0

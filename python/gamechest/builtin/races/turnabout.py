@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar, NamedTuple
 
-from gamechest.render import drawing
 from gamechest.builtin.parts.fields import Field, Number, OneOf, Record
 from gamechest.builtin.parts.race import RaceState
 from gamechest.builtin.parts.spinner import COLOURS, SPINNER_ASSUMPTION
@@ -18,6 +16,7 @@ from gamechest.builtin.parts.track_pictures import (
 )
 from gamechest.core.position import Move
 from gamechest.core.structure import End, Step
+from gamechest.render import drawing
 
 
 class Marker(NamedTuple):
@@ -54,6 +53,9 @@ class Turnabout(SpinnerTrackRace):
             return Step(Marker(space, "back" if lane.facing == "on" else "on"))
         return Step(Marker(space, lane.facing))
 
+    def spaces_visited(self, seat: int, lane: Marker, outcome: Move) -> list[int]:
+        return [self.lane_after(seat, lane, outcome).lane.space] if outcome else []
+
     def lane_end(self, seat: int, lane: Marker) -> End | None:
         return super().lane_end(seat, lane.space)
 
@@ -67,7 +69,7 @@ class Turnabout(SpinnerTrackRace):
         return "going back" if state.lanes[seat].facing == "back" else ""
 
     def looks(self) -> dict[int, Look]:
-        return dict.fromkeys(self.board["stars"], Look("*", "turn round", "white"))
+        return dict.fromkeys(self.board["stars"], Look("*", "turn round", "#ffe27a"))
 
     def layout(self) -> Layout:
         return oval(self.length)
@@ -78,10 +80,5 @@ class Turnabout(SpinnerTrackRace):
         for seat, (space, facing) in enumerate(state.lanes):
             if space < self.length:
                 ends = layout.points[space], layout.points[space + (1 if facing == "on" else -1)]
-                start, end = (_toward(point, middle, 24 + 8 * seat) for point in ends)
+                start, end = (drawing.towards(point, middle, 24 + 8 * seat) for point in ends)
                 yield drawing.arrow(start, end, drawing.PAINTS[COLOURS[seat]])
-
-
-def _toward(point: drawing.Point, goal: drawing.Point, distance: float) -> drawing.Point:
-    part = distance / math.dist(point, goal)
-    return point[0] + (goal[0] - point[0]) * part, point[1] + (goal[1] - point[1]) * part

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import time
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 from gamechest.core.game import Game
 from gamechest.core.limits import Limits
@@ -21,14 +21,24 @@ from gamechest.solvers.engine import Engine
 from gamechest.solvers.odds.estimate import Estimator
 from gamechest.solvers.odds.exact import ExactValues, Value, is_duel
 from gamechest.solvers.odds.lookahead import Forced, ForcedWins, Opinion
+from gamechest.solvers.odds.metering import exact_meter, sampling_meter
+from gamechest.solvers.odds.sample import Sample
 from gamechest.solvers.odds.shares import shares_of
 
-_EXACT_SHARE = 0.75
-_CHOOSING_SHARE = 0.4
+_FITTING_SHARE = 0.45
+_CHOOSING_SHARE = 0.25
 _SMALL_TABLES = 1 / 32
 _LONGEST_OPEN_LINE = 200
 _OUTCOMES = {1.0: Outcome.WIN, 0.5: Outcome.DRAW, 0.0: Outcome.LOSS}
 _NO_ANSWER = "the limits ran out before one game was sampled"
+
+
+class _Choice(NamedTuple):
+    """What is settled before games are sampled: their policy, and the move if a seat decides."""
+
+    estimator: Estimator
+    opinion: Opinion | None = None
+    forced: Forced | None = None
 
 
 class OddsEngine(Engine):
@@ -40,7 +50,7 @@ class OddsEngine(Engine):
         super().__init__(game, resources)
         self._rules = self.game.rules
         self._exact = ExactValues(self.game)
-        self._estimator = Estimator(self.game)
+        self._last_choice: tuple[Any, _Choice] | None = None
         # A solution's line is worked out later, on any thread.
         self._lock = ForkSafeLock()
 
@@ -49,9 +59,7 @@ class OddsEngine(Engine):
         with self._exactly(limits) as meter:
             value, best = self._exact.value(state, meter), []
             if self._decides(state):
-                best = [
-                    move for move, _, is_best in self._exact.ranked(state, meter) if is_best
-                ]
+                best = [move for move, _, is_best in self._exact.ranked(state, meter) if is_best]
             return self._solution(position, value, best, meter.nodes, self._line(state))
         with self._roughly(limits, meter.nodes) as rest:
             return self._estimate(position, state, rest)
@@ -73,14 +81,8 @@ class OddsEngine(Engine):
                 (move, self._through(position, move, value, meter.nodes, self._line))
                 for move, value in values
             ]
-        moves, results = position.moves(), []
         with self._roughly(limits, meter.nodes) as rest:
-            for at, move in enumerate(moves):
-                part = rest.part(1 / (len(moves) - at))
-                results.append((move, self._estimate_move(position, move, part)))
-        if self._decides(state):
-            results.sort(key=lambda result: _merit(result[1]), reverse=True)
-        return results
+            return self._estimate_moves(position, state, rest)
 
     def probe(self, position: Position) -> tuple[Outcome, int | None] | None:
         value = self._exact.remembered(cast(RulesPosition, position).state)
@@ -96,16 +98,13 @@ class OddsEngine(Engine):
         """A block that is left quietly if its meter runs out."""
         progress = Progress(f"Solving {self.game.id}", self.resources.progress)
         with self._lock, progress, suppress(Exhausted):
-            whole = Meter(limits, self.resources.memory, progress)
-            yield whole.part(_EXACT_SHARE)
+            yield exact_meter(limits, self.resources.memory, progress)
 
     @contextmanager
     def _roughly(self, limits: Limits, spent: int) -> Iterator[Meter]:
-        seconds = limits.search_seconds()
-        deadline = None if seconds is None else time.monotonic() + seconds
         memory = self.resources.memory - self._exact.size
         with Progress(f"Sampling {self.game.id}", self.resources.progress) as progress:
-            meter = Meter(limits._replace(deadline=deadline), memory, progress)
+            meter = sampling_meter(limits, memory, progress)
             meter.nodes = spent
             yield meter
 
@@ -134,7 +133,7 @@ class OddsEngine(Engine):
     def _forced_line(self, state: Any) -> Callable[[], list[Move]]:
         def line() -> list[Move]:
             current, moves = state, []
-            search = ForcedWins(self._rules, Meter(memory=self.resources.memory))
+            search = ForcedWins(self.game, Meter(memory=self.resources.memory))
             while self._decides(current) and (forced := search.find(current)):
                 moves.append(forced.moves[0])
                 current = self._rules.after(current, moves[-1])
@@ -189,50 +188,90 @@ class OddsEngine(Engine):
             value = value._replace(distance=value.distance + 1)
         return self._solution(position, value, [move], nodes, lambda: [move, *rest()])
 
-    def _estimate(self, position: Position, state: Any, meter: Meter) -> Solution:
-        opinion = None
-        if self._decides(state):
-            moves = position.moves()
-            if is_duel(self.game):
-                search = ForcedWins(self._rules, meter.part(_CHOOSING_SHARE))
-                if forced := search.find(state):
-                    line = self._forced_line(state)
-                    return self._solution(
-                        position, _proven(forced), forced.moves, meter.nodes, line
-                    )
-                moves = search.safe_moves
-            opinion = self._estimator.choose(state, moves, meter.part(_CHOOSING_SHARE))
-            state = self._rules.after(state, opinion.move)
-        # Fresh games: those that picked the move would flatter it.
-        return self._sampled(position, opinion, state, meter)
+    def _choice(self, position: Position, state: Any, meter: Meter) -> _Choice:
+        """`solve` and `analyse` must agree, so a choice that the clock had a say in is kept."""
+        key = None
+        if meter.limits.nodes is None:
+            key = state, round(math.log(max(meter.seconds_left, 1e-3), 4))
+        if key is None or self._last_choice is None or self._last_choice[0] != key:
+            self._last_choice = key, self._new_choice(position, state, meter)
+        return self._last_choice[1]
 
-    def _estimate_move(self, position: Position, move: Move, meter: Meter) -> Solution:
-        state = self._rules.after(cast(RulesPosition, position).state, move)
-        if known := self._exact.remembered(state):
-            return self._through(position, move, known, meter.nodes, self._line)
-        search = ForcedWins(self._rules, meter.part(_CHOOSING_SHARE))
-        if is_duel(self.game) and (forced := search.find(state)):
-            return self._through(
-                position, move, _proven(forced), meter.nodes, self._forced_line
-            )
-        return self._sampled(position, Opinion(move), state, meter)
+    def _new_choice(self, position: Position, state: Any, meter: Meter) -> _Choice:
+        estimator = Estimator(self.game, state, meter.part(_FITTING_SHARE))
+        if not self._decides(state):
+            return _Choice(estimator)
+        moves = position.moves()
+        if is_duel(self.game):
+            search = ForcedWins(self.game, meter.part(_FITTING_SHARE))
+            if forced := search.find(state):
+                return _Choice(estimator, Opinion(forced.moves[0]), forced)
+            moves = search.safe_moves
+        return _Choice(estimator, estimator.choose(state, moves, meter.part(_CHOOSING_SHARE)))
+
+    def _estimate(self, position: Position, state: Any, meter: Meter) -> Solution:
+        estimator, opinion, forced = self._choice(position, state, meter)
+        if forced is not None:
+            line = self._forced_line(state)
+            return self._solution(position, _proven(forced), forced.moves, meter.nodes, line)
+        # Fresh games: any that picked the move would flatter it.
+        start = state if opinion is None else self._rules.after(state, opinion.move)
+        (sample,) = estimator.compare([start], meter)
+        return self._sampled(position, estimator, opinion, sample, meter.nodes)
+
+    def _estimate_moves(
+        self, position: Position, state: Any, meter: Meter
+    ) -> list[tuple[Move, Solution]]:
+        estimator, opinion, _ = self._choice(position, state, meter)
+        after = {move: self._rules.after(state, move) for move in position.moves()}
+        results: dict[Move, Solution] = {}
+        for move, following in after.items():
+            search = ForcedWins(self.game, meter.part(_CHOOSING_SHARE / len(after)))
+            if known := self._exact.remembered(following):
+                results[move] = self._through(position, move, known, meter.nodes, self._line)
+            elif is_duel(self.game) and (forced := search.find(following)):
+                value = _proven(forced)
+                results[move] = self._through(position, move, value, meter.nodes, self._forced_line)
+        open_moves = [move for move in after if move not in results]
+        samples = (
+            estimator.compare([after[move] for move in open_moves], meter) if open_moves else []
+        )
+        if opinion is not None and opinion.move in open_moves:
+            _level_with(samples[open_moves.index(opinion.move)], samples, position.turn or 0)
+        for move, sample in zip(open_moves, samples, strict=True):
+            results[move] = self._sampled(position, estimator, Opinion(move), sample, meter.nodes)
+        if opinion is None:
+            return [(move, results[move]) for move in after]
+        order = sorted(after, key=lambda m: (_merit(results[m]), m == opinion.move), reverse=True)
+        return [(move, results[move]) for move in order]
 
     def _sampled(
-        self, position: Position, opinion: Opinion | None, state: Any, meter: Meter
+        self,
+        position: Position,
+        estimator: Estimator,
+        opinion: Opinion | None,
+        sample: Sample,
+        nodes: int,
     ) -> Solution:
         best = [opinion.move] if opinion else []
-        valuation = self._estimator.valuation(state, meter)
-        if valuation is None:
-            return Solution(
-                position, Status.UNKNOWN, _NO_ANSWER, best_moves=best, nodes=meter.nodes
-            )
+        method = estimator.method(sample) if sample.games else _NO_ANSWER
+        # Without chance endless play is a draw, so games that were cut off still tell something.
+        if not sample.games or (self.game.has_chance and 2 * sample.unfinished > sample.games):
+            return Solution(position, Status.UNKNOWN, method, best_moves=best, nodes=nodes)
         evaluation = opinion.evaluation if opinion else None
         if evaluation is not None:
-            source = "expectimax" if self._estimator.is_guided else "rollouts"
-            valuation = valuation._replace(method=f"{valuation.method}, after a move from {source}")
-        return self._solution(
-            position, Value(valuation), best, meter.nodes, None, Status.ESTIMATED, evaluation
-        )
+            method += f", after a move from {'expectimax' if estimator.guide else 'rollouts'}"
+        value = Value(Valuation(sample.win_chances, sample.mean_scores, sample.error, method))
+        return self._solution(position, value, best, nodes, None, Status.ESTIMATED, evaluation)
+
+
+def _level_with(chosen: Sample, rivals: Iterable[Sample], seat: int) -> None:
+    """A search tells close moves apart better than a sample, so within the noise it decides."""
+    for rival in rivals:
+        if rival.games:
+            lead = rival.win_chances[seat] - chosen.win_chances[seat]
+            if 0 < lead <= rival.error + chosen.error:
+                rival.shares = chosen.shares
 
 
 def _proven(forced: Forced) -> Value:

@@ -5,74 +5,162 @@ from __future__ import annotations
 import math
 import random
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
+from gamechest.core.meter import Exhausted, Meter
 from gamechest.core.position import Move
-from gamechest.core.rules_game import RulesGame
-from gamechest.core.structure import Guided, Playouts, SampledPolicy, Valuation
-from gamechest.core.meter import Meter, Exhausted
-from gamechest.solvers.odds.lookahead import Expectimax, Opinion
-from gamechest.solvers.odds.playing import Player, chooser, structured_sampler
-from gamechest.solvers.odds.shares import half_width, shares_of, summed_shares
+from gamechest.core.rules_game import RulesGame, RulesPosition
+from gamechest.core.structure import MOST_PLIES, Arrayed, Guided, Playouts, SampledPolicy
+from gamechest.solvers.odds.array_play import play_out, searched_move
+from gamechest.solvers.odds.fitting import fit_guide
+from gamechest.solvers.odds.lookahead import Expectimax, Guide, Opinion
 from gamechest.solvers.odds.markov import Sampler
+from gamechest.solvers.odds.playing import Player, chooser, has_choices, structured_sampler
+from gamechest.solvers.odds.sample import Sample
 
-_ENOUGH_GAMES = 1_000_000
+ENOUGH_GAMES = 1_000_000
 _ENOUGH_TO_COMPARE = 50_000
 _FIRST_BATCH, _LARGEST_BATCH = 16, 16_384
 _BATCH_SECONDS = 0.2
-_STALL = 10_000
-_STALL_WITHOUT_CHANCE = 1000
+_NODES_A_FIRST_GAME = 1000
+_LONGEST_IN_PYTHON = 100_000
+_LONGEST_WITHOUT_CHANCE = 1000
+
+_Round = Callable[[int], list[Playouts]]
+"""Plays that many more games from each of some states, on the same dice."""
 
 
-class Sample:
-    """The totals of the games played from one state."""
-
-    def __init__(self, players: int) -> None:
-        self.games = self.stalled = 0
-        self.shares, self.scores = np.zeros(players), np.zeros(players)
-
-    def add(self, playouts: Playouts) -> None:
-        self.games += len(playouts.plies)
-        self.shares += summed_shares(playouts.winners)
-        if playouts.scores is not None:
-            self.scores += playouts.scores.sum(axis=0)
+def playouts_of(ends: Sequence[tuple[RulesPosition, int]]) -> Playouts:
+    """Some games, from the last position and the plies of each."""
+    game = ends[0][0].game
+    winners = [end.winners for end, _ in ends]
+    return Playouts(
+        np.array([[seat in won for seat in range(game.players)] for won in winners]),
+        np.array([plies for _, plies in ends]),
+        np.array([end.scores for end, _ in ends], float) if game.keeps_score else None,
+    )
 
 
 class Estimator:
-    """Samples one game with its greedy policy if it has one, and otherwise at random."""
+    """Samples a game with the greedy policy if there is a guide for it, and otherwise at random.
 
-    def __init__(self, game: RulesGame) -> None:
+    The guide is the game's `heuristic`. Failing that, one is fitted from `root` within `meter`.
+    """
+
+    def __init__(self, game: RulesGame, root: Any, meter: Meter) -> None:
         self._game, self._rules = game, game.rules
-        self.is_guided = isinstance(game.rules, Guided)
-        self._policy: SampledPolicy = "greedy" if self.is_guided else "random"
-        self._player = Player(game.rules, [chooser(game.rules, self._policy)] * game.players)
-        self._stall = _STALL if game.has_chance else _STALL_WITHOUT_CHANCE
+        self.guide: Guide | None = None
+        source = ""
+        if isinstance(game.rules, Guided):
+            self.guide = game.rules.heuristic
+        elif fit := fit_guide(game, root, meter):
+            self.guide, source = fit[0], f" on values fitted to {fit[1]:,} states"
+        self._is_fitted = bool(source)
+        self.policy: SampledPolicy = "random" if self.guide is None else "greedy"
+        self._whose = f" with the {self.policy} policy{source}" if has_choices(game.rules) else ""
+        self.player = Player(game, [chooser(game, self.guide)] * game.players)
+        self.most_plies = _LONGEST_IN_PYTHON if game.has_chance else _LONGEST_WITHOUT_CHANCE
 
-    def valuation(self, state: Any, meter: Meter) -> Valuation | None:
-        """The mean of as many games as the meter pays for, or `None` if that is none."""
-        sample = self._sample(state, meter, 0, _ENOUGH_GAMES)
-        if not sample.games:
+    def method(self, sample: Sample) -> str:
+        """How a sample came about, in words."""
+        method = f"{sample.games:,} sampled game{'s' * (sample.games != 1)}{self._whose}"
+        if sample.unfinished:
+            method += f", {sample.unfinished:,} of them cut off unfinished at the ply limit"
+        return method
+
+    def compare(
+        self, states: Sequence[Any], meter: Meter, seed: int = 0, games: int = ENOUGH_GAMES
+    ) -> list[Sample]:
+        """As many games from each state as the meter pays for, all on the same dice."""
+        samples = [Sample(self._game.players) for _ in states]
+        for results, most_plies in self.rounds(states, meter, seed, games):
+            for sample, playouts in zip(samples, results, strict=True):
+                sample.add(playouts, most_plies)
+        return samples
+
+    def rounds(
+        self, states: Sequence[Any], meter: Meter, seed: int, games: int
+    ) -> Iterator[tuple[list[Playouts], int]]:
+        """Batches of games from each state, with the plies at which those were cut off.
+
+        Batches grow while they fit what is left. Without a deadline the clock plays no part.
+        """
+        with suppress(Exhausted):
+            meter.tick(nodes=1)
+            fast = self._fast_round(states, meter, seed)
+            play = fast or self._slow_round(states, meter, seed)
+            most_plies = self.most_plies if fast is None else MOST_PLIES
+            # Array rules take long over even a few games, but they heed the meter as they go.
+            seconds = _BATCH_SECONDS * (10 if isinstance(self._rules, Arrayed) else 1)
+            affordable = meter.nodes_left / _NODES_A_FIRST_GAME / len(states)
+            size = 1.0 if fast is None else max(1, min(_FIRST_BATCH, affordable))
+            while (count := int(min(size, games, _LARGEST_BATCH // len(states) + 1))) > 0:
+                began = time.monotonic()
+                results, games = play(count), games - count
+                plies = max(sum(int(each.plies.sum()) for each in results), 1)
+                if fast is not None:
+                    meter.spend(int(min(plies, meter.nodes_left)))
+                yield results, most_plies
+                growth = min(4, 0.8 * meter.nodes_left / plies)
+                if meter.limits.deadline is not None:
+                    spent = max(time.monotonic() - began, 1e-6)
+                    growth = min(growth, 0.8 * meter.seconds_left / spent, max(1, seconds / spent))
+                size = count * growth
+
+    def _fast_round(self, states: Sequence[Any], meter: Meter, seed: int) -> _Round | None:
+        rules, seeds = self._rules, np.random.SeedSequence(seed)
+        if isinstance(rules, Arrayed):
+            policies, rng = [self.policy] * self._game.players, np.random.default_rng(seeds)
+            return lambda games: play_out(rules, states, policies, games, rng, meter)
+        if self._is_fitted or meter.nodes_left <= 20_000 or meter.seconds_left <= 0.02:
             return None
-        chances = (sample.shares / sample.games).tolist()
-        scores = (sample.scores / sample.games).tolist() if self._game.keeps_score else None
-        method = f"{sample.games:,} sampled games with the {self._policy} policy"
-        if sample.stalled:
-            method += f", {sample.stalled:,} of them stopped as draws after {self._stall:,} plies"
-        return Valuation(chances, scores, half_width(chances, sample.games), method)
+        samplers = []
+        for state in states:
+            if rules.turn(state) is None:
+                samplers.append(_finished(RulesPosition(self._game, state)))
+            elif sampler := structured_sampler(self._game, state, self.policy, meter.part(0.3)):
+                samplers.append(sampler)
+            else:
+                return None
 
-    def choose(
-        self, state: Any, moves: Sequence[Move], meter: Meter, seed: int = 1
-    ) -> Opinion:
-        """The best of some moves: by search in a `Guided` game, and otherwise by rollouts."""
-        rules, seat = self._rules, self._rules.turn(state)
+        def play(games: int) -> list[Playouts]:
+            (dice,) = seeds.spawn(1)
+            return [sampler(games, np.random.default_rng(dice)) for sampler in samplers]
+
+        return play
+
+    def _slow_round(self, states: Sequence[Any], meter: Meter, seed: int) -> _Round:
+        rng = random.Random(seed)
+
+        def play(games: int) -> list[Playouts]:
+            ends = []
+            for _ in range(games):
+                same = rng.getrandbits(64)
+                for state in states:
+                    dice = random.Random(same) if len(states) > 1 else None
+                    ends.append(self.player.play(state, rng, self.most_plies, meter, dice))
+            return [playouts_of(ends[at :: len(states)]) for at in range(len(states))]
+
+        return play
+
+    def choose(self, state: Any, moves: Sequence[Move], meter: Meter, seed: int = 1) -> Opinion:
+        """The best of some moves: by search if there is a guide, and otherwise by rollouts."""
+        rules, seat = self._game.rules, self._rules.turn(state)
         assert seat is not None
         if len(moves) == 1:
             return Opinion(moves[0])
-        if self.is_guided:
-            return Expectimax(rules, meter).best(state, seat, moves)
+        if isinstance(self._rules, Arrayed):
+            return searched_move(rules, self._rules.array_rules(), state, moves, meter)
+        if self.guide is not None:
+            return Expectimax(rules, self.guide, meter).best(state, seat, moves)
+        after = {move: rules.after(state, move) for move in moves}
+        for move, following in after.items():
+            if rules.players > 1 and RulesPosition(self._game, following).winners == (seat,):
+                return Opinion(move, 1.0)
         samples = {move: Sample(rules.players) for move in moves}
 
         def mean(move: Move) -> float:
@@ -83,63 +171,19 @@ class Estimator:
         # Sequential halving: each round's equal share goes to the better half of the moves.
         contenders = list(moves)
         for rounds in range(math.ceil(math.log2(len(moves))), 0, -1):
-            share = meter.part(1 / rounds)
-            for at, move in enumerate(contenders):
-                part, following = share.part(1 / (len(contenders) - at)), rules.after(state, move)
-                is_final = rules.players > 1 and rules.turn(following) is None
-                if is_final and tuple(rules.winners(following)) == (seat,):
-                    return Opinion(move, 1.0)
-                self._sample(following, part, seed + rounds, _ENOUGH_TO_COMPARE, samples[move])
+            states = [after[move] for move in contenders]
+            more = self.compare(states, meter.part(1 / rounds), seed + rounds, _ENOUGH_TO_COMPARE)
+            for move, sample in zip(contenders, more, strict=True):
+                samples[move].merge(sample)
             contenders = sorted(contenders, key=mean, reverse=True)[: (len(contenders) + 1) // 2]
         best = contenders[0]
         return Opinion(best, mean(best) if samples[best].games else None)
 
-    def _sample(
-        self, state: Any, meter: Meter, seed: int, games: int, sample: Sample | None = None
-    ) -> Sample:
-        sample = sample or Sample(self._game.players)
-        games += sample.games
-        try:
-            meter.tick()
-            sampler = None
-            if self._rules.turn(state) is None:
-                games = sample.games + 1
-            elif meter.nodes_left > 20_000 and meter.seconds_left > 0.02:
-                sampler = structured_sampler(self._game, state, self._policy, meter.part(0.3))
-            if sampler is not None:
-                _in_batches(sampler, sample, games, meter, np.random.default_rng(seed))
-            else:
-                self._one_by_one(state, sample, games, meter, random.Random(seed))
-        except Exhausted:
-            pass
-        return sample
 
-    def _one_by_one(
-        self, state: Any, sample: Sample, games: int, meter: Meter, rng: random.Random
-    ) -> None:
-        rules = self._rules
-        while sample.games < games:
-            end, _ = self._player.play(state, rng, self._stall, meter)
-            is_over = rules.turn(end) is None
-            sample.shares += shares_of(rules.winners(end) if is_over else (), rules.players)
-            sample.scores += tuple(rules.scores(end))
-            sample.stalled += not is_over
-            sample.games += 1
-
-
-def _in_batches(
-    sampler: Sampler, sample: Sample, games: int, meter: Meter, rng: np.random.Generator
-) -> None:
-    """Batches grow while they fit what is left. Without a deadline the clock plays no part."""
-    size = float(_FIRST_BATCH)
-    while (count := int(min(size, games - sample.games, _LARGEST_BATCH))) > 0:
-        began = time.monotonic()
-        playouts = sampler(count, rng)
-        plies = max(int(playouts.plies.sum()), 1)
-        sample.add(playouts)
-        meter.spend(int(min(plies, meter.nodes_left)))
-        growth = min(4, 0.8 * meter.nodes_left / plies)
-        if meter.limits.deadline is not None:
-            spent, left = max(time.monotonic() - began, 1e-6), meter.seconds_left
-            growth = min(growth, 0.8 * left / spent, max(1, _BATCH_SECONDS / spent))
-        size = count * growth
+def _finished(end: RulesPosition) -> Sampler:
+    winners, plies, scores = playouts_of([(end, 0)])
+    return lambda games, rng: Playouts(
+        winners.repeat(games, 0),
+        plies.repeat(games),
+        None if scores is None else scores.repeat(games, 0),
+    )

@@ -6,11 +6,13 @@ import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from gamechest.core.meter import Exhausted, Meter, TooLarge
 from gamechest.core.position import Move
 from gamechest.core.rules_game import RulesGame
-from gamechest.core.structure import Counted, Racing, Tallied, Valuation, Valued, Valuer
-from gamechest.core.meter import Meter, Exhausted, TooLarge
-from gamechest.solvers.odds.listing import Graph, Listing
+from gamechest.core.structure import Arrayed, Counted, Racing, Tallied, Valuation, Valued, Valuer
+from gamechest.solvers.odds.array_odds import ArrayOdds
+from gamechest.solvers.odds.graph_values import solve_graph
+from gamechest.solvers.odds.listing import Graph, Listing, final_valuation
 from gamechest.solvers.odds.proof import DRAWN, prove
 from gamechest.solvers.odds.racing import RaceOdds
 from gamechest.solvers.odds.shares import shares_of
@@ -18,11 +20,12 @@ from gamechest.solvers.odds.totals import TotalOdds
 
 LARGEST_ERROR = 1e-3
 """A listing that converges no further than this is given up for an estimate."""
+LEAST_STATE_BYTES = 600
+"""A game whose `state_count` is too large for the memory even at this rate is not listed."""
 
 _TIE = 1e-12
 _LOOK_AHEAD_STATES = 300
 _STATES_AFTER_OVERFLOW = 100_000
-_LEAST_STATE_BYTES = 600
 _MOST_PIECES = 32
 
 
@@ -60,6 +63,9 @@ class ExactValues:
             self._valuers.append(RaceOdds(rules))
         if isinstance(rules, Tallied):
             self._valuers.append(TotalOdds(rules))
+        if isinstance(rules, Arrayed):
+            self._valuers.append(ArrayOdds(rules))
+        self._is_arrayed = isinstance(rules, Arrayed)
         self._counted = rules if isinstance(rules, Counted) else None
         self._pieces: list[_Piece] = []
         self._unfinished: Listing | None = None
@@ -74,11 +80,10 @@ class ExactValues:
 
     def remembered(self, state: Any) -> Value | None:
         """The value of a state that is finished or has been listed."""
-        rules = self._rules
-        if rules.turn(state) is None:
-            shares = shares_of(rules.winners(state), rules.players)
-            valuation = Valuation(shares, tuple(rules.scores(state)), 0.0, "the game is over")
-            return Value(valuation, True, 0 if is_duel(self._game) and 1 in shares else None)
+        if self._rules.turn(state) is None:
+            valuation = final_valuation(self._game, state)
+            is_won = is_duel(self._game) and 1 in valuation.win_chances
+            return Value(valuation, True, 0 if is_won else None)
         for piece in self._pieces:
             if (node := piece.nodes.get(state)) is not None:
                 return piece.value(node)
@@ -87,6 +92,15 @@ class ExactValues:
     def value(self, state: Any, meter: Meter) -> Value:
         """The value of any state. Raises `Exhausted` if the meter is too small."""
         return self._without_listing(state, meter) or self._by_listing(state, meter)
+
+    def best_move(self, state: Any, meter: Meter) -> Move:
+        """The first of `ranked`, without valuing the others where that is known."""
+        moves, known = list(self._rules.moves(state)), self.remembered(state)
+        if len(moves) == 1:
+            return moves[0]
+        if known is not None and known.choice is not None:
+            return moves[known.choice]
+        return self.ranked(state, meter)[0][0]
 
     def ranked(self, state: Any, meter: Meter) -> list[tuple[Move, Value, bool]]:
         """A seat's moves, best first, each with the value after it and whether it is a best."""
@@ -135,9 +149,11 @@ class ExactValues:
         return None
 
     def _by_listing(self, state: Any, meter: Meter) -> Value:
+        if self._is_arrayed:
+            raise TooLarge
         most_states = _STATES_AFTER_OVERFLOW if self._overflowed else math.inf
         count = self._counted.state_count(state) if self._counted else 0
-        if count * _LEAST_STATE_BYTES > meter.memory:
+        if count * LEAST_STATE_BYTES > meter.memory:
             if not self._valuers:
                 raise TooLarge
             most_states = _LOOK_AHEAD_STATES
@@ -181,9 +197,7 @@ class ExactValues:
         return value
 
     def _solved(self, graph: Graph, meter: Meter) -> Callable[[int], Value]:
-        from gamechest.solvers.odds.graph_values import GraphValues
-
-        solved, players = GraphValues(graph, meter), graph.players
+        solved, players = solve_graph(graph, meter), graph.players
         method = f"equations over {len(graph.turns):,} listed states"
         is_listed = graph.turns >= 0
 

@@ -4,15 +4,20 @@ from __future__ import annotations
 
 import sys
 from array import array
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+from itertools import islice, repeat
+from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 
+from gamechest.core.meter import Exhausted, Meter
 from gamechest.core.position import CHANCE
-from gamechest.core.rules_game import RulesGame
+from gamechest.core.rules import Rules
+from gamechest.core.rules_game import RulesGame, RulesPosition
 from gamechest.core.structure import Valuation
-from gamechest.core.meter import Meter, Exhausted
+from gamechest.solvers.odds.mistakes import examine, unsound_rows
+from gamechest.solvers.odds.pacing import LONGEST_STRIDE, Pace
 from gamechest.solvers.odds.shares import Floats, Ints, shares_of
 
 LEAF = -2
@@ -20,14 +25,15 @@ LEAF = -2
 
 # The peaks while a graph is solved, measured on Pig and Hideout.
 _NODE_BYTES, _EDGE_BYTES, _VALUE_BYTES = 170, 48, 16
-_STRIDE = 64
+_NO_STEPS: Iterable[tuple[Any, Any]] = ()
+_CERTAIN = repeat(1.0)
 
 
 class Graph(NamedTuple):
     """Node n leads to `targets[starts[n]:starts[n + 1]]`, in the order of its moves.
 
     `leaves` has a row for each `LEAF`: the seats' shares of the win, their scores if those
-    matter, and last 1 if the scores are unknown, else 0. A seat's moves have the chance 1.
+    matter, and last 1 if the scores are unknown, else 0. A seat's moves are equally likely.
     """
 
     players: int
@@ -41,6 +47,14 @@ class Graph(NamedTuple):
     def edges_of(self, nodes: Ints) -> tuple[Ints, Ints]:
         """The edges of some nodes, and how many each has."""
         return ragged(self.starts, nodes)
+
+
+class GraphValues(NamedTuple):
+    """For each node a row like `Graph.leaves`, a bound on its error, and its best move's place."""
+
+    values: Floats
+    errors: Floats
+    choices: Ints
 
 
 def ragged(starts: Ints, rows: Ints) -> tuple[Ints, Ints]:
@@ -64,14 +78,17 @@ def _new_bytes(value: Any, old: Any) -> int:
 
 
 class Listing:
-    """Lists breadth first, and can go on after its meter has stopped it."""
+    """Lists breadth first, and can go on after its meter has stopped it.
 
-    def __init__(self, game: RulesGame, root: Any) -> None:
+    `rules` may stand in for the game's, to follow only some moves.
+    """
+
+    def __init__(self, game: RulesGame, root: Any, rules: Rules | None = None) -> None:
         self.root = root
         self.states = [root]
         self.index = {root: 0}
         self.size = 0.0
-        self._game = game
+        self._game, self._rules = game, rules or game.rules
         self._scored = game.keeps_score or game.players == 1
         self._width = game.players * (1 + self._scored) + 1
         self._turns, self._starts = array("h"), array("q", [0])
@@ -79,88 +96,130 @@ class Listing:
         self._leaf_error = 0.0
         self._state_bytes = self._states_weighed = 0
 
-    def finish(
-        self, meter: Meter, known: Callable[[Any], Valuation | None] | None = None
-    ) -> Graph:
+    def finish(self, meter: Meter, known: Callable[[Any], Valuation | None] | None = None) -> Graph:
         """List what is left. A state that `known` values is not followed further."""
-        # Ctrl-C may have come in the middle of a state.
+        # The last call may have been stopped in the middle of a state.
         done = min(len(self._turns), len(self._starts) - 1)
         del self._turns[done:], self._starts[done + 1 :]
         del self._targets[self._starts[-1] :], self._chances[self._starts[-1] :]
         del self._leaves[self._turns.count(LEAF) * self._width :]
-        self.index.setdefault(self.states[-1], len(self.states) - 1)
-        while done < len(self.states):
-            count = int(min(_STRIDE, len(self.states) - done, max(meter.nodes_left, 1)))
-            meter.tick(done, len(self.states), count)
-            for state in self.states[done : done + count]:
-                self._expand(state, known)
-            done += count
-            self._weigh(done - 1)
-            meter.reserve(self.size)
-        turns, starts, targets, chances = (
-            np.frombuffer(each, each.typecode)
-            for each in (self._turns, self._starts, self._targets, self._chances)
-        )
-        leaves = np.array(self._leaves).reshape(-1, self._width)
-        players = self._game.players
-        graph = Graph(players, turns, starts, targets, chances, leaves, self._leaf_error)
-        self._check(graph)
-        return graph
+        if len(self.index) > len(self.states):
+            self.index.popitem()
+        meter.tick()
+        try:
+            self._expand(int(min(done + meter.nodes_left, sys.maxsize)), meter, known)
+        except (TypeError, ValueError, OverflowError):
+            examine(self._game, self.states[len(self._turns)])
+            raise
+        finally:
+            meter.spend(len(self._turns) - done)
+        if len(self._turns) < len(self.states):
+            raise Exhausted
+        self._weigh(meter)
+        return self._graph()
 
-    def _expand(self, state: Any, known: Callable[[Any], Valuation | None] | None) -> None:
-        rules, states, index = self._game.rules, self.states, self.index
-        turn = rules.turn(state)
-        if turn is None:
-            shares = shares_of(rules.winners(state), rules.players)
-            self._add_leaf(Valuation(shares, tuple(rules.scores(state)), 0.0))
-        elif known is not None and (value := known(state)) is not None:
-            self._add_leaf(value)
-        else:
-            after, add_target, add_chance = rules.after, self._targets.append, self._chances.append
-            steps = rules.chances(state) if turn == CHANCE else [(m, 1) for m in rules.moves(state)]
+    def _expand(
+        self, stop: int, meter: Meter, known: Callable[[Any], Valuation | None] | None
+    ) -> None:
+        """This loop is nearly all of the time that a user's game takes, so it calls little."""
+        rules, states, targets = self._rules, self.states, self._targets
+        turn_of, after, number_of = rules.turn, rules.after, self.index.setdefault
+        add_target, add_chance = targets.append, self._chances.append
+        add_turn, add_start = self._turns.append, self._starts.append
+        pace, count, edges = Pace(), len(states), len(targets)
+        mask = pace.mask
+        for state in islice(states, len(self._turns), stop):
+            turn, steps = turn_of(state), _NO_STEPS
+            if turn is None:
+                turn = self._add_leaf(final_valuation(self._game, state), meter)
+            elif known is not None and (value := known(state)) is not None:
+                turn = self._add_leaf(value, meter)
+            elif turn == CHANCE:
+                steps = rules.chances(state)
+            elif turn >= 0:
+                steps = zip(rules.moves(state), _CERTAIN, strict=False)
+            else:
+                self._refuse(len(self._turns))
             for move, chance in steps:
-                if chance := float(chance):
+                if type(chance) is Fraction:
+                    # Twice as fast as `float`.
+                    above, below = chance.as_integer_ratio()
+                    chance = above / below
+                if chance:
                     following = after(state, move)
-                    target = index.get(following)
-                    if target is None:
+                    target = number_of(following, count)
+                    if target == count:
                         states.append(following)
-                        target = index[following] = len(states) - 1
+                        count += 1
                     add_target(target)
                     add_chance(chance)
-            self._turns.append(turn)
-        self._starts.append(len(self._targets))
+                    edges += 1
+                    if not edges & mask:
+                        mask = pace.adjust()
+                        self._look(edges, meter)
+            add_turn(turn)
+            add_start(edges)
 
-    def _add_leaf(self, value: Valuation) -> None:
+    def _look(self, edges: int, meter: Meter) -> None:
+        meter.tick(len(self._turns), len(self.states))
+        # At counts that every pace stops at, so that the clock has no say in what fits.
+        if edges % LONGEST_STRIDE == 0 or edges.bit_count() == 1:
+            self._weigh(meter)
+
+    def _add_leaf(self, value: Valuation, meter: Meter) -> int:
+        meter.tick(len(self._turns), len(self.states))
         scores = value.expected_scores
         self._leaves.extend(value.win_chances)
         if self._scored:
             self._leaves.extend([0] * self._game.players if scores is None else scores)
         self._leaves.append(self._scored and scores is None)
         self._leaf_error = max(self._leaf_error, value.error)
-        self._turns.append(LEAF)
+        return LEAF
 
-    def _weigh(self, parent: int) -> None:
-        if self._states_weighed < 100 or parent % 16 == 0:
-            self._state_bytes += _new_bytes(self.states[-1], self.states[parent])
+    def _weigh(self, meter: Meter) -> None:
+        if self._states_weighed < 100 or len(self._targets) % (16 * LONGEST_STRIDE) == 0:
+            parent = self.states[min(len(self._turns), len(self.states) - 1)]
+            self._state_bytes += _new_bytes(self.states[-1], parent)
             self._states_weighed += 1
         each = _NODE_BYTES + self._width * _VALUE_BYTES + self._state_bytes / self._states_weighed
         self.size = len(self.states) * each + len(self._targets) * _EDGE_BYTES
+        meter.reserve(self.size)
 
-    def _check(self, graph: Graph) -> None:
-        """Faulty rules would otherwise give wrong odds without a word."""
-        inner = np.flatnonzero(graph.turns != LEAF)
-        turns = graph.turns[inner]
-        for node in inner[np.diff(graph.starts)[inner] == 0][:1]:
-            self._refuse(node, "there is no move, yet the game is not over")
-        for node in inner[(turns < CHANCE) | (turns >= graph.players)][:1]:
-            self._refuse(node, f"the turn {graph.turns[node]} is no seat")
-        if len(inner):
-            totals = np.add.reduceat(graph.chances, graph.starts[inner])
-            for at in np.flatnonzero((turns == CHANCE) & ~(abs(totals - 1) <= 1e-9))[:1]:
-                self._refuse(inner[at], f"the chances sum to {totals[at]:g}, not 1")
+    def _graph(self) -> Graph:
+        turns, starts, targets, chances = (
+            np.frombuffer(each, each.typecode)
+            for each in (self._turns, self._starts, self._targets, self._chances)
+        )
+        counts, players = np.diff(starts), self._game.players
+        for node in np.flatnonzero(((turns != LEAF) & (counts == 0)) | (turns >= players))[:1]:
+            self._refuse(node)
+        for node in unsound_rows(starts, chances, np.flatnonzero(turns == CHANCE))[:1]:
+            self._refuse(node)
+        leaves = np.array(self._leaves).reshape(-1, self._width)
+        return Graph(
+            players, turns, starts, targets, normalised(starts, chances), leaves, self._leaf_error
+        )
 
-    def _refuse(self, node: int, fault: str) -> None:
-        raise ValueError(f"{self._game.id} at {self.states[node]!r}: {fault}")
+    def _refuse(self, node: int) -> NoReturn:
+        examine(self._game, self.states[node])
+        raise self._game.mistake(
+            self.states[node], "they give different answers at different times"
+        )
+
+
+def final_valuation(game: RulesGame, state: Any) -> Valuation:
+    """What a finished game is worth."""
+    end = RulesPosition(game, state)
+    shares = shares_of(end.winners, game.players)
+    has_scores = game.keeps_score or game.players == 1
+    return Valuation(shares, end.scores if has_scores else None, 0.0, "the game is over")
+
+
+def normalised(starts: Ints, chances: Floats) -> Floats:
+    """Each row of a sparse matrix scaled to sum to 1, as chances typed in decimals may not."""
+    counts = np.diff(starts)
+    totals = np.add.reduceat(chances, starts[:-1][counts > 0])
+    return np.asarray(chances / np.repeat(totals, counts[counts > 0]))
 
 
 def list_states(game: RulesGame, root: Any, meter: Meter) -> tuple[Listing, Graph] | None:

@@ -2,29 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple, cast
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
+from gamechest.core.meter import Exhausted, Meter
 from gamechest.core.position import CHANCE, Move
 from gamechest.core.rules import Rules
-from gamechest.core.structure import Guided
-from gamechest.core.meter import Meter, Exhausted
+from gamechest.core.rules_game import RulesGame, RulesPosition
+from gamechest.solvers.odds.mistakes import examine
 from gamechest.solvers.odds.shares import shares_of
 
 _DEEPEST = 60
 _MOST_MOVES_IN_A_ROW = 6
 
 
-def standing(rules: Rules, state: Any) -> Sequence[float]:
-    """The shares of a finished game, and otherwise a `Guided` game's opinion."""
+Guide = Callable[[Any], Sequence[float]]
+"""How well each seat stands in an unfinished state, like `Guided.heuristic`."""
+
+
+def standing(rules: Rules, guide: Guide, state: Any) -> Sequence[float]:
+    """The shares of a finished game, and otherwise the guide's opinion."""
     if rules.turn(state) is None:
         return shares_of(rules.winners(state), rules.players)
-    return cast(Guided, rules).heuristic(state)
+    return guide(state)
 
 
-def greedy_move(rules: Rules, state: Any, seat: int, moves: Sequence[Move]) -> Move:
-    """The move after which a `Guided` game thinks that the seat stands best."""
-    return max(moves, key=lambda move: standing(rules, rules.after(state, move))[seat])
+def greedy_move(rules: Rules, guide: Guide, state: Any, seat: int, moves: Sequence[Move]) -> Move:
+    """The move after which the guide thinks that the seat stands best."""
+    return max(moves, key=lambda move: standing(rules, guide, rules.after(state, move))[seat])
 
 
 class Opinion(NamedTuple):
@@ -36,16 +41,16 @@ class Opinion(NamedTuple):
 
 
 class Expectimax:
-    """Each seat plays for its own `heuristic`. Depth counts the rolls and changes of seat."""
+    """Each seat plays for its own standing. Depth counts the rolls and changes of seat."""
 
-    def __init__(self, rules: Rules, meter: Meter) -> None:
-        self._rules, self._meter = rules, meter
+    def __init__(self, rules: Rules, guide: Guide, meter: Meter) -> None:
+        self._rules, self._guide, self._meter = rules, guide, meter
         self._widest = 0
 
     def best(self, state: Any, seat: int, moves: Sequence[Move]) -> Opinion:
         """Deepens while the next depth looks affordable. The greedy move needs no meter."""
         rules, meter = self._rules, self._meter
-        found = Opinion(greedy_move(rules, state, seat, moves))
+        found = Opinion(greedy_move(rules, self._guide, state, seat, moves))
         for depth in range(_DEEPEST):
             before, self._widest = meter.nodes, 0
             try:
@@ -63,13 +68,13 @@ class Expectimax:
         state = rules.after(state, move)
         turn = rules.turn(state)
         if turn is None:
-            return standing(rules, state)
+            return standing(rules, self._guide, state)
         goes_on = turn != CHANCE and mover in (turn, CHANCE) and run < _MOST_MOVES_IN_A_ROW
         if not goes_on:
             if depth == 0:
                 width = len(tuple(rules.chances(state))) if not self._widest else 0
                 self._widest = max(self._widest, 4 * width, 4)
-                return standing(rules, state)
+                return standing(rules, self._guide, state)
             depth, run = depth - 1, 0
         if turn != CHANCE:
             options = (
@@ -94,8 +99,8 @@ class Forced(NamedTuple):
 class ForcedWins:
     """Iterative deepening for two players without chance. It proves short wins, never draws."""
 
-    def __init__(self, rules: Rules, meter: Meter) -> None:
-        self._rules, self._meter = rules, meter
+    def __init__(self, game: RulesGame, meter: Meter) -> None:
+        self._game, self._rules, self._meter = game, game.rules, meter
         self._known: dict[tuple[Any, int], int | None] = {}
         self.safe_moves: list[Move] = []
         """The moves from the root that the deepest search could not refute."""
@@ -124,13 +129,15 @@ class ForcedWins:
         self._meter.tick(nodes=1)
         seat = rules.turn(state)
         if seat is None:
-            winners = tuple(rules.winners(state))
+            winners = RulesPosition(self._game, state).winners
             return winners[0] if len(winners) == 1 else None
+        if seat not in (0, 1):
+            examine(self._game, state)
         if plies == 0:
             return None
         if (state, plies) not in self._known:
             result: int | None = 1 - seat
-            for move in rules.moves(state):
+            for move in RulesPosition(self._game, state).moves():
                 winner = self._winner(rules.after(state, move), plies - 1)
                 if winner != 1 - seat:
                     result = winner

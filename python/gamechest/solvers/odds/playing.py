@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import random
 from bisect import bisect
 from collections.abc import Callable, Sequence
@@ -10,36 +11,58 @@ from typing import Any
 
 import numpy as np
 
+from gamechest.core.checks import quoted
+from gamechest.core.meter import Exhausted, Meter
 from gamechest.core.position import CHANCE, Move
 from gamechest.core.rules import Rules
-from gamechest.core.rules_game import RulesGame
-from gamechest.core.structure import Counted, Racing, Sampled, SampledPolicy, ScoredLanes, Tallied
-from gamechest.core.meter import Meter, Exhausted
-from gamechest.solvers.odds.racer_chain import AGAIN, FINISH
+from gamechest.core.rules_checks import SUM_TOLERANCE
+from gamechest.core.rules_game import RulesGame, RulesPosition
+from gamechest.core.structure import (
+    Arrayed,
+    Counted,
+    Racing,
+    Sampled,
+    SampledPolicy,
+    ScoredLanes,
+    Tallied,
+)
+from gamechest.solvers.odds.array_play import searched_move
 from gamechest.solvers.odds.listing import LEAF, list_states
-from gamechest.solvers.odds.lookahead import greedy_move
+from gamechest.solvers.odds.lookahead import Guide, greedy_move
+from gamechest.solvers.odds.markov import Chain, Sampler
+from gamechest.solvers.odds.mistakes import check_chances, examine
+from gamechest.solvers.odds.pacing import Pace
+from gamechest.solvers.odds.racer_chain import AGAIN, FINISH
 from gamechest.solvers.odds.racing import RaceOdds
 from gamechest.solvers.odds.totals import TotalOdds
-from gamechest.solvers.odds.markov import Sampler, Chain
 
 Chooser = Callable[[Any, random.Random], Move]
 """Picks a move for the seat that decides in a state."""
 
-_TICK_PLIES = 256
-_MOST_CHANCES_KEPT = 256
+Watcher = Callable[[Any, Move, Any], None]
+"""Told of each ply: the state before it, the move, and the state after."""
+
+_MOST_OUTCOMES_KEPT = 10_000
 _MOST_SLOTS = 10_000_000
 
 
-def chooser(rules: Rules, policy: SampledPolicy) -> Chooser:
-    """The random or the greedy policy."""
+def has_choices(rules: Rules) -> bool:
+    """Whether a seat may ever have to decide."""
+    return type(rules).moves is not Rules.moves
+
+
+def chooser(game: RulesGame, guide: Guide | None) -> Chooser:
+    """The greedy policy on a guide, or without one the random policy."""
+    rules = game.rules
+    arrays = rules.array_rules() if guide is not None and isinstance(rules, Arrayed) else None
 
     def choose(state: Any, rng: random.Random) -> Move:
-        seat, moves = rules.turn(state), tuple(rules.moves(state))
-        if seat is None or not moves:
-            raise ValueError(f"{rules.id} at {state!r}: there is no move, yet it is not over")
-        if len(moves) == 1:
-            return moves[0]
-        return rng.choice(moves) if policy == "random" else greedy_move(rules, state, seat, moves)
+        moves = tuple(rules.moves(state))
+        if len(moves) == 1 or guide is None:
+            return moves[0] if len(moves) == 1 else rng.choice(moves)
+        if arrays is not None:
+            return searched_move(game.rules, arrays, state, moves).move
+        return greedy_move(game.rules, guide, state, game.rules.turn(state) or 0, moves)
 
     return choose
 
@@ -47,34 +70,61 @@ def chooser(rules: Rules, policy: SampledPolicy) -> Chooser:
 class Player:
     """Plays games with a chooser for each seat."""
 
-    def __init__(self, rules: Rules, choosers: Sequence[Chooser]) -> None:
-        self._rules, self._choosers = rules, choosers
-        self._tables: dict[int, tuple[Any, list[Move], list[float]]] = {}
+    def __init__(self, game: RulesGame, choosers: Sequence[Chooser]) -> None:
+        self._game, self._choosers = game, dict(enumerate(choosers))
+        self._tables: dict[int, tuple[Any, Sequence[Move], list[float]]] = {}
+        self._outcomes_kept = 0
+        self._pace = Pace()
 
     def play(
-        self, state: Any, rng: random.Random, most_plies: int, meter: Meter | None = None
-    ) -> tuple[Any, int]:
-        """The last state and the plies played. The meter is charged a node a ply."""
-        rules, plies, charged = self._rules, 0, 0
-        while (turn := rules.turn(state)) is not None and plies < most_plies:
-            move = self._roll(state, rng) if turn == CHANCE else self._choosers[turn](state, rng)
-            state, plies = rules.after(state, move), plies + 1
-            if meter is not None and plies % _TICK_PLIES == 0:
-                meter.tick(nodes=_TICK_PLIES)
-                charged = plies
-        if meter is not None:
-            meter.tick(nodes=max(plies - charged, 1))
-        return state, plies
+        self,
+        state: Any,
+        rng: random.Random,
+        most_plies: int,
+        meter: Meter | None = None,
+        dice: random.Random | None = None,
+        watcher: Watcher | None = None,
+    ) -> tuple[RulesPosition, int]:
+        """The last position and the plies played. The meter is charged a node a ply.
+
+        With `dice`, chance has random numbers of its own, which no choice can shift.
+        """
+        rules, plies, dice = self._game.rules, 0, dice or rng
+        affordable = math.inf if meter is None else meter.nodes_left
+        try:
+            while (turn := rules.turn(state)) is not None and plies < most_plies:
+                if plies >= affordable:
+                    raise Exhausted
+                if meter is not None and not plies & self._pace.mask:
+                    self._pace.adjust()
+                    meter.tick()
+                move = (
+                    self._roll(state, dice) if turn == CHANCE else self._choosers[turn](state, rng)
+                )
+                before, state, plies = state, rules.after(state, move), plies + 1
+                if watcher is not None:
+                    watcher(before, move, state)
+        except (LookupError, TypeError, ValueError):
+            examine(self._game, state)
+            raise
+        finally:
+            if meter is not None:
+                meter.spend(plies)
+        return RulesPosition(self._game, state), plies
 
     def _roll(self, state: Any, rng: random.Random) -> Move:
-        chances = self._rules.chances(state)
+        chances = self._game.rules.chances(state)
         table = self._tables.get(id(chances))
         if table is None:
-            outcomes, weights = zip(*chances, strict=True)
-            table = chances, list(outcomes), list(accumulate(map(float, weights)))
+            outcomes, fractions = zip(*chances, strict=True)
+            weights = list(map(float, fractions))
+            table = chances, outcomes, list(accumulate(weights))
+            if not (min(weights) >= 0 and abs(table[2][-1] - 1) <= SUM_TOLERANCE):
+                check_chances(f"{self._game.id} at {quoted(state)}", list(enumerate(weights)))
             # Most games hand out the same few tuples. Holding one keeps its id its own.
-            if isinstance(chances, tuple) and len(self._tables) < _MOST_CHANCES_KEPT:
+            if isinstance(chances, tuple) and self._outcomes_kept < _MOST_OUTCOMES_KEPT:
                 self._tables[id(chances)] = table
+                self._outcomes_kept += len(outcomes)
         _, moves, sums = table
         return moves[bisect(sums, rng.random() * sums[-1], 0, len(sums) - 1)]
 
@@ -109,7 +159,7 @@ def listed_sampler(game: RulesGame, state: Any, meter: Meter) -> Sampler | None:
         return None
     winners, scores = np.zeros((len(counts), game.players), bool), None
     for node in np.flatnonzero(is_leaf):
-        winners[node, list(game.rules.winners(listing.states[node]))] = True
+        winners[node, list(map(int, game.rules.winners(listing.states[node])))] = True
     if game.keeps_score:
         scores = np.array([tuple(game.rules.scores(each)) for each in listing.states], float)
     kinds = np.where(is_leaf[graph.targets], FINISH, AGAIN)

@@ -1,9 +1,10 @@
-"""The policy `"best"` for a `Rules` game. Its moves depend on no clock and on no earlier game."""
+"""The policies "best" and "greedy" for a `Rules` game. No earlier game changes their moves."""
 
 from __future__ import annotations
 
 import random
 from contextlib import suppress
+from functools import cached_property
 from typing import Any
 
 from gamechest.core.limits import Limits
@@ -11,60 +12,81 @@ from gamechest.core.locks import ForkSafeLock
 from gamechest.core.meter import Exhausted, Meter
 from gamechest.core.position import Move
 from gamechest.core.resources import DEFAULT_MEMORY
-from gamechest.core.rules_game import RulesGame
-from gamechest.core.structure import Valued
+from gamechest.core.rules_game import RulesGame, RulesPosition
+from gamechest.core.structure import Arrayed, Valued
 from gamechest.solvers.odds.estimate import Estimator
 from gamechest.solvers.odds.exact import ExactValues, is_duel
 from gamechest.solvers.odds.lookahead import ForcedWins
+from gamechest.solvers.odds.metering import exact_meter
+from gamechest.solvers.odds.playing import Chooser, chooser, has_choices
 
 _LISTED_STATES = 2_500_000
+_FITTING_NODES = 200_000
 _SEARCH_NODES = 150
 _ROLLOUT_PLIES = 2000
 _MOST_MOVES_KEPT = 200_000
 
 
-class BestPolicy:
-    """Perfect if the game can be solved from `root`, and otherwise a small search at each move."""
+class Policies:
+    """`best` is perfect if the game can be solved from `root`, and otherwise a small search."""
 
     def __init__(self, game: RulesGame, root: Any) -> None:
         self._game, self._root = game, root
-        self._estimator = Estimator(game)
-        self._exact: ExactValues | None = None
-        self._has_tried = False
         self._moves: dict[Any, Move] = {}
         self._lock = ForkSafeLock()
 
-    def __call__(self, state: Any, rng: random.Random) -> Move:
-        rules = self._game.rules
-        moves = list(rules.moves(state))
+    @cached_property
+    def _estimator(self) -> Estimator:
+        meter = Meter(Limits(nodes=_FITTING_NODES), DEFAULT_MEMORY)
+        return Estimator(self._game, self._root, meter)
+
+    @cached_property
+    def _exact(self) -> ExactValues | None:
+        exact = ExactValues(self._game)
+        limits = Limits(nodes=None if isinstance(self._game.rules, Valued) else _LISTED_STATES)
+        with suppress(Exhausted):
+            exact.value(self._root, exact_meter(limits, DEFAULT_MEMORY, None, 1))
+            return exact
+        return None
+
+    def is_solved(self) -> bool:
+        """Whether `best` is perfect."""
+        with self._lock:
+            return self._exact is not None
+
+    def greedy(self) -> Chooser:
+        """The policy that an estimate from `root` plays by."""
+        with self._lock:
+            guide = self._estimator.guide
+        if guide is None and has_choices(self._game.rules):
+            raise ValueError(
+                f"the policy 'greedy' needs a heuristic(state) in the rules of {self._game.id}, "
+                "since none could be fitted to them"
+            )
+        return chooser(self._game, guide)
+
+    def best(self, state: Any, rng: random.Random) -> Move:
+        moves = list(RulesPosition(self._game, state).moves())
         if len(moves) == 1:
             return moves[0]
-        with self._lock, suppress(Exhausted):
-            if exact := self._solved():
-                return self._exact_move(exact, state)
+        with self._lock:
+            with suppress(Exhausted):
+                if self._exact is not None:
+                    return self._exact_move(self._exact, state)
+            estimator = self._estimator
         if is_duel(self._game):
-            search = ForcedWins(rules, Meter(Limits(nodes=_ROLLOUT_PLIES)))
+            search = ForcedWins(self._game, Meter(Limits(nodes=_ROLLOUT_PLIES)))
             if forced := search.find(state):
                 return forced.moves[0]
             moves = search.safe_moves
-        nodes = _SEARCH_NODES if self._estimator.is_guided else _ROLLOUT_PLIES
-        return self._estimator.choose(
-            state, moves, Meter(Limits(nodes=nodes)), rng.getrandbits(32)
-        ).move
-
-    def _solved(self) -> ExactValues | None:
-        if not self._has_tried:
-            exact = ExactValues(self._game)
-            nodes = None if isinstance(self._game.rules, Valued) else _LISTED_STATES
-            with suppress(Exhausted):
-                exact.value(self._root, Meter(Limits(nodes=nodes), DEFAULT_MEMORY))
-                self._exact = exact
-            self._has_tried = True
-        return self._exact
+        nodes = _ROLLOUT_PLIES if estimator.guide is None else _SEARCH_NODES
+        if isinstance(self._game.rules, Arrayed):
+            nodes = 0  # The greedy move, as when many of its games are played at once.
+        return estimator.choose(state, moves, Meter(Limits(nodes=nodes)), rng.getrandbits(32)).move
 
     def _exact_move(self, exact: ExactValues, state: Any) -> Move:
         if state not in self._moves:
             if len(self._moves) == _MOST_MOVES_KEPT:
                 self._moves.clear()
-            self._moves[state] = exact.ranked(state, Meter(memory=DEFAULT_MEMORY))[0][0]
+            self._moves[state] = exact.best_move(state, Meter(memory=DEFAULT_MEMORY))
         return self._moves[state]

@@ -8,9 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from gamechest.core.meter import Meter
+from gamechest.core.checks import quoted
+from gamechest.core.meter import Exhausted, Meter
 from gamechest.core.structure import End, Racing, ScoredLanes, Then
-from gamechest.core.meter import Exhausted
+from gamechest.solvers.odds.listing import normalised
+from gamechest.solvers.odds.mistakes import check_chances, unsound_rows
+from gamechest.solvers.odds.pacing import Pace
 from gamechest.solvers.odds.shares import Floats
 
 NEXT, AGAIN, REST, FINISH, OUT = range(5)
@@ -36,10 +39,9 @@ class RacerChain:
         self.index = {node: at for at, node in enumerate(self.nodes)}
         ends = [rules.lane_end(seat, lane) for lane, _ in self.nodes]
         starts, targets, kinds, chances = array("q", [0]), array("i"), array("b"), array("d")
+        pace = Pace()
         for at, (lane, resting) in enumerate(self.nodes):
-            if at % 64 == 0:
-                meter.reserve(len(self.nodes) * _NODE_BYTES + len(targets) * _STEP_BYTES)
-                meter.tick(at, len(self.nodes), min(64, len(self.nodes) - at))
+            meter.tick(at, len(self.nodes), 1)
             steps: Iterable[Any] = ()
             if ends[at] is None:
                 steps = [((lane, Then.NEXT), 1)] if resting else rules.lane_steps(seat, lane)
@@ -54,23 +56,33 @@ class RacerChain:
                 targets.append(target)
                 kinds.append(REST if resting else AGAIN if then is Then.AGAIN else NEXT)
                 chances.append(chance)
+                if not len(targets) & pace.mask:
+                    pace.adjust()
+                    meter.reserve(len(self.nodes) * _NODE_BYTES + len(targets) * _STEP_BYTES)
+                    meter.tick(at, len(self.nodes))
             starts.append(len(targets))
         self.starts, self.targets, self.chances = map(np.array, (starts, targets, chances))
         self.finished = np.array([end is End.FINISHED for end in ends])
         self.running = np.array([end is None for end in ends])
+        is_stuck = self.running & (np.diff(self.starts) == 0)
+        unsound = unsound_rows(self.starts, self.chances, np.flatnonzero(self.running))
+        for node in (*np.flatnonzero(is_stuck), *unsound)[:1]:
+            lane = self.nodes[node][0]
+            check_chances(f"lane_steps at {quoted(lane)}", list(rules.lane_steps(seat, lane)))
+        self.chances = normalised(self.starts, self.chances)
         ending = np.where(self.finished, FINISH, OUT)[self.targets]
         self.kinds = np.where(self.running[self.targets], np.array(kinds), ending)
         self.scores: Floats | None = None
         if isinstance(rules, ScoredLanes):
             self.scores = np.array([rules.lane_score(seat, lane) for lane, _ in self.nodes], float)
         self.size = len(self.nodes) * _NODE_BYTES + len(targets) * _STEP_BYTES
-        self._sources = np.repeat(np.arange(len(ends)), np.diff(self.starts))
+        self.sources = np.repeat(np.arange(len(ends)), np.diff(self.starts))
         self._by_turn: Floats | None = None
 
     def always_ends(self) -> bool:
         """Whether every node can reach an end."""
         can_end = ~self.running
-        while len(more := self._sources[can_end[self.targets] & ~can_end[self._sources]]):
+        while len(more := self.sources[can_end[self.targets] & ~can_end[self.sources]]):
             can_end[more] = True
         return bool(can_end.all())
 
@@ -99,7 +111,7 @@ class RacerChain:
     def _one_turn(self) -> Callable[[Floats], Floats]:
         """Takes values after a turn to values before it: x = again @ x + passing @ after."""
         count, stopped = len(self.nodes), np.flatnonzero(~self.running)
-        rows, columns = np.append(self._sources, stopped), np.append(self.targets, stopped)
+        rows, columns = np.append(self.sources, stopped), np.append(self.targets, stopped)
         chances = np.append(self.chances, np.ones(len(stopped)))
         again = np.append(self.kinds == AGAIN, np.zeros(len(stopped), bool))
         if count <= _LARGEST_DENSE:

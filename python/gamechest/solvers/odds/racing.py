@@ -7,12 +7,18 @@ from typing import Any, cast
 
 import numpy as np
 
-from gamechest.core.rules import Rules
 from gamechest.core.meter import Meter
+from gamechest.core.rules import Rules
 from gamechest.core.structure import Racer, Racing, Valuation
-from gamechest.solvers.odds.racer_chain import FINAL_SCORE, FINISHED, OTHER_SCORE, RUNNING, RacerChain
+from gamechest.solvers.odds.markov import Chain, Sampler
+from gamechest.solvers.odds.racer_chain import (
+    FINAL_SCORE,
+    FINISHED,
+    OTHER_SCORE,
+    RUNNING,
+    RacerChain,
+)
 from gamechest.solvers.odds.shares import Floats
-from gamechest.solvers.odds.markov import Sampler, Chain
 
 _METHOD = "each player's finishing times, combined"
 _ROUNDING_A_TURN = 1e-15
@@ -30,8 +36,8 @@ class RaceOdds:
 
     def __call__(self, state: Any, meter: Meter) -> Valuation | None:
         racers = self._rules.racers(state)
-        chains = self._chains(racers, meter)
-        if not all(self._sound[kind] for kind in self._kinds):
+        chains = self.chains(racers, meter)
+        if not self.is_sound():
             return None
         rows = [
             chain.by_turn(meter, self._size())[:, chain.index[racer.lane, racer.resting]]
@@ -60,7 +66,7 @@ class RaceOdds:
     def sampler(self, state: Any, meter: Meter) -> Sampler:
         """Plays many games from a state, roll by roll."""
         racers = self._rules.racers(state)
-        chains = self._chains(racers, meter)
+        chains = self.chains(racers, meter)
         distinct = list(dict.fromkeys(chains))
         sizes = np.cumsum([0] + [len(chain.nodes) for chain in distinct])
         offsets = dict(zip(distinct, sizes, strict=False))
@@ -80,7 +86,12 @@ class RaceOdds:
         points = np.concatenate(scores) if scores else None
         return joint.sampler(nodes, by_seat, finished, points, self._rules.last_loses)
 
-    def _chains(self, racers: Sequence[Racer], meter: Meter) -> list[RacerChain]:
+    def is_sound(self) -> bool:
+        """Whether the chains that were last asked for are sure to end as the method needs."""
+        return all(self._sound[kind] for kind in self._kinds)
+
+    def chains(self, racers: Sequence[Racer], meter: Meter) -> list[RacerChain]:
+        """A chain for each racer, which holds its lane."""
         for seat, lane, resting in racers:
             kind = self._kinds[seat]
             known = self._known.get(kind)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Ints = NDArray[Any]
+Mask = NDArray[np.bool_]
 
 _Z = 1.959964
 

@@ -10,8 +10,8 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
 from gamechest.core.meter import Meter
-from gamechest.solvers.odds.listing import LEAF, Graph, ragged
-from gamechest.solvers.odds.shares import Ints
+from gamechest.solvers.odds.listing import Graph, ragged
+from gamechest.solvers.odds.shares import Ints, Mask
 
 _BATCH = 20_000
 
@@ -23,8 +23,8 @@ class Stage(NamedTuple):
     largest_cycle: int
 
 
-def stages(graph: Graph, meter: Meter) -> Iterator[Stage]:
-    """Every node but the leaves, from the end of the game to its start."""
+def stages(graph: Graph, wanted: Mask, meter: Meter) -> Iterator[Stage]:
+    """The wanted nodes, from the end of the game to its start."""
     count = len(graph.turns)
     links = csr_array(
         (np.ones(len(graph.targets), bool), graph.targets.copy(), graph.starts.copy()),
@@ -47,10 +47,11 @@ def stages(graph: Graph, meter: Meter) -> Iterator[Stage]:
     ready = np.flatnonzero(waiting == 0)
     while len(ready):
         plain = members.indices[members.indptr[ready[~cyclic[ready]]]]
-        plain = plain[graph.turns[plain] != LEAF]
+        plain = plain[wanted[plain]]
         for at in range(0, len(plain), _BATCH):
             yield Stage(plain[at : at + _BATCH], 0)
-        if len(cycles := ready[cyclic[ready]]):
+        cycles = ready[cyclic[ready]]
+        if len(cycles := cycles[wanted[members.indices[members.indptr[cycles]]]]):
             batches = np.cumsum(members.indptr[cycles + 1] - members.indptr[cycles]) // _BATCH
             for batch in np.split(cycles, np.flatnonzero(np.diff(batches)) + 1):
                 entries, sizes = ragged(members.indptr, batch)

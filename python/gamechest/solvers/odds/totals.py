@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -9,8 +10,9 @@ import numpy as np
 
 from gamechest.core.meter import Meter
 from gamechest.core.structure import Draw, Playouts, Tallied, Tally, Valuation
-from gamechest.solvers.odds.shares import Floats
 from gamechest.solvers.odds.markov import Sampler
+from gamechest.solvers.odds.mistakes import check_chances
+from gamechest.solvers.odds.shares import Floats, Ints
 
 _METHOD = "each player's distribution of points, combined"
 _ROUNDING = 1e-12
@@ -19,6 +21,7 @@ _ROUNDING = 1e-12
 @lru_cache(maxsize=512)
 def _sum_of(draw: Draw) -> tuple[int, Floats]:
     """The least total of a repeated draw, and the chance of that and of each one above it."""
+    check_chances("a draw of tallies", draw.points)
     least = min(points for points, _ in draw.points)
     once = np.zeros(max(points for points, _ in draw.points) - least + 1)
     for points, chance in draw.points:
@@ -37,6 +40,21 @@ def _final(tally: Tally) -> tuple[int, Floats]:
     return least, chances
 
 
+def final_totals(tallies: Sequence[Tally]) -> tuple[Ints, Floats, Floats]:
+    """The totals that can occur, and `[seat, total]`, the chances of ending on and below each."""
+    finals = list(map(_final, tallies))
+    totals = np.unique(np.concatenate([least + np.arange(len(p)) for least, p in finals]))
+    level = np.zeros((len(finals), len(totals)))
+    for row, (least, chances) in zip(level, finals, strict=True):
+        at = np.searchsorted(totals, least)
+        row[at : at + len(chances)] = chances
+    return totals, level, np.cumsum(level, axis=1) - level
+
+
+def plies_left(tallies: Sequence[Tally]) -> int:
+    return sum(draw.times * draw.plies for tally in tallies for draw in tally.draws)
+
+
 class TotalOdds:
     """A `Valuer`."""
 
@@ -44,15 +62,9 @@ class TotalOdds:
         self._rules = rules
 
     def __call__(self, state: Any, meter: Meter) -> Valuation:
-        finals = [_final(tally) for tally in self._rules.tallies(state)]
-        totals = np.unique(np.concatenate([least + np.arange(len(p)) for least, p in finals]))
-        level = np.zeros((len(finals), len(totals)))
-        for row, (least, chances) in zip(level, finals, strict=True):
-            at = np.searchsorted(totals, least)
-            row[at : at + len(chances)] = chances
-        below = np.cumsum(level, axis=1) - level
+        totals, level, below = final_totals(self._rules.tallies(state))
         # A win shared with k others is worth 1/(k+1), which is the integral of x^k from 0 to 1.
-        points, weights = np.polynomial.legendre.leggauss(len(finals) // 2 + 1)
+        points, weights = np.polynomial.legendre.leggauss(len(level) // 2 + 1)
         beaten = below[..., None] + level[..., None] * (points + 1) / 2
         shares = [
             float(row @ np.delete(beaten, seat, axis=0).prod(axis=0) @ weights / 2)
@@ -63,7 +75,9 @@ class TotalOdds:
     def sampler(self, state: Any, meter: Meter) -> Sampler:
         """Plays many games from a state, by counting how often each result is drawn."""
         tallies = self._rules.tallies(state)
-        plies = sum(draw.times * draw.plies for tally in tallies for draw in tally.draws)
+        for draw in (draw for tally in tallies for draw in tally.draws):
+            check_chances("a draw of tallies", draw.points)
+        plies = plies_left(tallies)
 
         def sample(games: int, rng: np.random.Generator) -> Playouts:
             scores = np.tile([tally.score for tally in tallies], (games, 1))

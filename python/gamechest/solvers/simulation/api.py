@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import secrets
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor, Future
+import warnings
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from contextlib import closing
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,17 +18,17 @@ from gamechest.core.game import Game
 from gamechest.core.position import Position
 from gamechest.core.progress import Progress
 from gamechest.core.registry import as_game
-from gamechest.solvers.odds.shares import Floats, half_width, summed_shares
-from gamechest.solvers.simulation.blocks import Plan, Policy, forget
+from gamechest.core.structure import MOST_PLIES
+from gamechest.solvers.odds.sample import Sample
+from gamechest.solvers.simulation.blocks import Plan, forget
+from gamechest.solvers.simulation.one_game import Policy
+from gamechest.solvers.simulation.tasks import Submits, played_blocks
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 MOST_GAMES = 1_000_000_000
-_ARRAY_BLOCK = 16_384
-_LARGEST_BLOCK = 256
-_FEWEST_BLOCKS = 32
-_MOST_TASKS = 1024
+_POLICY_NAMES = ("random", "greedy", "best")
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +36,8 @@ class Simulation:
     """What `simulate` found. `error` is the 95% half-width of `win_chances`.
 
     `lengths` has each game's plies, rolls included. Passing `seed` again repeats the run.
+    `ties` is the share of games that ended with no sole winner. `unfinished` counts those that
+    were cut off at a million plies: they are shared by all, and widen `error`.
     """
 
     position: Position
@@ -44,6 +48,8 @@ class Simulation:
     error: float
     mean_scores: tuple[float, ...]
     lengths: NDArray[np.int32] = field(repr=False)
+    ties: float = 0.0
+    unfinished: int = 0
 
     def plot(self) -> Figure:
         """A matplotlib figure of each seat's chances and of the game's length."""
@@ -64,6 +70,8 @@ class Simulation:
             "seed": self.seed,
             "win_chances": list(self.win_chances),
             "error": self.error,
+            "ties": self.ties,
+            "unfinished": self.unfinished,
             "mean_scores": list(self.mean_scores),
             "mean_length": float(self.lengths.mean()),
             "lengths": dict(zip(map(str, plies.tolist()), counts.tolist(), strict=True)),
@@ -73,22 +81,9 @@ class Simulation:
         return isinstance(other, Simulation) and all(
             np.array_equal(value, other.lengths)
             if name == "lengths"
-            else value == vars(other)[name]
+            else value == getattr(other, name)
             for name, value in vars(self).items()
         )
-
-
-@runtime_checkable
-class _Submits(Protocol):
-    """All that is needed of an executor. Dask's client has it without being one."""
-
-    def submit(self, task: Callable[..., Any], /, *arguments: Any) -> Future[Any]: ...
-
-
-class _Totals(NamedTuple):
-    shares: Floats
-    scores: Floats
-    lengths: NDArray[Any]
 
 
 def simulate(
@@ -104,14 +99,14 @@ def simulate(
     Args:
         game_or_position: A game, its id, or the position to play from.
         games: How many to play.
-        policies: One for all seats or one for each: `"random"` (the default), `"best"`, or a
-            function `policy(position, rng) -> move`, where `rng` is a `random.Random`.
+        policies: One for all seats or one for each: `"random"` (the default), `"greedy"`,
+            `"best"`, or a function `policy(position, rng) -> move`, with a `random.Random`.
         seed: By default a fresh one, which the result records.
         executor: Any `concurrent.futures.Executor`. One with processes must pickle the policies.
     """
     start = game_or_position
     position = start if isinstance(start, Position) else as_game(start).start()
-    if executor is not None and not isinstance(executor, _Submits):
+    if executor is not None and not isinstance(executor, Submits):
         raise ValueError(f"executor must be a concurrent.futures.Executor, not {quoted(executor)}")
     plan = Plan(
         position,
@@ -119,25 +114,49 @@ def simulate(
         whole_number("games", games, 1, MOST_GAMES),
         secrets.randbits(32) if seed is None else whole_number("seed", seed, 0),
     )
-    shares, scores = np.zeros((2, position.game.players))
-    lengths, done = np.empty(plan.games, np.int32), 0
-    try:
-        with Progress(f"Simulating {position.game.id}") as progress:
-            for totals in _played(plan, executor):
-                shares += totals.shares
-                scores += totals.scores
-                lengths[done : done + len(totals.lengths)] = totals.lengths
-                done += len(totals.lengths)
-                progress(done, plan.games)
-    finally:
-        forget(position)
+    totals, lengths = _played(plan, executor)
+    if totals.unfinished:
+        warnings.warn(
+            f"{totals.unfinished:,} of {totals.games:,} games of {position.game.id} were cut off "
+            f"unfinished after {MOST_PLIES:,} plies; error allows for any results of theirs",
+            stacklevel=2,
+        )
     names = tuple(
         each if isinstance(each, str) else getattr(each, "__name__", type(each).__name__)
         for each in plan.policies
     )
-    chances, means = (tuple((total / plan.games).tolist()) for total in (shares, scores))
-    error = half_width(chances, plan.games)
-    return Simulation(position, plan.games, names, plan.seed, chances, error, means, lengths)
+    return Simulation(
+        position,
+        plan.games,
+        names,
+        plan.seed,
+        totals.win_chances,
+        totals.error,
+        totals.mean_scores,
+        lengths,
+        totals.ties / plan.games,
+        totals.unfinished,
+    )
+
+
+def _played(plan: Plan, executor: Submits | None) -> tuple[Sample, NDArray[np.int32]]:
+    game = plan.position.game
+    totals, lengths, done = Sample(game.players), np.empty(plan.games, np.int32), 0
+    early: dict[int, Sample] = {}
+    try:
+        with (
+            Progress(f"Simulating {game.id}") as progress,
+            closing(played_blocks(plan, executor)) as blocks,
+        ):
+            for first, sample, plies in blocks:
+                lengths[first : first + len(plies)], early[first] = plies, sample
+                # In order, so that the sums are rounded alike however the work was shared.
+                while totals.games in early:
+                    totals.merge(early.pop(totals.games))
+                progress(done := done + len(plies), plan.games)
+    finally:
+        forget(plan.position)
+    return totals, lengths
 
 
 def _checked_policies(policies: Any, players: int) -> tuple[Policy, ...]:
@@ -146,44 +165,9 @@ def _checked_policies(policies: Any, players: int) -> tuple[Policy, ...]:
     if len(policies) != players:
         raise ValueError(f"policies needs one for each of the {players} seats, not {len(policies)}")
     for policy in policies:
-        if not (callable(policy) or (isinstance(policy, str) and policy in ("random", "best"))):
+        if not (callable(policy) or (isinstance(policy, str) and policy in _POLICY_NAMES)):
             raise ValueError(
-                "a policy is 'random', 'best' or a function policy(position, rng) -> move, "
-                f"not {quoted(policy)}"
+                "a policy is 'random', 'best', 'greedy' or a function "
+                f"policy(position, rng) -> move, not {quoted(policy)}"
             )
     return tuple(policies)
-
-
-def _played(plan: Plan, executor: Executor | None) -> Iterator[_Totals]:
-    """Each block's totals, in order. The blocks depend on the plan alone."""
-    size = _ARRAY_BLOCK
-    if plan.sampler() is None:
-        size = min(_LARGEST_BLOCK, -(-plan.games // _FEWEST_BLOCKS))
-    blocks = range(-(-plan.games // size))
-    if executor is None:
-        for block in blocks:
-            yield from _play_blocks(plan, range(block, block + 1), size)
-        return
-    stride = -(-len(blocks) // _MOST_TASKS)
-    futures: list[Future[list[_Totals]]] = []
-    try:
-        for first in blocks[::stride]:
-            futures.append(
-                executor.submit(_play_blocks, plan, blocks[first : first + stride], size)
-            )
-        futures.reverse()
-        while futures:
-            yield from futures[-1].result()
-            futures.pop()
-    finally:
-        for future in futures:
-            future.cancel()
-
-
-def _play_blocks(plan: Plan, blocks: range, size: int) -> list[_Totals]:
-    totals = []
-    for block in blocks:
-        winners, plies, scores = plan.play(block, min(size, plan.games - block * size))
-        points = np.ascontiguousarray((winners if scores is None else scores).T).sum(axis=1)
-        totals.append(_Totals(summed_shares(winners), points, plies))
-    return totals

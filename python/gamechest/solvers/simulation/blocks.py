@@ -3,40 +3,42 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple, cast
+import time
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from gamechest.core.capabilities import RandomPlayouts, capability
 from gamechest.core.limits import Limits
 from gamechest.core.locks import ForkSafeLock
-from gamechest.core.match import Match
 from gamechest.core.meter import Meter
-from gamechest.core.position import Move, Position
+from gamechest.core.position import Position
 from gamechest.core.resources import DEFAULT_MEMORY
 from gamechest.core.rules_game import RulesPosition
-from gamechest.core.structure import MOST_PLIES, Playouts, Racing, Tallied
+from gamechest.core.structure import Arrayed, Guided, Playouts, SampledPolicy
+from gamechest.solvers.odds.array_play import play_out
 from gamechest.solvers.odds.markov import Sampler
-from gamechest.solvers.odds.playing import (
-    Chooser,
-    Player,
-    chooser,
-    listed_sampler,
-    structured_sampler,
-)
+from gamechest.solvers.odds.playing import has_choices, listed_sampler, structured_sampler
+from gamechest.solvers.odds.policy import Policies
+from gamechest.solvers.simulation.one_game import Policy, game_player
 
-PolicyFunction = Callable[[Position, random.Random], Move]
-Policy = str | PolicyFunction
-
-BOARD_NODES = 2000
-"""What `"best"` may search for each move of a board game."""
-
+_ARRAY_BLOCK, _GREEDY_ARRAY_BLOCK = 16_384, 1024
+_LARGEST_BLOCK, _SEARCHING_BLOCK = 256, 4
+_FEWEST_BLOCKS = 32
 _MOST_STATES_LISTED = 200_000
 _MOST_KEPT = 4
 
 _kept: dict[Any, Any] = {}
 _keeping = ForkSafeLock()
+
+
+class Begun(NamedTuple):
+    """A block that was left between two games: their results so far, and its random numbers."""
+
+    results: Playouts
+    games: int
+    rng: random.Random
 
 
 class Plan(NamedTuple):
@@ -47,36 +49,73 @@ class Plan(NamedTuple):
     games: int
     seed: int
 
-    def sampler(self) -> Sampler | None:
+    def block_size(self) -> int:
+        if self._sampler() is not None:
+            is_slow = isinstance(self.position.game.provider, Arrayed) and not self._is_random()
+            return _GREEDY_ARRAY_BLOCK if is_slow else _ARRAY_BLOCK
+        largest = _SEARCHING_BLOCK if self._searches() else _LARGEST_BLOCK
+        return min(largest, -(-self.games // _FEWEST_BLOCKS))
+
+    def play(self, block: int, games: int, begun: Begun | None, until: float) -> Playouts | Begun:
+        """Play one block, or as much of it as can be begun before the clock reads `until`."""
+        seeds = np.random.SeedSequence([self.seed, block])
+        if (sampler := self._sampler()) is not None:
+            return sampler(games, np.random.default_rng(seeds))
+        if begun is None:
+            shape = games, self.position.game.players
+            blank = Playouts(np.zeros(shape, bool), np.zeros(games, np.int32), np.zeros(shape))
+            begun = Begun(blank, 0, random.Random(seeds.generate_state(4).tobytes()))
+        # Copies, since an executor may hand over arrays that can't be written.
+        winners, plies, scores = (np.array(each) for each in begun.results)
+        play = game_player(self.position, self.policies, self._named_policies)
+        for game in range(begun.games, games):
+            # A solver learns from game to game, so a block that searches is played in one go.
+            if game > begun.games and time.monotonic() >= until and not self._searches():
+                return Begun(Playouts(winners, plies, scores), game, begun.rng)
+            end, seats, plies[game] = play(begun.rng)
+            winners[game, list(map(int, seats))] = True
+            scores[game] = end.scores if end.game.keeps_score else winners[game]
+        return Playouts(winners, plies, scores)
+
+    def _is_random(self) -> bool:
+        return all(policy == "random" for policy in self.policies)
+
+    def _searches(self) -> bool:
+        return "best" in self.policies and not isinstance(self.position, RulesPosition)
+
+    def _named_policies(self) -> Policies:
+        policies: Policies = _once(_policies, self.position)
+        return policies
+
+    def _sampler(self) -> Sampler | None:
         """A way to play many games at once, if there is one."""
-        nobody_decides = isinstance(self.position.game.provider, (Racing, Tallied))
-        is_random = nobody_decides or all(policy == "random" for policy in self.policies)
-        if self.position.is_over or not is_random:
+        position = self.position
+        if position.is_over:
             return None
-        # Listing a state costs about as much as playing a tenth of a game.
-        states = 0 if self.games < 1000 else min(_MOST_STATES_LISTED, 2 * self.games)
-        sampler: Sampler | None = _once(_sampler, self.position, states)
+        if not isinstance(position, RulesPosition):
+            return _native_sampler(position) if self._is_random() else None
+        rules = position.game.rules
+        if isinstance(rules, Arrayed):
+            return self._array_sampler(rules, position.state)
+        if self._is_random() or not has_choices(rules):
+            # Listing a state costs about as much as playing a tenth of a game.
+            states = 0 if self.games < 1000 else min(_MOST_STATES_LISTED, 2 * self.games)
+            sampler: Sampler | None = _once(_sampler, position, "random", states)
+        elif isinstance(rules, Guided) and all(policy == "greedy" for policy in self.policies):
+            sampler = _once(_sampler, position, "greedy", 0)
+        else:
+            sampler = None
         return sampler
 
-    def play(self, block: int, games: int) -> Playouts:
-        """Play one block."""
-        seeds = np.random.SeedSequence([self.seed, block])
-        if (sampler := self.sampler()) is not None:
-            return sampler(games, np.random.default_rng(seeds))
-        rng = random.Random(seeds.generate_state(4).tobytes())
-        position = self.position
-        if isinstance(position, RulesPosition) and position.game.has_chance:
-            play = _game_of_states(position, self.policies)
-        else:
-            play = _match(position, self.policies)
-        players = position.game.players
-        winners, scores = np.zeros((games, players), bool), np.zeros((games, players))
-        plies = np.zeros(games, np.int32)
-        for game in range(games):
-            end, seats, plies[game] = play(rng)
-            winners[game, list(seats)] = True
-            scores[game] = end.scores if position.game.keeps_score else winners[game]
-        return Playouts(winners, plies, scores)
+    def _array_sampler(self, rules: Arrayed, state: Any) -> Sampler | None:
+        if not all(isinstance(policy, str) for policy in self.policies):
+            return None
+        if "best" in self.policies and self._named_policies().is_solved():
+            return None
+        names: list[SampledPolicy] = [
+            "random" if p == "random" else "greedy" for p in self.policies
+        ]
+        return lambda games, rng: play_out(rules, [state], names, games, rng)[0]
 
 
 def forget(position: Position) -> None:
@@ -97,11 +136,13 @@ def _once(make: Callable[..., Any], position: Position, *details: Any) -> Any:
         return _kept[key]
 
 
-def _sampler(position: Position, most_states: int) -> Sampler | None:
-    if not isinstance(position, RulesPosition):
-        return _native_sampler(position)
+def _policies(position: RulesPosition) -> Policies:
+    return Policies(position.game, position.state)
+
+
+def _sampler(position: RulesPosition, policy: SampledPolicy, most_states: int) -> Sampler | None:
     game, state = position.game, position.state
-    sampler = structured_sampler(game, state, "random", Meter(memory=DEFAULT_MEMORY))
+    sampler = structured_sampler(game, state, policy, Meter(memory=DEFAULT_MEMORY))
     if sampler is None and game.has_chance and most_states:
         sampler = listed_sampler(game, state, Meter(Limits(nodes=most_states), DEFAULT_MEMORY))
     return sampler
@@ -117,74 +158,3 @@ def _native_sampler(position: Position) -> Sampler | None:
         return Playouts(seats[:, None] == np.arange(position.game.players), plies)
 
     return sample
-
-
-def _best_chooser(position: RulesPosition) -> Chooser:
-    from gamechest.solvers.odds.policy import BestPolicy
-
-    return BestPolicy(position.game, position.state)
-
-
-_Play = Callable[[random.Random], tuple[Position, Sequence[int], int]]
-"""Plays one game, and returns its last position, its winners and its plies."""
-
-
-def _game_of_states(start: RulesPosition, policies: Sequence[Policy]) -> _Play:
-    """With chance no repetition stalls a game, so it needs no `Match`."""
-    game = start.game
-
-    def as_chooser(policy: Policy) -> Chooser:
-        if isinstance(policy, str):
-            return (
-                chooser(game.rules, "random") if policy == "random" else _once(_best_chooser, start)
-            )
-
-        def choose(state: Any, rng: random.Random) -> Move:
-            position = RulesPosition(game, state)
-            return position.parse_move(policy(position, rng))
-
-        return choose
-
-    player = Player(game.rules, [as_chooser(policy) for policy in policies])
-
-    def play(rng: random.Random) -> tuple[Position, Sequence[int], int]:
-        state, plies = player.play(start.state, rng, MOST_PLIES)
-        end = RulesPosition(game, state)
-        return end, end.winners, plies
-
-    return play
-
-
-def _match(start: Position, policies: Sequence[Policy]) -> _Play:
-    named: dict[str, PolicyFunction] = {"random": lambda at, rng: rng.choice(at.moves())}
-    if "best" in policies:
-        named["best"] = _best_function(start)
-    functions = [named[policy] if isinstance(policy, str) else policy for policy in policies]
-
-    def play(rng: random.Random) -> tuple[Position, Sequence[int], int]:
-        match, plies = Match(start, 0, MOST_PLIES), 0
-        while not match.is_over:
-            position, plies = match.position, plies + 1
-            match.play(functions[position.turn or 0](position, rng))
-        return match.position, match.winners, plies
-
-    return play
-
-
-def _best_function(start: Position) -> PolicyFunction:
-    if isinstance(start, RulesPosition):
-        choose: Chooser = _once(_best_chooser, start)
-        return lambda position, rng: choose(cast(RulesPosition, position).state, rng)
-
-    from gamechest.solvers.solver import Solver
-
-    # A new solver without tables, so that nothing outside this block can change its moves.
-    solver = Solver(threads=1, memory="16 MB", table_pieces=0, progress=False)
-
-    def best(position: Position, rng: random.Random) -> Move:
-        moves = position.moves()
-        if len(moves) > 1:
-            moves = solver.solve(position, node_limit=BOARD_NODES).best_moves or moves
-        return rng.choice(moves)
-
-    return best

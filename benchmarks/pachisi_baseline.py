@@ -1,11 +1,18 @@
-"""A judgement of Pachisi positions: each man's progress, less what he stands to lose."""
+"""The policy "best" of release 0.1.0 at Pachisi, as an opponent.
+
+It searches 150 nodes, and judges by each man's progress less what he stands to lose.
+"""
 
 from __future__ import annotations
 
 import math
+from functools import cache
 
 from gamechest.builtin.contact.pachisi_board import BONUS, WAITING, Cross, Men
 from gamechest.builtin.parts.dice import TWO_DICE
+from gamechest.core.limits import Limits
+from gamechest.core.meter import Meter
+from gamechest.solvers.odds.lookahead import Expectimax
 
 _ENTERING = 20
 _SHELTER = 10
@@ -64,3 +71,17 @@ class Guide:
         weights = [math.exp((total - top) / _LEAD_THAT_TELLS) for total in totals]
         whole = sum(weights)
         return [weight / whole for weight in weights]
+
+
+@cache
+def _guide(rules):
+    guide = Guide(rules.cross)
+    return lambda state: guide.standings(state.men, state.seat, sum(state.dice))
+
+
+def released_best(position, rng):
+    rules, moves = position.game.rules, position.moves()
+    if len(moves) == 1:
+        return moves[0]
+    search = Expectimax(rules, _guide(rules), Meter(Limits(nodes=150)))
+    return search.best(position.state, position.turn, moves).move

@@ -1,0 +1,89 @@
+"""The small neural network that judges a contact race between two of its players.
+
+Each man or marker selects one row of the first layer, and some features of the whole position add
+to their sum. `training/luck.py` fits the weights by self-play.
+"""
+
+from __future__ import annotations
+
+import os
+from abc import abstractmethod
+from functools import cache, cached_property
+from itertools import combinations
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gamechest.core.array_rules import ArrayRules, States
+
+Reals = NDArray[np.float32]
+
+_STATES_AT_ONCE = 4096
+"""More would no longer fit the processor's cache."""
+
+
+class Inputs(NamedTuple):
+    """`[piece, state]`, the row that each piece selects, and `[feature, state]`."""
+
+    rows: NDArray[np.int16]
+    features: Reals
+
+
+class Network(NamedTuple):
+    """Two hidden layers of rectified units."""
+
+    by_piece: Reals
+    by_feature: Reals
+    second: Reals
+    second_bias: Reals
+    output: Reals
+
+    def log_odds(self, inputs: Inputs) -> Reals:
+        """That the first of the two players, who is the next of them to roll, beats the other."""
+        first = inputs.features.T @ self.by_feature
+        for rows in inputs.rows:
+            first += self.by_piece.take(rows, axis=0)
+        second = np.maximum(first, 0, out=first) @ self.second
+        second += self.second_bias
+        return np.asarray(np.maximum(second, 0, out=second) @ self.output)
+
+
+def weights_path(name: str) -> str:
+    return os.path.join(os.path.dirname(__file__), f"{name}.npz")
+
+
+@cache
+def _trained(name: str) -> Network:
+    with np.load(weights_path(name)) as file:
+        return Network(*(file[layer].astype(np.float32) for layer in Network._fields))
+
+
+class JudgedArrays(ArrayRules):
+    """Array rules whose `prospects` come from a network's opinion of each pair of players."""
+
+    weights_name: ClassVar[str]
+    piece_rows: ClassVar[int]
+    """How many rows the pieces of both players select from."""
+
+    @abstractmethod
+    def inputs(self, states: States, one: int, other: int) -> Inputs:
+        """What the network sees of two players, counted from the one to roll."""
+
+    @cached_property
+    def network(self) -> Network:
+        return _trained(self.weights_name)
+
+    def prospects(self, states: States) -> Reals:
+        # As in the Bradley-Terry model, a share is 1 / (1 + the odds against, summed over rivals).
+        against = np.ones((self.players, states.shape[1]), np.float32)
+        for at in range(0, states.shape[1], _STATES_AT_ONCE):
+            some = slice(at, at + _STATES_AT_ONCE)
+            for one, other in combinations(range(self.players), 2):
+                log_odds = self.network.log_odds(self.inputs(states[:, some], one, other))
+                # Squeezed, not clipped: a player who is far ahead must still prefer progress.
+                odds = np.exp(log_odds / np.sqrt(1 + np.square(log_odds / 12)))
+                against[one, some] += 1 / odds
+                against[other, some] += odds
+        shares = 1 / against
+        return np.asarray(shares / shares.sum(axis=0))

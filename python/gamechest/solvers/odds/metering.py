@@ -1,0 +1,29 @@
+"""How a call's limits are shared between exact work and an estimate."""
+
+from __future__ import annotations
+
+import time
+
+from gamechest.core.limits import Limits
+from gamechest.core.meter import Meter
+from gamechest.core.progress import Progress
+
+DEFAULT_EXACT_SECONDS = 300.0
+_EXACT_SHARE = 0.6
+
+
+def exact_meter(
+    limits: Limits, memory: float, progress: Progress | None, share: float = _EXACT_SHARE
+) -> Meter:
+    """For exact work: a share of the limits, and with no deadline `DEFAULT_EXACT_SECONDS`."""
+    left = limits.seconds_left()
+    deadline = time.monotonic() + (DEFAULT_EXACT_SECONDS if left is None else share * left)
+    nodes = None if limits.nodes is None else int(share * limits.nodes)
+    return Meter(Limits(deadline=deadline, nodes=nodes), memory, progress)
+
+
+def sampling_meter(limits: Limits, memory: float, progress: Progress) -> Meter:
+    """For an estimate: what is left of the limits, or with none the default time of a search."""
+    seconds = limits.search_seconds()
+    deadline = None if seconds is None else time.monotonic() + seconds
+    return Meter(limits._replace(deadline=deadline), memory, progress)

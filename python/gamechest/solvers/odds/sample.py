@@ -1,0 +1,47 @@
+"""The totals of games that were played from one state."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from gamechest.core.structure import MOST_PLIES, Playouts
+from gamechest.solvers.odds.shares import half_width, summed_shares
+
+
+class Sample:
+    """A game that was cut off is `unfinished`. It counts as shared by all, but not as a tie."""
+
+    def __init__(self, players: int) -> None:
+        self.games = self.ties = self.unfinished = 0
+        self.shares, self.scores = np.zeros(players), np.zeros(players)
+
+    def add(self, playouts: Playouts, most_plies: float = MOST_PLIES) -> None:
+        winners, plies, scores = playouts
+        counts = np.ascontiguousarray(winners.T).sum(axis=0, dtype=np.int16)
+        cut_off = int(np.count_nonzero((plies >= most_plies) & (counts == 0)))
+        self.games += len(plies)
+        self.unfinished += cut_off
+        self.ties += int(np.count_nonzero(counts != 1)) - cut_off
+        self.shares += summed_shares(winners)
+        self.scores += np.ascontiguousarray((winners if scores is None else scores).T).sum(axis=1)
+
+    def merge(self, other: Sample) -> None:
+        self.games += other.games
+        self.ties += other.ties
+        self.unfinished += other.unfinished
+        self.shares += other.shares
+        self.scores += other.scores
+
+    @property
+    def win_chances(self) -> tuple[float, ...]:
+        return tuple((self.shares / self.games).tolist())
+
+    @property
+    def mean_scores(self) -> tuple[float, ...]:
+        return tuple((self.scores / self.games).tolist())
+
+    @property
+    def error(self) -> float:
+        """The 95% half-width of `win_chances`, plus all that the unfinished games could change."""
+        unknown = self.unfinished / self.games * (1 - 1 / len(self.shares))
+        return half_width(self.win_chances, self.games) + unknown

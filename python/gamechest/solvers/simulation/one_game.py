@@ -1,0 +1,97 @@
+"""Playing one simulated game, move by move."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Callable, Sequence
+from typing import Any, cast
+
+from gamechest.core.match import Match
+from gamechest.core.position import Move, Position
+from gamechest.core.rules_game import RulesPosition
+from gamechest.core.structure import MOST_PLIES
+from gamechest.solvers.odds.playing import Chooser, Player, chooser
+from gamechest.solvers.odds.policy import Policies
+
+PolicyFunction = Callable[[Position, random.Random], Move]
+Policy = str | PolicyFunction
+
+Play = Callable[[random.Random], tuple[Position, Sequence[int], int]]
+"""Plays one game, and returns its last position, its winners and its plies."""
+
+BOARD_NODES = 2000
+"""What `"best"` may search for each move of a board game."""
+
+
+def game_player(start: Position, policies: Sequence[Policy], named: Callable[[], Policies]) -> Play:
+    """`named` gives the policies "best" and "greedy" of a game that is written as `Rules`."""
+
+    def named_chooser(name: str) -> Chooser:
+        return named().best if name == "best" else named().greedy()
+
+    if isinstance(start, RulesPosition) and start.game.has_chance:
+        return _game_of_states(start, policies, named_chooser)
+    functions: dict[str, PolicyFunction] = {"random": lambda at, rng: rng.choice(at.moves())}
+    for name in ("best", "greedy"):
+        if name in policies and isinstance(start, RulesPosition):
+            functions[name] = _on_positions(named_chooser(name))
+        elif name in policies:
+            functions[name] = _searching(start, name)
+    return _match(start, [functions[each] if isinstance(each, str) else each for each in policies])
+
+
+def _game_of_states(
+    start: RulesPosition, policies: Sequence[Policy], named: Callable[[str], Chooser]
+) -> Play:
+    """With chance no repetition stalls a game, so it needs no `Match`."""
+    game = start.game
+
+    def as_chooser(policy: Policy) -> Chooser:
+        if isinstance(policy, str):
+            return chooser(game, None) if policy == "random" else named(policy)
+
+        def choose(state: Any, rng: random.Random) -> Move:
+            position = RulesPosition(game, state)
+            return position.parse_move(policy(position, rng))
+
+        return choose
+
+    player = Player(game, [as_chooser(policy) for policy in policies])
+
+    def play(rng: random.Random) -> tuple[Position, Sequence[int], int]:
+        end, plies = player.play(start.state, rng, MOST_PLIES)
+        return end, end.winners, plies
+
+    return play
+
+
+def _match(start: Position, policies: Sequence[PolicyFunction]) -> Play:
+    def play(rng: random.Random) -> tuple[Position, Sequence[int], int]:
+        match, plies = Match(start, 0, MOST_PLIES), 0
+        while not match.is_over:
+            position, plies = match.position, plies + 1
+            match.play(policies[position.turn or 0](position, rng))
+        return match.position, match.winners, plies
+
+    return play
+
+
+def _on_positions(choose: Chooser) -> PolicyFunction:
+    return lambda position, rng: choose(cast(RulesPosition, position).state, rng)
+
+
+def _searching(start: Position, name: str) -> PolicyFunction:
+    from gamechest.solvers.solver import Solver
+
+    if name != "best":
+        raise ValueError(f"the policy {name!r} is for games of luck; {start.game.id} has 'best'")
+    # A new solver without tables, so that nothing outside this block can change its moves.
+    solver = Solver(threads=1, memory="16 MB", table_pieces=0, progress=False)
+
+    def best(position: Position, rng: random.Random) -> Move:
+        moves = position.moves()
+        if len(moves) > 1:
+            moves = solver.solve(position, node_limit=BOARD_NODES).best_moves or moves
+        return rng.choice(moves)
+
+    return best

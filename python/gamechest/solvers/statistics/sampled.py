@@ -1,0 +1,80 @@
+"""The course of a game that can't be listed, from sampled games."""
+
+from __future__ import annotations
+
+import random
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from gamechest.core.course import Course, Tracked
+from gamechest.core.meter import Exhausted, Meter
+from gamechest.core.position import Move
+from gamechest.core.rules_game import RulesGame
+from gamechest.solvers.odds.estimate import ENOUGH_GAMES, Estimator
+from gamechest.solvers.odds.sample import Sample
+from gamechest.solvers.odds.shares import Floats, Ints, half_width
+from gamechest.solvers.statistics.turns import turn_ends
+
+_BULK_SHARE = 0.6
+_MOST_WATCHED = 20_000
+
+
+def sampled_course(
+    game: RulesGame, root: Any, estimator: Estimator, meter: Meter
+) -> tuple[Course | None, str]:
+    """The course, unless most games were cut off or none was played, and how it was sampled.
+
+    The fast samplers tell only the winners and the plies. Turns and landings come from fewer games
+    that are watched ply by ply, as rates for each ply, which vary little between games.
+    """
+    sample = Sample(game.players)
+    counts: Ints = np.zeros(1, int)
+    for (playouts,), most_plies in estimator.rounds(
+        [root], meter.part(_BULK_SHARE), 0, ENOUGH_GAMES
+    ):
+        sample.add(playouts, most_plies)
+        more = np.bincount(playouts.plies[playouts.plies < most_plies], minlength=len(counts))
+        counts = more + np.pad(counts, (0, len(more) - len(counts)))
+    method, finished = estimator.method(sample), sample.games - sample.unfinished
+    if finished <= sample.unfinished:
+        return None, method
+    lengths, ties = counts / finished, sample.ties / finished
+    error = half_width([ties, lengths.max()], finished) + sample.unfinished / sample.games
+    turns, landings = _rates(game, root, estimator, meter)
+    plies = float(lengths @ np.arange(len(lengths)))
+    return Course(
+        ties,
+        turns and turns * plies,
+        lengths,
+        method,
+        None if landings is None else landings * plies,
+        error,
+        sample.games,
+    ), method
+
+
+def _rates(
+    game: RulesGame, root: Any, estimator: Estimator, meter: Meter
+) -> tuple[float | None, Floats | None]:
+    """Turns and landings for each ply, over whole games."""
+    ends, rng = turn_ends(game, root), random.Random(1)
+    track = game.provider if isinstance(game.provider, Tracked) else None
+    landings = np.zeros((game.players, track.space_count() if track else 0))
+    plies = turns = 0
+    seen: list[tuple[Any, Move, Any]] = []
+    with suppress(Exhausted):
+        for _ in range(_MOST_WATCHED if ends or track else 0):
+            seen.clear()
+            estimator.player.play(
+                root, rng, estimator.most_plies, meter, watcher=lambda *ply: seen.append(ply)
+            )
+            plies += len(seen)
+            for state, move, following in seen:
+                turns += ends is not None and ends(state, move, following)
+                for place in track.landings(state, move) if track else ():
+                    landings[place] += 1
+    if not plies:
+        return None, None
+    return turns / plies if ends else None, landings / plies if track else None

@@ -1,0 +1,100 @@
+"""Trains the network of Pachisi or Piggy Back by self-play with TD(lambda), and saves it.
+
+python training/luck.py pachisi --generations 80
+"""
+
+import argparse
+
+import numpy as np
+
+import gamechest as gc
+from gamechest.builtin.contact.network import Network, weights_path
+from gamechest.solvers.odds.array_play import after_policies
+
+WIDTHS = (32, 16)
+GAMES, BATCH = 2000, 512
+LAMBDA = 0.6
+EXPLORATION = 0.03
+FIRST_RATE, LAST_RATE = 4e-3, 1e-4
+
+
+def untrained(arrays, start, rng):
+    features = len(arrays.inputs(arrays.packed([start]), 0, 1).features)
+    shapes = [(arrays.piece_rows, WIDTHS[0]), (features, WIDTHS[0]), WIDTHS, WIDTHS[1], WIDTHS[1]]
+    scales = [0.02, 0.25, 0.25, 0.05, 0.25]
+    layers = (rng.normal(0, scale, shape) for scale, shape in zip(scales, shapes, strict=True))
+    return Network(*(layer.astype(np.float32) for layer in layers))
+
+
+def self_play(arrays, start, rng):
+    """Settled states, and for each the lambda-return of the seat that rolls."""
+    states, history = arrays.packed([start]).repeat(GAMES, axis=1), []
+    while count := states.shape[1]:
+        rolled = arrays.rolled(states, rng.choice(arrays.ways, count))
+        greedy = after_policies(arrays, rolled, ["greedy"] * 2, rng)[0]
+        strays = rng.random(count) < EXPLORATION
+        after = np.where(strays, after_policies(arrays, rolled, ["random"] * 2, rng)[0], greedy)
+        goes_on = ~arrays.is_over(after)
+        history.append((states, arrays.standings(greedy)[0], goes_on, strays))
+        states = after.compress(goes_on, axis=1)
+    later, targets = np.zeros(0), []
+    for states, next_value, goes_on, strays in reversed(history):
+        returns = next_value.copy()
+        # What followed a random move says nothing about the greedy one.
+        returns[goes_on] += LAMBDA * ~strays[goes_on] * (later - next_value[goes_on])
+        targets.append(np.where(states[0] == 0, returns, 1 - returns))
+        later = returns
+    return np.concatenate([each[0] for each in history], axis=1), np.concatenate(targets[::-1])
+
+
+def gradients(network, inputs, targets):
+    """Of the cross-entropy, for each layer."""
+    pieces = np.zeros((len(targets), len(network.by_piece)), np.float32)
+    for rows in inputs.rows:
+        pieces[np.arange(len(targets)), rows] += 1
+    first = np.maximum(pieces @ network.by_piece + inputs.features.T @ network.by_feature, 0)
+    second = np.maximum(first @ network.second + network.second_bias, 0)
+    at_output = (0.5 + 0.5 * np.tanh(second @ network.output / 2) - targets) / len(targets)
+    at_second = np.outer(at_output, network.output) * (second > 0)
+    at_first = at_second @ network.second.T * (first > 0)
+    return (
+        pieces.T @ at_first,
+        inputs.features @ at_first,
+        first.T @ at_second,
+        at_second.sum(axis=0),
+        at_output @ second,
+    )
+
+
+def train(game, generations, rng):
+    arrays, start = game.rules.array_rules(), game.rules.start()
+    arrays.network = network = untrained(arrays, start, rng)
+    means, squares = ([np.zeros_like(layer) for layer in network] for _ in range(2))
+    steps = 0
+    for generation, rate in enumerate(np.geomspace(FIRST_RATE, LAST_RATE, generations).tolist()):
+        states, targets = self_play(arrays, start, rng)
+        order = rng.permutation(len(targets))
+        for batch in np.array_split(order, len(order) // BATCH):
+            inputs, steps = arrays.inputs(states.take(batch, axis=1), 0, 1), steps + 1
+            slopes = gradients(network, inputs, targets[batch].astype(np.float32))
+            for layer, slope, mean, square in zip(network, slopes, means, squares, strict=True):
+                # Adam.
+                mean += 0.1 * (slope - mean)
+                square += 0.001 * (slope * slope - square)
+                layer -= rate * mean / (np.sqrt(square / (1 - 0.999**steps)) + 1e-8)
+        print(f"generation {generation + 1}: {len(targets) / GAMES:.1f} rolls a game", flush=True)
+    return arrays
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("game", choices=["pachisi", "piggy-back"])
+    parser.add_argument("--generations", type=int, default=80)
+    args = parser.parse_args()
+    arrays = train(gc.load(args.game), args.generations, np.random.default_rng(0))
+    layers = {name: layer.astype(np.float16) for name, layer in arrays.network._asdict().items()}
+    np.savez_compressed(weights_path(arrays.weights_name), **layers)
+
+
+if __name__ == "__main__":
+    main()

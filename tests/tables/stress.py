@@ -19,9 +19,11 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import reduce
+from itertools import islice
 from pathlib import Path
 
 import gamechest as gc
+from gamechest.core.limits import limits_from_now
 
 GAMES = ("checkers", "help-yourself", "corner-checkers")
 THREADS = 3
@@ -94,6 +96,23 @@ class Stress:
 
     def ask_analyse(self, position, rng):
         self.check(position, move_values(self.solver.analyse(position)), self.moves[position])
+
+    def ask_play(self, position, rng):
+        move = self.solver.play(position, node_limit=rng.randrange(1, 2000))
+        self.check(position, move in position.moves(), True)
+        # With files going missing `play` may have to guess, but not when it claims a proof.
+        choice = self.solver._choice(position, limits_from_now(None, 2000))
+        if choice.status == "proven":
+            self.check(position, choice.outcome, self.values[position][0])
+            self.keeps_the_value(position, choice.best_move)
+
+    def ask_analysis(self, position, rng):
+        """Other threads get their turns between its steps, and it may be left half way."""
+        steps = self.solver.analysis(position, lines=rng.randint(1, 3), node_limit=5000)
+        for ranking in islice(steps, rng.randint(1, 6)):
+            for move, solution in ranking:
+                if solution.status == "proven":
+                    self.check(position, solution.outcome, self.moves[position][move][0])
 
     def ask_probe(self, position, rng):
         if (found := self.solver.probe(position)) is not None:

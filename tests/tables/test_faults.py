@@ -55,6 +55,13 @@ def assert_solves_first_position(solver):
     assert (solution.outcome, solution.distance, len(solution.line)) == ("win", 61, 61)
 
 
+def spread_of_endings():
+    rng = random.Random(5)
+    for _ in range(150):
+        a, b, c, d = (rng.choice(["", "K"]) + str(each) for each in rng.sample(range(5, 29), 4))
+        yield f"B:W{a},{b}:B{c},{d}"
+
+
 def wait_for_files(process, cache, count):
     while len(files_in(cache)) < count and process.poll() is None:
         time.sleep(0.001)
@@ -98,6 +105,56 @@ def test_files_may_change_under_a_solver(spoil, cache):
         spoil(path)
     assert len(solution.line) == 61
     assert solver.solve("B:W30,K31:B3,4").outcome == gc.solve("B:W30,K31:B3,4").outcome
+
+
+def test_files_may_be_overwritten_in_place_while_they_are_read(cache):
+    """As `cp -r` does: it cuts each file to nothing, and then writes it again."""
+    code = f"""
+import sys, threading, warnings, gamechest as gc
+from pathlib import Path
+files = {{path: path.read_bytes() for path in Path(sys.argv[1]).rglob("*.gct")}}
+def overwrite():
+    while True:
+        for path, data in files.items():
+            path.write_bytes(data)
+threading.Thread(target=overwrite, daemon=True).start()
+warnings.simplefilter("ignore", gc.TableWarning)
+answers = set()
+for _ in range(60):
+    _, plies = gc.Solver(sys.argv[1]).solve_many([{FIRST_POSITION!r}] * 99, build=False)
+    answers.update(plies.tolist())
+    answers.add(gc.Solver(sys.argv[1]).solve({FIRST_POSITION!r}).distance)
+print(answers - {{-1}})
+"""
+    process = start_python(code, cache)
+    assert (*process.communicate(), process.returncode) == ("{61}\n", "", 0)
+
+
+def test_a_node_limit_of_zero_builds_nothing(tmp_path):
+    solver = gc.Solver(cache=tmp_path)
+    assert solver.solve(FIRST_POSITION, node_limit=0).status != "proven"
+    assert solver.analyse(FIRST_POSITION, node_limit=0)[0][1].status != "proven"
+    assert solver.solve("B:W21,22,23:B9,10,11,12", node_limit=0).status != "proven"
+    assert files_in(tmp_path) == []
+
+
+def test_all_games_share_the_memory_of_a_solver(tmp_path):
+    """Without its file a table answers only from memory, which shows whether it is still there."""
+    games = [gc.load(each) for each in ("checkers", "help-yourself", "corner-checkers")]
+    positions = {game: [game.position(text) for text in spread_of_endings()] for game in games}
+    for game in games:
+        gc.tables.build(game, 4, cache=tmp_path / "all")
+
+    def still_in_memory(memory, probed):
+        cache = shutil.copytree(tmp_path / "all", tmp_path / f"{memory} {len(probed)}")
+        solver = gc.Solver(cache=cache, memory=memory)
+        assert all(solver.probe(each) for game in probed for each in positions[game])
+        shutil.rmtree(cache)
+        return sum(solver.probe(each) is not None for each in positions[games[0]])
+
+    assert still_in_memory("4 MB", games[:1]) == len(positions[games[0]])
+    assert still_in_memory("1 GB", games) == len(positions[games[0]])
+    assert still_in_memory("4 MB", games) == 0
 
 
 def test_verify_finds_wrong_values_behind_right_checksums(cache):

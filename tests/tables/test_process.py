@@ -167,6 +167,8 @@ def test_what_the_tables_hold_does_not_wait_for_a_search(tmp_path):
             for time_limit in (None, 0):
                 best = solver.analyse(position, time_limit=time_limit)[0][1]
                 assert (best.status, best.distance) == ("proven", distance)
+            assert solver.play(position) in solver.solve(position).best_moves
+            assert [each[0][1].distance for each in solver.analysis(position)] == [distance]
             assert solver.solve_many([position])[1].tolist() == [distance]
         assert solver.solve_many([FIRST_POSITION, OPENING])[0].tolist() == [1, -128]
         assert solver.solve_many(["B:W30,31:B1,2"], build=False)[0].tolist() == [-128]

@@ -81,7 +81,7 @@ def test_solve_many_takes_text_positions_and_arrays(game, tmp_path):
     assert_answers(solver.solve_many(iter(positions)), found)
     packed = gc.pack(positions)
     assert_answers(solver.solve_many(packed.astype(np.int64), game), found)
-    # From the files: a few rows read single pages, and many make whole sheets worth working out.
+    # From the files: a few rows read single pages, and many make whole subslices worth decoding.
     assert_answers(gc.Solver(cache=tmp_path).solve_many(packed[:9], game, build=False), found[:9])
     many = np.tile(packed, (200, 1))[::-1]
     assert_answers(

@@ -55,6 +55,10 @@ class EnginePool:
                 self._has_changed_game = True
         return engine
 
+    def is_busy(self) -> bool:
+        """Whether long work is going on just now."""
+        return bool(self._at_work)
+
     @contextmanager
     def turn_to_work(self, engine: Engine, limits: Limits) -> Iterator[bool]:
         """Wait until no other long work is going on, since each may use all threads and memory.

@@ -138,6 +138,8 @@ class Solver:
             raise TypeError(f"moves is a list of moves, such as [{quoted(moves)}]")
         chosen = list(position.moves() if moves is None else map(position.parse_move, moves))
         engine = self._engine(position.game)
+        if chosen and self._pool.is_busy() and (known := engine.recall_moves(position)) is not None:
+            return iter([[each for each in known if each[0] in chosen][:lines]])
         steps = engine.analysis(position, past, chosen, lines, limits)
         return self._taking_turns(engine, limits, steps) if chosen else iter(())
 
@@ -179,6 +181,8 @@ class Solver:
         if len(moves) == 1:
             return Solution(position, Status.UNKNOWN, "the only move", best_moves=moves)
         engine = self._engine(position.game)
+        if self._pool.is_busy() and (known := engine.recall(position)) is not None:
+            return known
         with self._turn_to_work(engine, limits) as granted:
             chosen = engine.play(position, past, limits) if granted else engine.recall(position)
         if chosen is None or not chosen.best_moves:

@@ -42,6 +42,8 @@ def pass_on_warnings(engine: Engine) -> None:
 @contextmanager
 def watching(engine: Engine, resources: Resources) -> Iterator[Progress]:
     """Where a long call reports its progress. Its warnings are issued when it ends."""
+    if engine.is_stale():
+        raise RuntimeError("this work goes on only in the process that began it, not in a fork")
     try:
         with Progress("", resources.progress) as progress:
             yield progress

@@ -166,6 +166,7 @@ class Stress:
         rng = random.Random(rng.random())
         if (child := os.fork()) == 0:
             try:
+                faulthandler.register(signal.SIGALRM, chain=True)
                 signal.alarm(HANG)
                 for _ in range(3):
                     self.ask(rng)
@@ -173,7 +174,8 @@ class Stress:
                 traceback.print_exc()
                 os._exit(1)
             os._exit(0)
-        assert os.waitpid(child, 0)[1] == 0, "a forked child failed"
+        status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        assert status == 0, f"a forked child ended with {status}"
         events["forks"] += 1
 
     def run(self, seed, steps):

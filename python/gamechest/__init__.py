@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from gamechest import _old_paths
 from gamechest.builtin.catalogue import BUILT_IN as _BUILT_IN
+from gamechest.core.checks import imported as _imported
 from gamechest.core.errors import (
     AmbiguousMoveError,
     IllegalMoveError,
@@ -110,7 +111,7 @@ else:
             return _import_module(f"gamechest.{name}")
         if name not in _HOMES:
             raise AttributeError(f"module 'gamechest' has no attribute {name!r}")
-        globals()[name] = getattr(_import_module(f"gamechest.{_HOMES[name]}"), name)
+        globals()[name] = _imported(f"{_HOMES[name]}:{name}")
         return globals()[name]
 
     def __dir__() -> list[str]:

@@ -101,6 +101,27 @@ def test_a_child_forked_during_long_work_can_use_the_solver(work, tmp_path):
     assert output_of(FORK, work, tmp_path) == (0, "61 proven estimated 0 draw\n0\n", "")
 
 
+@forks_from_threads
+def test_a_fork_waits_for_another_threads_late_import():
+    code = f"""
+import os, signal, sys, threading, time, warnings, gamechest as gc
+warnings.simplefilter("ignore", DeprecationWarning)
+importing, solver = threading.Event(), gc.Solver()
+def slow_import(event, arguments):
+    if event == "import" and arguments[0] == "numpy":
+        importing.set()
+        time.sleep(0.1)
+sys.addaudithook(slow_import)
+threading.Thread(target=solver.solve_many, args=([],)).start()
+importing.wait()
+if os.fork() == 0:
+    signal.alarm({HANG // 2})
+    os._exit(int(solver.solve_many([{FIRST_POSITION!r}])[1][0]))
+print(os.waitstatus_to_exitcode(os.wait()[1]))
+"""
+    assert output_of(code) == (0, "61\n", "")
+
+
 def test_a_child_of_an_idle_solver_keeps_its_tables(tmp_path):
     code = f"""
 import os, shutil, sys, gamechest as gc

@@ -9,6 +9,8 @@ from importlib import import_module
 from types import ModuleType
 from typing import Any
 
+from gamechest.core.late_imports import no_fork
+
 _LONGEST_QUOTE = 60
 # Python refuses to write out an integer of several thousand digits.
 _MOST_BITS_QUOTED = 2000
@@ -77,4 +79,5 @@ def optional_module(name: str, extra: str) -> ModuleType:
 def imported(path: str) -> Any:
     """The object that `module:name` names inside this package."""
     module, _, name = path.partition(":")
-    return getattr(import_module(f"gamechest.{module}"), name)
+    with no_fork:
+        return getattr(import_module(f"gamechest.{module}"), name)

@@ -7,6 +7,8 @@ import time
 from collections.abc import Callable
 from typing import Any
 
+from gamechest.core.late_imports import no_fork
+
 ProgressCallback = Callable[[str, float, float], None]
 """Called with what is being done, how much is done, and how much there is."""
 
@@ -38,7 +40,8 @@ class Progress:
             self._setting(self._label, done, total)
         elif self._shown and total and time.monotonic() - self._began >= _QUIET_SECONDS:
             if self._bar is None:
-                from tqdm import tqdm
+                with no_fork:
+                    from tqdm import tqdm
 
                 layout = "{desc} {percentage:3.0f}%|{bar}| {remaining} left"
                 self._bar = tqdm(

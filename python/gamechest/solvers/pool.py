@@ -11,6 +11,7 @@ from weakref import WeakSet
 
 from gamechest.core.capabilities import Packable, capability
 from gamechest.core.game import Game
+from gamechest.core.late_imports import no_fork
 from gamechest.core.limits import Limits
 from gamechest.core.resources import Resources
 from gamechest.solvers.engine import Engine
@@ -23,8 +24,6 @@ _MOST_ENGINES_KEPT = 64
 _MOST_MEMORY_KEPT_FROM_TABLES = 0.75
 
 _pools: WeakSet[EnginePool] = WeakSet()
-# Opening an engine imports modules. A fork waits for that, or the child would find them locked.
-_opening = threading.RLock()
 
 
 class EnginePool:
@@ -40,7 +39,7 @@ class EnginePool:
         self._reserved = 0  # In the table cache, for what the last worker has kept.
         self._turn = threading.RLock()
         self._at_work: list[Engine] = []  # More than one if a callback has called the solver.
-        with _opening:
+        with no_fork:
             _pools.add(self)
 
     def engine(self, game: Game) -> Engine:
@@ -84,7 +83,7 @@ class EnginePool:
             turn.release()
 
     def _open(self, game: Game) -> Engine:
-        with _opening:
+        with no_fork:
             engine = self._engines.get(game)
             if engine is None or not _same_rules(engine.game, game):
                 if len(self._engines) >= _MOST_ENGINES_KEPT:
@@ -141,11 +140,8 @@ def _same_rules(known: Game, game: Game) -> bool:
 
 
 def _after_fork_in_child() -> None:
-    _opening.release()
     for pool in list(_pools):
         pool.recover_from_fork()
 
 
-os.register_at_fork(
-    before=_opening.acquire, after_in_parent=_opening.release, after_in_child=_after_fork_in_child
-)
+os.register_at_fork(after_in_child=_after_fork_in_child)

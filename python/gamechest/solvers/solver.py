@@ -10,6 +10,7 @@ from gamechest.core.arguments import as_position
 from gamechest.core.checks import quoted, whole_number
 from gamechest.core.errors import IllegalMoveError
 from gamechest.core.game import Game
+from gamechest.core.late_imports import no_fork
 from gamechest.core.limits import Limits, limits_from_now
 from gamechest.core.match import Match
 from gamechest.core.position import CHANCE, Move, Position
@@ -158,7 +159,8 @@ class Solver:
 
         With `build=False` it uses only the tables that are already built.
         """
-        from gamechest.solvers.many import look_up_many, read_queries
+        with no_fork:
+            from gamechest.solvers.many import look_up_many, read_queries
 
         queries, game = read_queries(positions, as_game(game))
         engine = self._engine(game)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gamechest.core.late_imports import no_fork
 from gamechest.core.meter import Meter
 from gamechest.solvers.odds.listing import LEAF, Graph, GraphValues
 
@@ -21,7 +22,8 @@ class _Watcher(NamedTuple):
 
 def solve_graph(graph: Graph, meter: Meter) -> GraphValues:
     """By native value iteration, and where that is too slow or can't be trusted, by policies."""
-    from gamechest._core import markov
+    with no_fork:
+        from gamechest._core import markov
 
     count = len(graph.turns)
     values = np.zeros((count, graph.leaves.shape[1]))
@@ -32,7 +34,8 @@ def solve_graph(graph: Graph, meter: Meter) -> GraphValues:
     markov.iterate_values(graph.players, *arrays, *found, solved, _Watcher(meter))
     if not solved.all():
         # It needs SciPy, which takes longer to import than most games take to solve.
-        from gamechest.solvers.odds.policy_iteration import iterate_policies
+        with no_fork:
+            from gamechest.solvers.odds.policy_iteration import iterate_policies
 
         iterate_policies(graph, found, ~solved, meter)
     return found

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from gamechest.core.late_imports import no_fork
 from gamechest.core.meter import Meter
 from gamechest.solvers.odds.listing import LEAF, Graph, ragged
 from gamechest.solvers.odds.shares import Ints
@@ -13,7 +14,8 @@ DRAWN = -1
 
 def prove(graph: Graph, meter: Meter) -> tuple[Ints, Ints]:
     """Each node's winning seat or `DRAWN`, and its plies when the winner hurries."""
-    from scipy.sparse import csr_array
+    with no_fork:
+        from scipy.sparse import csr_array
 
     count = len(graph.turns)
     backward = csr_array((graph.chances, graph.targets, graph.starts), (count, count)).tocsc()

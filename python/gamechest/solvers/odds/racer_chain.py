@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from gamechest.core.checks import quoted
+from gamechest.core.late_imports import no_fork
 from gamechest.core.meter import Exhausted, Meter
 from gamechest.core.structure import End, Racing, ScoredLanes, Then
 from gamechest.solvers.odds.listing import normalised
@@ -120,8 +121,9 @@ class RacerChain:
             whole = np.linalg.solve(np.eye(count) - both[1], both[0]) if again.any() else both[0]
             return lambda after: whole @ after
 
-        from scipy.sparse import csr_array, eye_array
-        from scipy.sparse.linalg import splu
+        with no_fork:
+            from scipy.sparse import csr_array, eye_array
+            from scipy.sparse.linalg import splu
 
         passing, repeating = (
             csr_array((chances[which], (rows[which], columns[which])), shape=(count, count))

@@ -16,6 +16,8 @@ from gamechest.solvers.odds.policy import Policies
 PolicyFunction = Callable[[Position, random.Random], Move]
 Policy = str | PolicyFunction
 
+_Seat = Callable[[Match, random.Random], Move]
+
 Play = Callable[[random.Random], tuple[Position, Sequence[int], int]]
 """Plays one game, and returns its last position, its winners and its plies."""
 
@@ -31,13 +33,15 @@ def game_player(start: Position, policies: Sequence[Policy], named: Callable[[],
 
     if isinstance(start, RulesPosition) and start.game.has_chance:
         return _game_of_states(start, policies, named_chooser)
-    functions: dict[str, PolicyFunction] = {"random": lambda at, rng: rng.choice(at.moves())}
+    seats: dict[str, _Seat] = {"random": lambda match, rng: rng.choice(match.position.moves())}
     for name in ("best", "greedy"):
         if name in policies and isinstance(start, RulesPosition):
-            functions[name] = _on_positions(named_chooser(name))
+            seats[name] = _on_states(named_chooser(name))
         elif name in policies:
-            functions[name] = _searching(start, name)
-    return _match(start, [functions[each] if isinstance(each, str) else each for each in policies])
+            seats[name] = _searching(start, name)
+    return _match(
+        start, [seats[each] if isinstance(each, str) else _on_positions(each) for each in policies]
+    )
 
 
 def _game_of_states(
@@ -65,33 +69,30 @@ def _game_of_states(
     return play
 
 
-def _match(start: Position, policies: Sequence[PolicyFunction]) -> Play:
+def _match(start: Position, seats: Sequence[_Seat]) -> Play:
     def play(rng: random.Random) -> tuple[Position, Sequence[int], int]:
         match, plies = Match(start, 0, MOST_PLIES), 0
         while not match.is_over:
-            position, plies = match.position, plies + 1
-            match.play(policies[position.turn or 0](position, rng))
+            match.play(seats[match.position.turn or 0](match, rng))
+            plies += 1
         return match.position, match.winners, plies
 
     return play
 
 
-def _on_positions(choose: Chooser) -> PolicyFunction:
-    return lambda position, rng: choose(cast(RulesPosition, position).state, rng)
+def _on_positions(policy: PolicyFunction) -> _Seat:
+    return lambda match, rng: policy(match.position, rng)
 
 
-def _searching(start: Position, name: str) -> PolicyFunction:
+def _on_states(choose: Chooser) -> _Seat:
+    return lambda match, rng: choose(cast(RulesPosition, match.position).state, rng)
+
+
+def _searching(start: Position, name: str) -> _Seat:
     from gamechest.solvers.solver import Solver
 
     if name != "best":
         raise ValueError(f"the policy {name!r} is for games of luck; {start.game.id} has 'best'")
     # A new solver without tables, so that nothing outside this block can change its moves.
     solver = Solver(threads=1, memory="16 MB", table_pieces=0, progress=False)
-
-    def best(position: Position, rng: random.Random) -> Move:
-        moves = position.moves()
-        if len(moves) > 1:
-            moves = solver.solve(position, node_limit=BOARD_NODES).best_moves or moves
-        return rng.choice(moves)
-
-    return best
+    return lambda match, rng: solver.play(match, node_limit=BOARD_NODES)

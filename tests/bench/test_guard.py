@@ -14,7 +14,7 @@ from gamechest.bench.workloads import Workload
 def guard(monkeypatch, tmp_path):
     def run_guard(*arguments, workload=1.0, yardstick=1.0, at_first=()):
         times = chain(at_first, repeat(workload))
-        timed = {"work": Workload(lambda: next(times), lambda: yardstick, lambda: 5_000_000)}
+        timed = {"work": Workload([lambda: next(times)], lambda: yardstick, lambda: 5_000_000)}
         monkeypatch.setattr("gamechest.bench.workloads.our_workloads", lambda: timed)
         monkeypatch.setattr("gamechest.bench.guard.seconds_of", lambda work: work())
         return run("bench", *arguments, tmp_path / "baseline.json")
@@ -32,7 +32,7 @@ def test_it_fails_only_past_the_percentage(guard):
 
 def test_neither_a_slow_machine_nor_a_burst_of_noise_trips_it(guard):
     assert guard("check", workload=3, yardstick=3).status == 0
-    assert guard("check", at_first=[2.0] * 15).status == 0
+    assert guard("check", at_first=[2.0] * 80).status == 0
 
 
 def test_reports_for_programs(guard):

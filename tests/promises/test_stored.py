@@ -156,7 +156,7 @@ def test_written_pdn_reads_whole():
 def test_a_speed_baseline_is_still_checked_against(monkeypatch, capsys):
     baseline = RELEASED / "baseline.json"
     monkeypatch.setattr("gamechest.bench.guard.seconds_of", lambda work: 1)
-    monkeypatch.setattr(sys, "argv", ["guard", "check", str(baseline), "--slower-by", "500"])
+    monkeypatch.setattr(sys, "argv", ["guard", "check", str(baseline), "--slower-by", "5000"])
     before = _core.instruction_set()
     _core.use_instruction_set("plain")
     try:

@@ -1,7 +1,8 @@
 """Measuring workloads, and comparing them with a saved baseline.
 
-A workload's cost is its time over that of its yardstick, which runs straight after it, so a
-machine that is busy or slow as a whole changes nothing.
+Other work on the machine only ever adds time, and adds more to some code than to other code. So
+what counts is the least time that each part of a workload has taken. Its cost is the sum of those
+over the least time of its yardstick, so a machine that is slower as a whole changes nothing.
 """
 
 from __future__ import annotations
@@ -10,12 +11,11 @@ import json
 import math
 from collections.abc import Mapping
 from pathlib import Path
-from statistics import median
 from typing import Any, NamedTuple
 
 import gamechest
 from gamechest import _core
-from gamechest.bench.workloads import Workload, seconds_of
+from gamechest.bench.workloads import Work, Workload, seconds_of
 from gamechest.core.machine import processor_name
 
 _FORMAT = 1
@@ -24,11 +24,11 @@ ROUNDS_TO_SHOW = 5
 ROUNDS_TO_SAVE = 31
 # After so many rounds, a workload passes if it is this far under its limit. Only one that has
 # passed at no stage fails, so a check is short when all is well, and sure when it is not.
-_STAGES = ((3, 0.08), (9, 0.04), (21, 0.0), (41, 0.0))
+_STAGES = ((3, 0.08), (9, 0.04), (30, 0.0), (100, 0.0))
 
 
 class Timing(NamedTuple):
-    """Medians over the rounds."""
+    """A workload at its best."""
 
     seconds: float
     cost: float
@@ -56,18 +56,22 @@ def environment() -> dict[str, str]:
 class _Rounds:
     def __init__(self, workloads: Mapping[str, Workload]) -> None:
         self._workloads = workloads
-        self._timings: dict[str, list[Timing]] = {name: [] for name in workloads}
+        self._rounds = 0
+        self._least: dict[Work, float] = {}
 
     def up_to(self, rounds: int, names: list[str]) -> dict[str, Timing]:
         """The workloads take turns, so that a burst of noise spoils few rounds of any one."""
-        while due := [name for name in names if len(self._timings[name]) < rounds]:
-            for name in due:
-                seconds = seconds_of(self._workloads[name].run)
-                cost = seconds / seconds_of(self._workloads[name].yardstick)
-                self._timings[name].append(Timing(seconds, cost))
-        return {
-            name: Timing(*map(median, zip(*self._timings[name], strict=True))) for name in names
-        }
+        chosen = [self._workloads[name] for name in names]
+        for _ in range(self._rounds, rounds):
+            for workload in chosen:
+                for work in (*workload.parts, workload.yardstick):
+                    self._least[work] = min(self._least.get(work, math.inf), seconds_of(work))
+        self._rounds = rounds
+        timings = {}
+        for name, (parts, yardstick, _) in zip(names, chosen, strict=True):
+            seconds = sum(self._least[part] for part in parts)
+            timings[name] = Timing(seconds, seconds / self._least[yardstick])
+        return timings
 
 
 def measure(workloads: Mapping[str, Workload], rounds: int) -> dict[str, Timing]:

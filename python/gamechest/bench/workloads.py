@@ -24,18 +24,22 @@ _PERFT_DEPTHS = {
     "goban": 4,
 }
 _WALK_DEPTH = 7
+_MOST_PARTS = 20
+
+Work = Callable[[], object]
 
 
 class Workload(NamedTuple):
     """Work to time, and a fixed piece of work that doesn't use gamechest to time it against."""
 
-    run: Callable[[], object]
-    yardstick: Callable[[], object]
+    parts: list[Work]
+    """Timed apart, since the shorter a piece of work is, the likelier it is to run undisturbed."""
+    yardstick: Work
     leaves: Callable[[], int]
-    """The positions that `run` reaches."""
+    """The positions that the parts reach."""
 
 
-def seconds_of(work: Callable[[], object]) -> float:
+def seconds_of(work: Work) -> float:
     """The CPU time of a call, with that of the processes that it runs."""
     began = _clock()
     work()
@@ -51,7 +55,7 @@ def _clock() -> float:
     return time.process_time() + children.ru_utime + children.ru_stime
 
 
-def native_yardstick() -> Callable[[], object]:
+def native_yardstick() -> Work:
     """Fixed work in compiled code."""
     return partial(zlib.compress, bytes(random.Random(0).choices(b"abcdefgh", k=200_000)))
 
@@ -67,15 +71,26 @@ def our_workloads() -> dict[str, Workload]:
     """Each native game's perft, and a walk through the moves from Python."""
     yardstick, workloads = native_yardstick(), {}
     for game, depth in _PERFT_DEPTHS.items():
-        count = partial(perft, load(game).start(), depth)
-        workloads[f"{game} perft({depth})"] = Workload(count, yardstick, count)
+        start = load(game).start()
+        parts = _by_first_move(perft, start, depth)
+        workloads[f"{game} perft({depth})"] = Workload(
+            parts, yardstick, partial(perft, start, depth)
+        )
     start = load("checkers").start()
     workloads["moves() and play()"] = Workload(
-        partial(_walk, start, _WALK_DEPTH),
+        _by_first_move(_walk, start, _WALK_DEPTH),
         python_yardstick,
         lambda: sum(perft(start, depth + 1) for depth in range(_WALK_DEPTH)),
     )
     return workloads
+
+
+def _by_first_move(
+    work: Callable[[Position, int], object], start: Position, depth: int
+) -> list[Work]:
+    if len(moves := start.moves()) > _MOST_PARTS:
+        return [partial(work, start, depth)]
+    return [partial(work, start.play(move), depth - 1) for move in moves]
 
 
 def _walk(position: Position, depth: int) -> None:

@@ -114,8 +114,8 @@ def _own_workloads(
     name = f"{start.game.id} perft({depth})" + (f" from {start}" if args.position else "")
     ours, native = partial(perft, start, depth), native_yardstick()
     yardstick = native if args.command else python_yardstick
-    timed = {f"your {name}": Workload(partial(generator, start, depth), yardstick, ours)}
-    return timed if args.action else timed | {f"gamechest's {name}": Workload(ours, native, ours)}
+    timed = {f"your {name}": Workload([partial(generator, start, depth)], yardstick, ours)}
+    return timed if args.action else timed | {f"gamechest's {name}": Workload([ours], native, ours)}
 
 
 def _limits(

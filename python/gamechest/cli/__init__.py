@@ -33,6 +33,7 @@ COMMANDS = (
     "play",
     "annotate",
     "tables",
+    "engine",
     "match",
     "bench",
 )

@@ -87,3 +87,8 @@ def read_move(position: Position, text: str) -> Move:
         fault = "doesn't say which pieces it takes" if fitting else "is not legal"
         raise IllegalMoveError(f"{text} {fault} in {position}")
     return fitting[0]
+
+
+def turned(text: str) -> str:
+    """A position's text with the board turned round and the colours swapped."""
+    return (text[:1] + text[:0:-1]).translate(str.maketrans("wbWB", "bwBW"))

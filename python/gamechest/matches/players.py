@@ -15,6 +15,7 @@ from gamechest.core.checks import listed, quoted
 from gamechest.core.game import changed_options
 from gamechest.core.match import Match
 from gamechest.core.position import Move
+from gamechest.core.progress import ProgressCallback
 from gamechest.matches import hub_text
 from gamechest.matches.entrants import Entrant, whole_setting
 from gamechest.solvers.solver import Solver
@@ -43,7 +44,7 @@ def new_player(entrant: Entrant, patience: float) -> Player:
     return HubPlayer(entrant, patience) if entrant.command else OwnPlayer(entrant)
 
 
-def solver_with(settings: Mapping[str, str]) -> Solver:
+def solver_with(settings: Mapping[str, str], progress: ProgressCallback | bool = False) -> Solver:
     """A solver from settings given as text. It has one thread unless they say otherwise."""
     memory = settings.get("memory")
     pieces = whole_setting("table_pieces", settings.get("table_pieces"))
@@ -51,7 +52,7 @@ def solver_with(settings: Mapping[str, str]) -> Solver:
         settings.get("cache") or None,
         whole_setting("threads", settings.get("threads", "1")),
         int(memory) if memory and memory.isdecimal() else memory,
-        progress=False,
+        progress=progress,
         **({} if pieces is None else {"table_pieces": pieces}),
     )
     if folder := settings.get("networks"):

@@ -1,9 +1,10 @@
 #include "bindings/interpreter.hpp"
 
-#include <pthread.h>
-#include <unistd.h>
-
 #include <atomic>
+#include <chrono>
+#include <thread>
+
+#include "support/platform.hpp"
 
 namespace gamechest::bindings {
 namespace {
@@ -15,7 +16,7 @@ template <class Call>
   struct Sleeper {
     bool has_returned = false;
     ~Sleeper() {
-      while (!has_returned) pause();
+      while (!has_returned) std::this_thread::sleep_for(std::chrono::hours(1));
     }
   } sleeper;
   call();
@@ -25,7 +26,7 @@ template <class Call>
 constinit std::atomic<int> works_alive = 0;
 constinit std::atomic<std::uint64_t> generation = 0;
 
-[[maybe_unused]] const int kForkHandler = pthread_atfork(nullptr, nullptr, [] {
+[[maybe_unused]] const bool kForkHandler = platform::on_fork(nullptr, nullptr, [] {
   if (works_alive.exchange(0) > 0) ++generation;
 });
 

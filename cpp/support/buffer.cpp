@@ -1,8 +1,8 @@
 #include "support/buffer.hpp"
 
-#include <sys/mman.h>
-
 #include <new>
+
+#include "support/platform.hpp"
 
 namespace gamechest {
 namespace {
@@ -22,13 +22,13 @@ Buffer::Buffer(std::size_t bytes) : bytes_(bytes) {
     data_ = ::operator new(bytes, kAlignment);
     return;
   }
-  map(bytes, 0);
+  map(bytes, false);
   ask_for_huge_pages(0);
 }
 
 Buffer Buffer::zeroed(std::size_t bytes) {
   Buffer buffer;
-  buffer.map(bytes, MAP_NORESERVE);
+  buffer.map(bytes, true);
   // The start keeps small pages, so that a caller who touches little pays for little.
   if (bytes > 8 * kHugePage) buffer.ask_for_huge_pages(kHugePage);
   return buffer;
@@ -36,25 +36,22 @@ Buffer Buffer::zeroed(std::size_t bytes) {
 
 Buffer::~Buffer() {
   if (is_mapped_) {
-    munmap(data_, bytes_);
+    platform::unmap_pages(data_, bytes_);
   } else {
     ::operator delete(data_, kAlignment);
   }
 }
 
-void Buffer::map(std::size_t bytes, int extra_flags) {
-  void* const start = mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
-                           MAP_PRIVATE | MAP_ANONYMOUS | extra_flags, -1, 0);
-  if (start == MAP_FAILED) throw std::bad_alloc();
+void Buffer::map(std::size_t bytes, bool sparse) {
+  void* const start = platform::map_pages(bytes, sparse);
+  if (!start) throw std::bad_alloc();
   data_ = start;
   bytes_ = bytes;
   is_mapped_ = true;
 }
 
-void Buffer::ask_for_huge_pages([[maybe_unused]] std::size_t from_byte) const {
-#ifdef MADV_HUGEPAGE
-  madvise(static_cast<char*>(data_) + from_byte, bytes_ - from_byte, MADV_HUGEPAGE);
-#endif
+void Buffer::ask_for_huge_pages(std::size_t from_byte) const {
+  platform::ask_for_huge_pages(static_cast<char*>(data_) + from_byte, bytes_ - from_byte);
 }
 
 }  // namespace gamechest

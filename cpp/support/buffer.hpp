@@ -30,7 +30,7 @@ class Buffer {
   std::size_t bytes() const { return bytes_; }
 
  private:
-  void map(std::size_t bytes, int extra_flags);
+  void map(std::size_t bytes, bool sparse);
   void ask_for_huge_pages(std::size_t from_byte) const;
 
   void* data_ = nullptr;

@@ -7,14 +7,14 @@
 #include <span>
 #include <vector>
 
-namespace gamechest {
+#include "support/platform.hpp"
 
-class Descriptor;
+namespace gamechest {
 
 // A file's contents, on disk or in memory. Safe to share between threads.
 //
 // It reads rather than maps, because a mapped file that another program cuts short, as `cp` does
-// before it overwrites one, kills the process with SIGBUS.
+// before it overwrites one, kills the process with SIGBUS. Windows would not let it be replaced.
 class FileBytes {
  public:
   using InMemory = std::shared_ptr<const std::vector<std::uint8_t>>;
@@ -31,7 +31,7 @@ class FileBytes {
 
  private:
   InMemory in_memory_;
-  std::shared_ptr<const Descriptor> file_;
+  std::shared_ptr<const platform::File> file_;
   std::size_t size_ = 0;
 };
 

@@ -1,8 +1,8 @@
 #include "support/made_once.hpp"
 
-#include <pthread.h>
-
 #include <mutex>
+
+#include "support/platform.hpp"
 
 namespace gamechest {
 namespace {
@@ -19,7 +19,7 @@ void release() {
   if (--depth == 0) mutex.unlock();
 }
 
-[[maybe_unused]] const int kRegistered = pthread_atfork(acquire, release, release);
+[[maybe_unused]] const bool kRegistered = platform::on_fork(acquire, release, release);
 
 }  // namespace
 

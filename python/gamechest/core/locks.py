@@ -37,4 +37,5 @@ def _after_fork_in_child() -> None:
         lock._free_in_child()
 
 
-os.register_at_fork(after_in_child=_after_fork_in_child)
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_after_fork_in_child)

@@ -144,4 +144,5 @@ def _after_fork_in_child() -> None:
         pool.recover_from_fork()
 
 
-os.register_at_fork(after_in_child=_after_fork_in_child)
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_after_fork_in_child)

@@ -111,8 +111,9 @@ class _KeptEngine:
 
 kept = _KeptEngine()
 
-# Another thread may have held the lock at the moment of the fork.
-os.register_at_fork(after_in_child=lambda: _KeptEngine.__init__(kept))
+if hasattr(os, "register_at_fork"):
+    # Another thread may have held the lock at the moment of the fork.
+    os.register_at_fork(after_in_child=lambda: _KeptEngine.__init__(kept))
 
 
 def _room_in_dask_worker() -> int:

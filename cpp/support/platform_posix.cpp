@@ -1,0 +1,104 @@
+#ifndef _WIN32
+#include <fcntl.h>
+#include <pthread.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <system_error>
+#include <utility>
+
+#include "support/platform.hpp"
+
+namespace gamechest::platform {
+namespace {
+
+[[noreturn]] void fail(int error = errno) {
+  throw std::system_error(error, std::generic_category());
+}
+
+std::size_t despite_signals(auto&& transfer) {
+  for (;;) {
+    if (const ssize_t bytes = transfer(); bytes >= 0) return std::size_t(bytes);
+    if (errno != EINTR) fail();
+  }
+}
+
+std::string variable(const char* name) {
+  const char* const value = std::getenv(name);
+  return value ? value : "";
+}
+
+}  // namespace
+
+File::File(const std::filesystem::path& path, Mode mode) {
+  // Without O_NONBLOCK, opening a named pipe would wait for a writer.
+  const int flags = mode == kRead ? O_RDONLY | O_NONBLOCK : O_WRONLY | O_CREAT | O_EXCL;
+  handle_ = open(path.c_str(), flags | O_CLOEXEC, 0666);
+  if (handle_ < 0) fail();
+  struct stat status;
+  const int error = fstat(handle_, &status) != 0 ? errno
+                    : S_ISREG(status.st_mode)    ? 0
+                    : S_ISDIR(status.st_mode)    ? EISDIR
+                                                 : EINVAL;
+  if (error) {
+    ::close(handle_);
+    fail(error);
+  }
+  size_ = std::size_t(status.st_size);
+}
+
+File::~File() {
+  if (handle_ != kClosed) ::close(handle_);
+}
+
+std::size_t File::read_some(std::size_t offset, std::span<std::uint8_t> bytes) const {
+  return despite_signals([&] { return pread(handle_, bytes.data(), bytes.size(), off_t(offset)); });
+}
+
+std::size_t File::write_some(std::span<const std::uint8_t> bytes) {
+  return despite_signals([&] { return write(handle_, bytes.data(), bytes.size()); });
+}
+
+void File::close() {
+  if (::close(std::exchange(handle_, kClosed)) != 0) fail();
+}
+
+void replace_file(const std::filesystem::path& from, const std::filesystem::path& to) {
+  std::filesystem::rename(from, to);
+}
+
+void* map_pages(std::size_t bytes, bool sparse) {
+  const int flags = MAP_PRIVATE | MAP_ANONYMOUS | (sparse ? MAP_NORESERVE : 0);
+  void* const start = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, flags, -1, 0);
+  return start == MAP_FAILED ? nullptr : start;
+}
+
+void unmap_pages(void* start, std::size_t bytes) { munmap(start, bytes); }
+
+void ask_for_huge_pages([[maybe_unused]] void* start, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  madvise(start, bytes, MADV_HUGEPAGE);
+#endif
+}
+
+bool on_fork(void (*before)(), void (*in_parent)(), void (*in_child)()) {
+  pthread_atfork(before, in_parent, in_child);
+  return true;
+}
+
+std::filesystem::path default_cache_folder() {
+  const std::string home = variable("HOME"), chosen = variable("GAMECHEST_CACHE");
+  if (!chosen.empty()) return chosen.starts_with("~/") ? home + chosen.substr(1) : chosen;
+#ifdef __APPLE__
+  const std::string caches = home + "/Library/Caches";
+#else
+  const std::string xdg = variable("XDG_CACHE_HOME"), caches = xdg.empty() ? home + "/.cache" : xdg;
+#endif
+  return caches + "/gamechest";
+}
+
+}  // namespace gamechest::platform
+#endif

@@ -26,6 +26,13 @@ add_library(settings INTERFACE)
 target_include_directories(settings INTERFACE cpp)
 target_link_libraries(settings INTERFACE Threads::Threads)
 target_compile_options(settings INTERFACE -Wall -Wextra $<$<BOOL:${GAMECHEST_WERROR}>:-Werror>)
+if(MINGW)
+  # GCC can't keep the Windows stack aligned for AVX, so it must not rely on that. With the runtime
+  # linked in, the library needs no other DLL.
+  target_compile_options(settings INTERFACE
+    $<$<CXX_COMPILER_ID:GNU>:-Wa,-muse-unaligned-vector-move>)
+  target_link_options(settings INTERFACE -static)
+endif()
 if(GAMECHEST_SANITIZE)
   target_compile_options(settings INTERFACE
     -fsanitize=${GAMECHEST_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
@@ -48,7 +55,7 @@ if(GAMECHEST_EMULATE_AVX512)
 endif()
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS cpp/*.cpp)
-list(FILTER core_sources EXCLUDE REGEX "/cpp/bindings/")
+list(FILTER core_sources EXCLUDE REGEX "/cpp/(bindings/|api/gamechest\\.cpp$)")
 set(kernel_sources ${core_sources})
 list(FILTER kernel_sources INCLUDE REGEX "\\.isa\\.cpp$")
 list(FILTER core_sources EXCLUDE REGEX "\\.isa\\.cpp$")
@@ -59,7 +66,7 @@ target_link_libraries(core PUBLIC settings)
 # searches are slow to compile, and stay apart so that the cores can share them.
 set_target_properties(core PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 foreach(source IN LISTS core_sources)
-  if(NOT source MATCHES "/(checkers|hopping|mnk)/backend\\.cpp$")
+  if(NOT source MATCHES "/((checkers|hopping|mnk)/backend|platform_windows)\\.cpp$")
     string(REGEX REPLACE "^.*/cpp/([a-z]+)/.*$" "\\1" folder "${source}")
     set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${folder})
   endif()
@@ -80,6 +87,15 @@ if(kernel_sources)
   endif()
 endif()
 
+# The C library. The linker takes from the core only the units that probing needs.
+add_library(gamechest SHARED cpp/api/gamechest.cpp)
+target_link_libraries(gamechest PRIVATE core)
+target_compile_options(gamechest PRIVATE $<$<CONFIG:Release>:-O2>)
+target_link_options(gamechest PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>)
+install(TARGETS gamechest LIBRARY DESTINATION gamechest/lib RUNTIME DESTINATION gamechest/lib
+  ARCHIVE DESTINATION gamechest/lib)
+install(FILES cpp/api/gamechest.h DESTINATION gamechest/include)
+
 if(GAMECHEST_PYTHON)
   set(PYBIND11_FINDPYTHON ON)
   find_package(pybind11 CONFIG REQUIRED)
@@ -92,9 +108,11 @@ if(GAMECHEST_PYTHON)
   install(TARGETS _core LIBRARY DESTINATION gamechest)
 endif()
 
-# Built only on request, by .ci/run and .ci/fuzz.
-add_executable(threads EXCLUDE_FROM_ALL tests/native/threads.cpp)
-target_link_libraries(threads PRIVATE core)
+# Built only on request, by the scripts in .ci.
+foreach(program IN ITEMS threads portable)
+  add_executable(${program} EXCLUDE_FROM_ALL tests/native/${program}.cpp)
+  target_link_libraries(${program} PRIVATE core)
+endforeach()
 if(GAMECHEST_SANITIZE MATCHES "fuzzer")
   # The runtime that Atheris preloads lacks these two checks.
   target_compile_options(settings INTERFACE -fno-sanitize=vptr,function)

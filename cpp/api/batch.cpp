@@ -2,14 +2,9 @@
 
 #include "draughts/packed.hpp"
 #include "mnk/packed.hpp"
-#include "support/errors.hpp"
 
 namespace gamechest {
 namespace {
-
-[[noreturn, gnu::noinline]] void refuse_row(std::size_t index) {
-  throw InvalidPositionError("row " + std::to_string(index) + " is no position");
-}
 
 template <class Packed>
 class BatchOf final : public BatchRules {
@@ -43,29 +38,98 @@ class BatchOf final : public BatchRules {
     }
   }
 
+  void random_actions(const void* rows, Range range, SplitMix64& shared,
+                      std::int64_t* actions) const override {
+    SplitMix64 random = shared;  // A copy can stay in a register.
+    for (std::size_t index = range.begin; index < range.end; ++index) {
+      actions[index] = game_.random_action(state(rows, index), random);
+    }
+    shared = random;
+  }
+
   std::size_t step(const void* rows, Range range, const StepArrays& arrays) const override {
     for (std::size_t index = range.begin; index < range.end; ++index) {
       const auto before = state(rows, index);
       const std::uint64_t action = arrays.actions[index];
-      const bool exists = action < std::uint64_t(game_.num_actions());
-      const auto after = exists ? game_.after(before, int(action)) : std::nullopt;
-      if (!after && game_.result(before) == kUnfinished) return index;
-      const int result = after ? game_.result(*after) : kDrawn;
-      game_.write(after ? *after : before,
-                  static_cast<Word*>(arrays.next_rows) + index * game_.width());
-      arrays.done[index] = result != kUnfinished;
-      for (int seat = 0; seat < game_.players(); ++seat) {
-        arrays.rewards[index * game_.players() + seat] = result < 0 ? 0 : seat == result ? 1 : -1;
-      }
+      const bool is_truncated = arrays.truncated && arrays.truncated[index];
+      const bool may_play = action < std::uint64_t(game_.num_actions()) && !is_truncated;
+      const auto after = may_play ? game_.after(before, int(action)) : std::nullopt;
+      if (!after && !is_truncated && game_.result(before) == kUnfinished) return index;
+      game_.write(after ? *after : before, row(arrays.next_rows, index));
+      report(arrays, index, after ? game_.result(*after) : kDrawn);
     }
     return range.end;
   }
 
+  void truncate(const void* rows, Range range, const StepArrays& arrays,
+                const Histories& histories) const override {
+    for (std::size_t index = range.begin; index < range.end; ++index) {
+      if (arrays.done[index]) continue;
+      const bool is_long = ++histories.plies[index] >= histories.max_plies;
+      if (is_long || (histories.room && stalls(rows, index, arrays, histories))) {
+        arrays.truncated[index] = true;
+        report(arrays, index, game_.stall_result(state(arrays.next_rows, index)));
+      }
+    }
+  }
+
+  std::size_t count_children(const void* rows, Range range) const override {
+    std::size_t total = 0;
+    for (std::size_t index = range.begin; index < range.end; ++index) {
+      total += game_.count_moves(state(rows, index));
+    }
+    return total;
+  }
+
+  std::size_t children(const void* rows, Range range, const ChildArrays& arrays,
+                       std::size_t at) const override {
+    const ChildArrays out = arrays;  // No store can change a copy, so it is not read again.
+    for (std::size_t index = range.begin; index < range.end; ++index) {
+      game_.for_each_child(state(rows, index), [&](int action, const auto& next) {
+        if (at == out.room) throw std::invalid_argument("the array changed while it was read");
+        game_.write(next, row(out.rows, at));
+        out.parents[at] = index;
+        out.actions[at++] = action;
+      });
+    }
+    return at;
+  }
+
  private:
+  Word* row(void* rows, std::size_t index) const {
+    return static_cast<Word*>(rows) + index * game_.width();
+  }
+
   [[gnu::always_inline]] auto state(const void* rows, std::size_t index) const {
-    const auto state = game_.read(static_cast<const Word*>(rows) + index * game_.width());
-    if (!state) refuse_row(index);
-    return *state;
+    return game_.read(static_cast<const Word*>(rows) + index * game_.width(), index);
+  }
+
+  void report(const StepArrays& arrays, std::size_t index, int result) const {
+    arrays.done[index] = result != kUnfinished;
+    for (int seat = 0; seat < game_.players(); ++seat) {
+      arrays.rewards[index * game_.players() + seat] = result < 0 ? 0 : seat == result ? 1 : -1;
+    }
+  }
+
+  bool stalls(const void* rows, std::size_t index, const StepArrays& arrays,
+              const Histories& histories) const {
+    const auto before = state(rows, index);
+    const std::uint64_t action = arrays.actions[index];
+    std::int64_t kept = histories.kept[index];
+    if (std::uint64_t(kept) >= histories.room || action >= std::uint64_t(game_.num_actions())) {
+      throw std::invalid_argument("the batch changed while it was stepped");
+    }
+    const auto past = [&](std::size_t ply) {
+      return row(histories.rows, index * histories.room + ply);
+    };
+    game_.write(before, past(kept));
+    histories.kept[index] = kept = game_.makes_progress(before, int(action)) ? 0 : kept + 1;
+    const Word* const now = row(arrays.next_rows, index);
+    int occurrences = 1;
+    for (std::int64_t ply = kept - game_.players(); ply >= 0; ply -= game_.players()) {
+      occurrences += std::equal(now, now + game_.width(), past(ply));
+    }
+    return occurrences >= kRepetitionsThatStall || kept >= game_.quiet_ply_limit();
   }
 
   Packed game_;
@@ -81,8 +145,8 @@ std::unique_ptr<BatchRules> BatchRules::of(const DraughtsRules& rules) {
       rules);
 }
 
-std::unique_ptr<BatchRules> BatchRules::of(const Mnk& rules) {
-  return std::make_unique<BatchOf<MnkPacked>>(MnkPacked(rules));
+std::unique_ptr<BatchRules> BatchRules::of(const Mnk& rules, int first_seat) {
+  return std::make_unique<BatchOf<MnkPacked>>(MnkPacked(rules, first_seat));
 }
 
 }  // namespace gamechest

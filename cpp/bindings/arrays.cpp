@@ -5,6 +5,7 @@
 #include "api/batch.hpp"
 #include "bindings/draughts_position.hpp"
 #include "bindings/mnk_position.hpp"
+#include "draughts/actions.hpp"
 #include "draughts/random_games.hpp"
 #include "draughts/validity.hpp"
 
@@ -21,13 +22,40 @@ bool is_aligned(const py::array& array) {
   return reinterpret_cast<std::uintptr_t>(array.data()) % array.itemsize() == 0;
 }
 
+std::unique_ptr<BatchRules> batch_rules_of(py::handle example) {
+  if (is_draughts_position(example)) return BatchRules::of(rules_of(example));
+  const py::object game = example.attr("game");
+  const Mnk& rules = mnk_rules_of(game);
+  return BatchRules::of(rules, game.attr("rules").attr("first").cast<unsigned>() % rules.players());
+}
+
+// The elements of an array that is to be written, once its type and shape have been checked.
+template <class T>
+T* elements_of(py::handle out, const std::vector<py::ssize_t>& shape) {
+  if (py::isinstance<Array<T>>(out)) {
+    auto array = py::reinterpret_borrow<py::array>(out);
+    if (array.writeable() && is_aligned(array) &&
+        std::ranges::equal(shape, std::span(array.shape(), array.ndim()))) {
+      return static_cast<T*>(array.mutable_data());
+    }
+  }
+  std::string sizes;
+  for (const py::ssize_t size : shape) sizes += (sizes.empty() ? "" : ", ") + std::to_string(size);
+  throw py::value_error("out must be a writable, C-contiguous array of " +
+                        std::string(py::str(py::dtype::of<T>())) + " in the shape (" + sizes + ")");
+}
+
+// The same, after making a new array if `out` is None.
+template <class T>
+T* output(py::object& out, const std::vector<py::ssize_t>& shape) {
+  if (out.is_none()) out = Array<T>(shape);
+  return elements_of<T>(out, shape);
+}
+
 // A game's rules with its array of rows, whose layout has been checked.
 struct Games {
   Games(py::handle example, const py::array& array)
-      : rules(is_draughts_position(example) ? BatchRules::of(rules_of(example))
-                                            : BatchRules::of(mnk_rules_of(example.attr("game")))),
-        layout(rules->layout()),
-        rows(array.data()) {
+      : rules(batch_rules_of(example)), layout(rules->layout()), rows(array.data()) {
     if (array.ndim() != 2 || array.shape(1) != layout.width || array.dtype().kind() != 'u' ||
         array.itemsize() != layout.word_size || !(array.flags() & py::array::c_style) ||
         !is_aligned(array)) {
@@ -36,13 +64,12 @@ struct Games {
     size = array.shape(0);
   }
 
-  // Calls `work(range)` without the GIL, until it returns false. Ctrl-C is heard between ranges.
-  template <class Work>
-  void in_ranges(Work&& work) const {
+  // Calls `work(range)` without the GIL. Ctrl-C is heard between ranges.
+  void in_ranges(const std::function<void(Range)>& work) const {
     for (std::size_t begin = 0; begin < std::size_t(size); begin += kRangeSize) {
       check_signals();
       const WithoutGil released;
-      if (!work(Range{begin, std::min<std::size_t>(begin + kRangeSize, size)})) return;
+      work({begin, std::min<std::size_t>(begin + kRangeSize, size)});
     }
   }
 
@@ -52,45 +79,110 @@ struct Games {
   py::ssize_t size;
 };
 
-Array<bool> legal_mask(py::handle example, const py::array& rows) {
+py::object legal_mask(py::handle example, const py::array& rows, py::object out) {
   const Games games(example, rows);
-  Array<bool> masks({games.size, py::ssize_t{games.layout.num_actions}});
-  games.in_ranges([&, out = masks.mutable_data()](Range range) {
-    games.rules->legal_mask(games.rows, range, out);
-    return true;
-  });
-  return masks;
+  bool* const masks = output<bool>(out, {games.size, games.layout.num_actions});
+  games.in_ranges([&](Range range) { games.rules->legal_mask(games.rows, range, masks); });
+  return out;
 }
 
-Array<float> observations(py::handle example, const py::array& rows) {
+py::object observations(py::handle example, const py::array& rows, py::object out) {
   const Games games(example, rows);
   const auto [planes, height, width] = games.layout.observation;
-  Array<float> seen(std::vector<py::ssize_t>{games.size, planes, height, width});
-  games.in_ranges([&, out = seen.mutable_data()](Range range) {
-    games.rules->observe(games.rows, range, out);
-    return true;
-  });
-  return seen;
+  float* const seen = output<float>(out, {games.size, planes, height, width});
+  games.in_ranges([&](Range range) { games.rules->observe(games.rows, range, seen); });
+  return out;
+}
+
+py::object random_actions(py::handle example, const py::array& rows, std::uint64_t seed) {
+  const Games games(example, rows);
+  py::object out = py::none();
+  std::int64_t* const actions = output<std::int64_t>(out, {games.size});
+  SplitMix64 random(seed);
+  games.in_ranges(
+      [&](Range range) { games.rules->random_actions(games.rows, range, random, actions); });
+  return out;
 }
 
 // The next rows, the rewards and which games are over; or the index of the first illegal action.
-py::object step(py::handle example, const py::array& rows, const Array<std::int64_t>& actions) {
+// `memory` is None, or an `arrays.batch.Histories`, whose arrays are brought up to date.
+py::object step(py::handle example, const py::array& rows, const Array<std::int64_t>& actions,
+                py::handle memory) {
   const Games games(example, rows);
   if (actions.size() != games.size || !is_aligned(actions)) {
     throw py::value_error("there must be one action for each game");
   }
   py::array next(rows.dtype(), {games.size, py::ssize_t{games.layout.width}});
-  Array<float> rewards({games.size, py::ssize_t{games.layout.players}});
-  Array<bool> done(games.size);
-  const StepArrays arrays{actions.data(), next.mutable_data(), rewards.mutable_data(),
-                          done.mutable_data()};
+  py::object rewards = py::none(), done = py::none();
+  const py::object truncated = memory.is_none() ? py::none() : py::object(memory.attr("truncated"));
+  const StepArrays arrays{actions.data(), next.mutable_data(),
+                          output<float>(rewards, {games.size, games.layout.players}),
+                          output<bool>(done, {games.size}),
+                          memory.is_none() ? nullptr : elements_of<bool>(truncated, {games.size})};
   std::size_t reached = 0;
   games.in_ranges([&](Range range) {
-    reached = games.rules->step(games.rows, range, arrays);
-    return reached == range.end;
+    if (reached == range.begin) reached = games.rules->step(games.rows, range, arrays);
   });
   if (reached < std::size_t(games.size)) return py::int_(reached);
+  if (!memory.is_none()) {
+    const py::object plies = memory.attr("plies"), kept = memory.attr("kept");
+    const py::array past = memory.attr("rows");
+    const py::ssize_t room = past.shape(1), bytes = games.layout.width * games.layout.word_size;
+    const Histories histories{memory.attr("max_plies").cast<std::int64_t>(),
+                              elements_of<std::int64_t>(plies, {games.size}),
+                              elements_of<std::uint8_t>(past, {games.size, room, bytes}),
+                              std::size_t(room), elements_of<std::int64_t>(kept, {games.size})};
+    // In one piece, so that Ctrl-C can't leave some games recorded and others not.
+    const WithoutGil released;
+    games.rules->truncate(games.rows, {0, std::size_t(games.size)}, arrays, histories);
+  }
   return py::make_tuple(next, rewards, done);
+}
+
+std::size_t count_children(py::handle example, const py::array& rows) {
+  const Games games(example, rows);
+  std::size_t total = 0;
+  games.in_ranges([&](Range range) { total += games.rules->count_children(games.rows, range); });
+  return total;
+}
+
+py::tuple children(py::handle example, const py::array& rows) {
+  const Games games(example, rows);
+  const py::ssize_t total = count_children(example, rows);
+  py::array next(rows.dtype(), {total, py::ssize_t{games.layout.width}});
+  py::object parents = py::none(), actions = py::none();
+  const ChildArrays arrays{next.mutable_data(), output<std::int64_t>(parents, {total}),
+                           output<std::int64_t>(actions, {total}), std::size_t(total)};
+  std::size_t at = 0;
+  games.in_ranges([&](Range range) { at = games.rules->children(games.rows, range, arrays, at); });
+  if (at != arrays.room) throw py::value_error("the array changed while it was read");
+  return py::make_tuple(next, parents, actions);
+}
+
+py::object flip(py::handle example, const py::array& rows) {
+  const DraughtsRules rules = rules_of(example);
+  const Games games(example, rows);
+  py::object out = py::none();
+  std::uint32_t* const flipped = output<std::uint32_t>(out, {games.size, 4});
+  games.in_ranges([&](Range range) {
+    for (std::size_t index = range.begin; index < range.end; ++index) {
+      const std::uint32_t* row = static_cast<const std::uint32_t*>(games.rows) + 4 * index;
+      const Board board = unpacked_or_throw(rules, row, index);
+      std::ranges::copy(packed(mirrored(board)), flipped + 4 * index);
+    }
+  });
+  return out;
+}
+
+// For each action, the same move on the board turned round.
+py::list flipped_actions(py::handle example) {
+  const Actions& actions = Actions::of(rules_of(example));
+  py::list flipped;
+  for (int action = 0; action < actions.size(); ++action) {
+    const auto [from, to, captured] = actions.move(action);
+    flipped.append(actions.number({turned(from), turned(to), turned(captured)}));
+  }
+  return flipped;
 }
 
 // Gives the index of the first item that is not a position of the same rules, in place of the rows.
@@ -136,7 +228,12 @@ py::tuple random_games(py::handle position, py::ssize_t games, std::uint64_t see
 void bind_arrays(py::module_& module) {
   module.def("legal_mask", &legal_mask);
   module.def("observations", &observations);
+  module.def("random_actions", &random_actions);
   module.def("step", &step);
+  module.def("count_children", &count_children);
+  module.def("children", &children);
+  module.def("flip", &flip);
+  module.def("flipped_actions", &flipped_actions);
   module.def("pack", &pack);
   module.def("unpack", &unpack);
   module.def("random_games", &random_games);

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "draughts/actions.hpp"
+#include "draughts/random_move.hpp"
 #include "draughts/validity.hpp"
 
 namespace gamechest {
@@ -14,22 +15,57 @@ class DraughtsPacked {
  public:
   using Word = std::uint32_t;
 
-  explicit DraughtsPacked(const G& game) : game_(game), actions_(Actions::of(game)) {}
+  explicit DraughtsPacked(const G& game) : game_(game), actions_(Actions::of(game)) {
+    GAMECHEST_CHECK(actions_.size() <= kMostActions);
+  }
 
   static constexpr int players() { return 2; }
   static constexpr int width() { return 4; }
   int num_actions() const { return actions_.size(); }
 
-  std::optional<Board> read(const Word* row) const { return unpacked(game_, row); }
+  Board read(const Word* row, std::size_t index) const {
+    return unpacked_or_throw(game_, row, index);
+  }
   static void write(const Board& board, Word* row) { std::ranges::copy(packed(board), row); }
 
   void mark_legal(const Board& board, bool* mask) const {
+    for_each_action(board, [&](int action) { mask[action] = true; });
+  }
+
+  int count_moves(const Board& board) const {
     if constexpr (kIsCheckers<G>) {
-      if (board.other && !G::jumpers(board)) return mark_steps(G::steppers(board), mask);
+      if (only_steps(board)) {
+        const auto [a, b, c, d] = G::steppers(board);
+        return count(a) + count(b) + count(c) + count(d);
+      }
     }
     BoardMoves moves;
     game_.generate(board, moves);
-    for (const BoardMove& move : moves) mask[actions_.number(move)] = true;
+    return moves.size();
+  }
+
+  // Calls `visit(action, next)` in the order of the actions.
+  void for_each_child(const Board& board, auto&& visit) const {
+    // A set of bits sorts the actions, and `filled` says which of its words are in use.
+    std::uint64_t words[kMostActions / 64];
+    std::uint32_t filled = 0;
+    for_each_action(board, [&](int action) {
+      const int at = action / 64;
+      words[at] = (filled >> at & 1 ? words[at] : 0) | std::uint64_t{1} << action % 64;
+      filled |= 1u << at;
+    });
+    for (; filled; filled &= filled - 1) {
+      const int at = std::countr_zero(filled);
+      for (std::uint64_t word = words[at]; word; word &= word - 1) {
+        const int action = 64 * at + std::countr_zero(word);
+        visit(action, game_.after(board, actions_.move(action)));
+      }
+    }
+  }
+
+  int random_action(const Board& board, SplitMix64& random) const {
+    const auto move = board.other ? random_move(game_, board, random) : std::nullopt;
+    return move ? actions_.number(*move) : 0;
   }
 
   // Nothing if the action, which is below `num_actions()`, is not legal.
@@ -41,6 +77,19 @@ class DraughtsPacked {
   int result(const Board& board) const {
     return has_moves(game_, board) ? kUnfinished
                                    : winning_seat(game_.final_outcome(board), board.turn);
+  }
+
+  // As in a `Match`. Only after a move that makes no progress can an earlier position recur.
+  bool makes_progress(const Board& board, int action) const {
+    if constexpr (kIsCheckers<G>) return G::makes_progress(board, actions_.move(action));
+    return !kIsHopping<G>;
+  }
+  static constexpr std::int64_t quiet_ply_limit() {
+    if constexpr (kIsCheckers<G>) return G::kQuietPlyLimit;
+    return INT64_MAX;
+  }
+  int stall_result(const Board& board) const {
+    return winning_seat(game_.endless_outcome(board), board.turn);
   }
 
   // Black's men and kings, White's men and kings, and a plane filled with the seat to move.
@@ -58,14 +107,27 @@ class DraughtsPacked {
   }
 
  private:
-  // One loop for all four directions, since the end of each loop is mispredicted.
-  void mark_steps(const std::array<Bitboard, 4>& steppers, bool* mask) const {
-    auto steps = std::bit_cast<unsigned __int128>(steppers);
-    for (; steps; steps &= steps - 1) {
-      const int low = std::countr_zero(std::uint64_t(steps));
-      const int high = std::countr_zero(std::uint64_t(steps >> 64));
-      mask[actions_.step_number(low + (low == 64) * high)] = true;
+  static constexpr int kMostActions = 1088;
+
+  static bool only_steps(const Board& board) { return board.other && !G::jumpers(board); }
+
+  void for_each_action(const Board& board, auto&& visit) const {
+    if constexpr (kIsCheckers<G>) {
+      if (only_steps(board)) {
+        // One loop for all four directions, since the end of each loop is mispredicted.
+        auto [low, high] = std::bit_cast<std::array<std::uint64_t, 2>>(G::steppers(board));
+        while (low | high) {
+          const bool is_high = !low;
+          visit(actions_.step_number(std::countr_zero(low) + is_high * std::countr_zero(high)));
+          high &= high - is_high;
+          low &= low - 1;
+        }
+        return;
+      }
     }
+    BoardMoves moves;
+    game_.generate(board, moves);
+    for (const BoardMove& move : moves) visit(actions_.number(move));
   }
 
   // The eight squares of an even or an odd row, for each way to fill its four dark ones.

@@ -57,10 +57,17 @@ __all__ = [
     "adapters",
     "analyse",
     "ballots",
+    "best_actions",
     "check_game",
+    "children",
     "divide",
+    "flip",
+    "flip_actions",
     "games",
+    "get_include",
+    "get_library",
     "load",
+    "observations",
     "pack",
     "pdn",
     "perft",
@@ -78,9 +85,12 @@ if TYPE_CHECKING:
     from gamechest import adapters, pdn, tables
     from gamechest.arrays.batch import Batch
     from gamechest.arrays.packing import pack, unpack
+    from gamechest.arrays.transforms import children, flip, flip_actions, observations
+    from gamechest.core.c_library import get_include, get_library
     from gamechest.core.conformance import check_game
     from gamechest.core.match import Match
     from gamechest.matches.openings import ballots
+    from gamechest.solvers.best_actions import best_actions
     from gamechest.solvers.counting import divide, perft
     from gamechest.solvers.simulation import simulate
     from gamechest.solvers.solver import Solver, analyse, solve, solve_many
@@ -92,6 +102,13 @@ else:
         "Batch": "arrays.batch",
         "pack": "arrays.packing",
         "unpack": "arrays.packing",
+        "children": "arrays.transforms",
+        "flip": "arrays.transforms",
+        "flip_actions": "arrays.transforms",
+        "observations": "arrays.transforms",
+        "best_actions": "solvers.best_actions",
+        "get_include": "core.c_library",
+        "get_library": "core.c_library",
         "check_game": "core.conformance",
         "Match": "core.match",
         "ballots": "matches.openings",

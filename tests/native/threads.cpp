@@ -1,13 +1,13 @@
 // Drives the Engine with no Python, on several threads. It is also the program that ThreadSanitizer
 // runs, since that can't be loaded into a Python that was built without it.
 #include <chrono>
-#include <cstdlib>
 #include <iostream>
 #include <thread>
 
 #include "api/engine.hpp"
 #include "draughts/fen.hpp"
 #include "draughts/perft.hpp"
+#include "expect.hpp"
 #include "tablebase/generate/verify.hpp"
 #include "tablebase/table_store.hpp"
 
@@ -19,11 +19,6 @@ namespace fs = std::filesystem;
 constexpr int kThreads = 4;
 constexpr int kPieces = 4;
 constexpr std::size_t kMemory = 64 << 20;
-
-void expect(bool holds, std::string_view what) {
-  std::cout << (holds ? "ok: " : "FAILED: ") << what << std::endl;
-  if (!holds) std::exit(1);
-}
 
 Board checkers(std::string_view fen) { return read_fen(AmericanCheckers{}, fen); }
 

@@ -103,6 +103,11 @@ class Position(ABC):
         """In the board games, the piece on each occupied square. Empty in the others."""
         return {}
 
+    @property
+    def bitboards(self) -> tuple[int, ...]:
+        """In the built-in board games, the position's row as `pack` gives it."""
+        raise AttributeError(f"a position of {self.game.id} has no bitboards")
+
     def move(self, action: int) -> Move:
         """The legal move that has this number."""
         number = whole_number("an action", action, 0, self.game.num_actions - 1)

@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NoReturn
 
+from gamechest.core.capabilities import Packable, capability
 from gamechest.core.checks import listed, quoted, whole_number
 from gamechest.core.errors import IllegalMoveError, InvalidMoveError, InvalidPositionError
 from gamechest.core.game import Game, GameInfo
@@ -155,6 +156,14 @@ class RulesPosition(Position):
         if game.is_checked and (fault := turn_fault(turn, game.players)):
             raise game.mistake(self.state, fault)
         return turn
+
+    @property
+    def bitboards(self) -> tuple[int, ...]:
+        if (packer := capability(self._game, Packable)) is None:
+            return super().bitboards
+        rows = packer.pack_rows(self, (self,))
+        assert not isinstance(rows, int)
+        return tuple(rows[0].tolist())
 
     @property
     def side_to_move(self) -> int | None:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
+from gamechest._core import mining
 from gamechest.core.game import Game
 from gamechest.core.limits import Limits
 from gamechest.core.position import Move, Position
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from gamechest._core.engine import Answer, TableCache
+    from gamechest._core.engine import Engine as CoreEngine
 
 _STATUSES = (Status.UNKNOWN, Status.ESTIMATED, Status.PROVEN)
 _OUTCOMES = (Outcome.DRAW, Outcome.WIN, Outcome.LOSS)  # By 0, 1 and -1.
@@ -80,6 +82,15 @@ class NativeEngine(Engine):
         with watching(self._native, self.resources) as progress:
             outcomes, plies, is_complete = self._native.look_up(rows, build, progress)
         return (outcomes, plies), is_complete
+
+    def ranked_best(self, rows: NDArray[np.uint32]) -> list[NDArray[np.int64]]:
+        """The row and the action of each best move, for the rows that `recall` answers."""
+        return mining.ranked_best(self._native, self.game.start(), rows)
+
+    @property
+    def core(self) -> CoreEngine:
+        """For what `tables` does with the engine itself."""
+        return self._native
 
     def has_tables(self) -> bool:
         return self._native.has_tables()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from gamechest.core.arguments import as_position
@@ -24,6 +25,8 @@ from gamechest.solvers.pool import EnginePool
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
+
+    from gamechest._core.engine import Engine as CoreEngine
 
 _Step = list[tuple[Move, Solution]]
 
@@ -191,6 +194,18 @@ class Solver:
             return Solution(position, Status.UNKNOWN, "the limits ran out", best_moves=moves[:1])
         return chosen
 
+    @contextmanager
+    def _core_at_work(self, game: Game) -> Iterator[CoreEngine]:
+        """A native game's engine, once it is its turn. `tables.find` borrows it."""
+        from gamechest.solvers.native import NativeEngine
+
+        engine = self._engine(game)
+        assert isinstance(engine, NativeEngine)
+        with self._turn_to_work(engine, Limits()) as granted:
+            if not granted:
+                raise RuntimeError("this thread is already at work in the solver")
+            yield engine.core
+
     def _taking_turns(
         self, engine: Engine, limits: Limits, steps: Iterator[_Step]
     ) -> Iterator[_Step]:
@@ -222,6 +237,13 @@ def shared_solver() -> Solver:
     return solver
 
 
+def solver_or_shared(solver: Solver | None) -> Solver:
+    """What a function's `solver=` means."""
+    if not isinstance(solver, Solver | None):
+        raise TypeError(f"solver must be a gamechest.Solver, not {quoted(solver)}")
+    return solver or shared_solver()
+
+
 def solve(
     position: Position | str, *, time_limit: float | None = None, node_limit: int | None = None
 ) -> Solution:
@@ -240,6 +262,8 @@ def solve_many(
     positions: Iterable[Position | str] | NDArray[Any],
     game: Game | str = "checkers",
     build: bool = True,
+    *,
+    solver: Solver | None = None,
 ) -> tuple[NDArray[np.int8], NDArray[np.int16]]:
     """Look up many positions in the endgame tables. See `Solver.solve_many`."""
-    return shared_solver().solve_many(positions, game, build)
+    return solver_or_shared(solver).solve_many(positions, game, build)

@@ -12,10 +12,9 @@ from gamechest._core.engine import Engine
 from gamechest.core.checks import quoted, whole_number
 from gamechest.core.game import Game
 from gamechest.core.progress import Progress, ProgressCallback
-from gamechest.core.registry import as_game
 from gamechest.core.resources import MOST_TABLE_PIECES, Resources, checked_resources
 from gamechest.tables.costs import Cost
-from gamechest.tables.native import open_engine, watching
+from gamechest.tables.native import game_with_tables, open_engine, watching
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -51,9 +50,7 @@ def _checked(
     progress: _Shown,
 ) -> tuple[Game, Resources]:
     """The resources' `table_pieces` is the number of pieces asked for."""
-    game, ids = as_game(game), tables.game_ids()
-    if game.id not in ids:
-        raise ValueError(f"{game.id} has no endgame tables; {', '.join(ids[:-1])} and {ids[-1]} do")
+    game = game_with_tables(game)
     pieces = whole_number("pieces", pieces, 2, MOST_TABLE_PIECES)
     return game, checked_resources(cache, threads, memory, pieces, progress)
 

@@ -7,14 +7,24 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from gamechest._core import tables
 from gamechest._core.engine import Engine, Settings, TableCache
 from gamechest.core.errors import TableWarning
 from gamechest.core.game import Game
 from gamechest.core.machine import usable_memory
 from gamechest.core.progress import Progress
+from gamechest.core.registry import as_game
 from gamechest.core.resources import Resources
 
 _REMEDIES = {"damaged": "It will be rebuilt when it is needed.", "unsaved": "They stay in memory."}
+
+
+def game_with_tables(game: Game | str) -> Game:
+    """The game, or an error if it has no endgame tables."""
+    game, ids = as_game(game), tables.game_ids()
+    if game.id not in ids:
+        raise ValueError(f"{game.id} has no endgame tables; {', '.join(ids[:-1])} and {ids[-1]} do")
+    return game
 
 
 def settings_of(resources: Resources) -> Settings:

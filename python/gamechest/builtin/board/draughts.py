@@ -35,11 +35,15 @@ class DraughtsPosition(draughts.NativePosition, Position):
             if (black | white) >> bit & 1
         }
 
+    @property
+    def bitboards(self) -> tuple[int, ...]:
+        return self._row
+
     def move(self, action: int) -> draughts.Move:
         return self._move_numbered(whole_number("an action", action, 0, self._num_actions - 1))
 
     def observation(self) -> NDArray[np.float32]:
-        seen: NDArray[np.float32] = arrays.observations(self, arrays.pack(self, (self,)))[0]
+        seen: NDArray[np.float32] = arrays.observations(self, arrays.pack(self, (self,)), None)[0]
         return seen
 
     def diagram(self) -> str:

@@ -1,0 +1,146 @@
+// The C library. It is no part of the core, and links only the files of it that probe.
+#ifdef _WIN32
+#define GAMECHEST_API __declspec(dllexport)
+#else
+#define GAMECHEST_API __attribute__((visibility("default")))
+#endif
+#include "api/gamechest.h"
+
+#include <thread>
+
+#include "draughts/validity.hpp"
+#include "support/isa.hpp"
+#include "support/platform.hpp"
+#include "support/settings.hpp"
+#include "tablebase/probe/game_tables.hpp"
+
+namespace gamechest {
+namespace {
+
+// A prober is for one thread at a time. Each thread starts looking for a free one at a place of its
+// own, so it nearly always gets the one that it had before, with the pages that it has seen.
+class Probers {
+ public:
+  explicit Probers(ProberSource& source) : source_(source) {}
+
+  auto use(auto&& work) {
+    static constinit std::atomic<unsigned> threads_seen = 0;
+    static constinit thread_local unsigned place = 0;
+    if (!place) place = ++threads_seen;
+    for (; slots_[place % kSlots].is_taken.exchange(true, std::memory_order_acquire); ++place) {
+      if (place % kSlots == 0) std::this_thread::yield();
+    }
+    Slot& slot = slots_[place % kSlots];
+    const std::unique_ptr<Slot, Release> taken(&slot);
+    if (!slot.prober) slot.prober = source_.prober();
+    return work(*slot.prober);
+  }
+
+ private:
+  static constexpr unsigned kSlots = 256;
+
+  struct alignas(64) Slot {
+    std::atomic<bool> is_taken = false;
+    std::unique_ptr<Prober> prober;
+  };
+  struct Release {
+    void operator()(Slot* slot) const { slot->is_taken.store(false, std::memory_order_release); }
+  };
+
+  ProberSource& source_;
+  Slot slots_[kSlots];
+};
+
+class SharedTables {
+ public:
+  SharedTables(std::string_view game, const std::filesystem::path& folder, std::size_t memory)
+      : rules_(rules_named(game).value()),
+        tables_(game, folder, std::make_shared<ScoreCache>(memory), kMostTablePieces, INT32_MAX),
+        probers_(tables_),
+        most_pieces_(tables_.prober()->max_pieces()) {}
+
+  int probe(const PackedRow& row, bool with_plies, TableValue& value) {
+    return std::visit([&](const auto& game) { return probe(game, row, with_plies, value); },
+                      rules_);
+  }
+
+ private:
+  template <class G>
+  int probe(const G& game, const PackedRow& row, bool with_plies, TableValue& value) {
+    if constexpr (kIsCheckers<G>) {
+      const std::optional<Board> board = unpacked(game, row.data());
+      if (!board) return GAMECHEST_BAD_POSITION;
+      if (has_moves(game, *board)) return look_up(*board, with_plies, value);
+      value = {game.final_outcome(*board), 0};
+      return GAMECHEST_FOUND;
+    }
+    return GAMECHEST_FAILED;
+  }
+
+  int look_up(const Board& board, bool with_plies, TableValue& value) {
+    if (count(board.occupied()) > most_pieces_) return GAMECHEST_NOT_HELD;
+    const bool found = probers_.use([&](Prober& prober) {
+      if (const auto exact = with_plies ? prober.value(board) : std::nullopt) {
+        value = *exact;
+        return true;
+      }
+      const std::optional<Outcome> outcome = prober.outcome(board);
+      if (outcome) value = {*outcome, -1};
+      return outcome.has_value();
+    });
+    return found ? GAMECHEST_FOUND : is_damaged(board) ? GAMECHEST_DAMAGED : GAMECHEST_NOT_HELD;
+  }
+
+  // A position that has a file and no answer needs a file that is damaged, if any has been found
+  // so.
+  bool is_damaged(const Board& board) {
+    const std::lock_guard lock(damage_mutex_);
+    for (const Metric metric : {Metric::kDtw, Metric::kWdl}) {
+      Tablebase& tablebase = tables_.tablebase(metric);
+      bool& has_damage = has_damage_[metric == Metric::kDtw];
+      has_damage |= !tablebase.folder().take_warnings().empty();
+      const SliceId slice = SliceId::of(Address::of(tablebase.rules().index, board).subslice);
+      if (has_damage && tablebase.folder().has(slice)) return true;
+    }
+    return false;
+  }
+
+  const DraughtsRules rules_;
+  GameTables tables_;
+  Probers probers_;
+  const int most_pieces_;
+  std::mutex damage_mutex_;
+  bool has_damage_[2] = {};
+};
+
+}  // namespace
+}  // namespace gamechest
+
+gamechest_tables* gamechest_open(const char* game, const char* cache, size_t memory) try {
+  using namespace gamechest;
+  if (!game) return nullptr;
+  require_baseline_instructions();
+  const auto folder = std::filesystem::absolute(cache ? cache : platform::default_cache_folder());
+  memory = memory ? std::min<std::size_t>(memory, PTRDIFF_MAX / 2) : Settings().memory;
+  return reinterpret_cast<gamechest_tables*>(new SharedTables(game, folder, memory));
+} catch (const std::exception&) {
+  return nullptr;
+}
+
+int gamechest_probe(gamechest_tables* tables, uint32_t black, uint32_t white, uint32_t kings,
+                    int seat, int* outcome, int* plies) try {
+  using namespace gamechest;
+  if (!tables) return GAMECHEST_BAD_ARGUMENT;
+  TableValue value{};
+  const PackedRow row{black, white, kings, std::uint32_t(seat)};
+  const int status = reinterpret_cast<SharedTables*>(tables)->probe(row, plies, value);
+  if (status == GAMECHEST_FOUND && outcome) *outcome = int(value.outcome);
+  if (status == GAMECHEST_FOUND && plies) *plies = value.plies;
+  return status;
+} catch (const std::exception&) {
+  return GAMECHEST_FAILED;
+}
+
+void gamechest_close(gamechest_tables* tables) {
+  delete reinterpret_cast<gamechest::SharedTables*>(tables);
+}

@@ -1,0 +1,55 @@
+/* Probing gamechest's endgame tables from C99 or C++, with no Python.
+ *
+ * The tables are built beforehand, as by `gamechest tables build checkers 6`. No function throws,
+ * and any number of threads may probe through one handle.
+ */
+#ifndef GAMECHEST_H
+#define GAMECHEST_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifndef GAMECHEST_API
+#define GAMECHEST_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct gamechest_tables gamechest_tables;
+
+/* What gamechest_probe returns. */
+enum {
+  GAMECHEST_FOUND = 1,
+  GAMECHEST_NOT_HELD = 0,
+  GAMECHEST_BAD_ARGUMENT = -1, /* The handle is NULL. */
+  GAMECHEST_BAD_POSITION = -2, /* It can't occur in the game. */
+  GAMECHEST_DAMAGED = -3,      /* A file that it needs is damaged or unreadable: build again. */
+  GAMECHEST_FAILED = -4        /* Anything else, such as a lack of memory. */
+};
+
+/* Opens the tables of "checkers", "help-yourself" or "corner-checkers" that are built now.
+ *
+ * `cache` is their folder, in UTF-8 on Windows. NULL means GAMECHEST_CACHE, or else the user's
+ * cache folder, as in Python. `memory` bounds the bytes kept decoded, and 0 means 1 GB. Returns
+ * NULL for another game, or if there is no memory. A folder without tables is no error. */
+GAMECHEST_API gamechest_tables* gamechest_open(const char* game, const char* cache, size_t memory);
+
+/* Looks up a position. Square s is bit s - 1, `kings` has both sides' kings, and `seat` is 0 with
+ * Black to move and 1 with White. A capture may be pending.
+ *
+ * On GAMECHEST_FOUND, and only then, it sets `*outcome` to 1, 0 or -1 for a win, draw or loss for
+ * the side to move, and `*plies` to the length of the game with best play, or to -1 for a draw and
+ * where the tables keep no distance. Either may be NULL. With `plies` NULL it is much faster. */
+GAMECHEST_API int gamechest_probe(gamechest_tables* tables, uint32_t black, uint32_t white,
+                                  uint32_t kings, int seat, int* outcome, int* plies);
+
+/* Frees the handle, which may be NULL. No probe may be under way. */
+GAMECHEST_API void gamechest_close(gamechest_tables* tables);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,81 @@
+// Arrays of positions from the tables. A material is a tuple of four numbers.
+#include "tablebase/probe/mining.hpp"
+
+#include "bindings/draughts_position.hpp"
+#include "bindings/engine.hpp"
+#include "tablebase/table_store.hpp"
+
+namespace gamechest::bindings {
+namespace {
+
+Material material_of(const py::tuple& numbers, int most_a_side) {
+  const auto at = [&](int index) { return int(numbers[index].cast<std::uint8_t>()); };
+  for (const int side : {at(0) + at(1), at(2) + at(3)}) {
+    if (side < 1 || side > most_a_side) throw py::value_error("there is no such material");
+  }
+  return {at(0), at(1), at(2), at(3)};
+}
+
+Array<std::uint32_t> sample_rows(const std::string& game_id, const py::tuple& numbers,
+                                 py::ssize_t size, std::uint64_t seed) {
+  const Material material = material_of(numbers, count(AmericanVariant::kStart));
+  const Bitboard crowning = table_rules(game_id, Metric::kDtw).index.movement().crowning;
+  Array<std::uint32_t> rows({size, py::ssize_t{4}});
+  const std::span words(rows.mutable_data(), std::size_t(rows.size()));
+  watched(py::none(),
+          [&](Control& control) { sample_material(crowning, material, seed, words, control); });
+  return rows;
+}
+
+Array<std::uint32_t> find_rows(BoundEngine& engine, const py::tuple& numbers, int kind_number,
+                               std::size_t limit, bool may_build, py::handle progress) {
+  const Material material = material_of(numbers, kMostPlacementPieces);
+  const auto kind = Notable(kind_number);
+  TableStore* const store = engine.table_store();
+  if (!store || !limit) throw py::value_error("there is nothing to find");
+  const std::vector<PackedRow> found = watched(progress, [&](Control& control) {
+    Tablebase& tablebase = store->tables().tablebase(Metric::kDtw);
+    if (may_build) {
+      store->build(Metric::kDtw, slices_with(tablebase.rules().index, material, kind), false,
+                   control);
+    }
+    return find_notable(tablebase, material, kind, limit, store->begin("mining", control));
+  });
+  Array<std::uint32_t> rows({py::ssize_t(found.size()), py::ssize_t{4}});
+  std::uint32_t* out = rows.mutable_data();
+  for (const PackedRow& row : found) out = std::ranges::copy(row, out).out;
+  return rows;
+}
+
+// The index and the action of each best move in the rows that the tables can rank the moves of.
+py::list ranked_best(BoundEngine& engine, py::handle example, const Array<std::uint32_t>& rows) {
+  if (rows.ndim() != 2 || rows.shape(1) != 4) throw py::value_error("the shape is not (n, 4)");
+  engine.position_of(example);  // Refuses another game's.
+  const DraughtsRules rules = rules_of(example);
+  const std::uint32_t* const words = rows.data();
+  const std::size_t size = rows.shape(0);
+  std::vector<std::int64_t> found[2];
+  watched(py::none(), [&](Control& control) {
+    for (std::size_t index = 0; index < size; ++index) {
+      control.throw_if_stopped();
+      const auto answer = engine.recall(unpacked_or_throw(rules, words + 4 * index, index));
+      if (!answer) continue;
+      found[0].insert(found[0].end(), answer->best_moves.size(), index);
+      found[1].insert(found[1].end(), answer->best_moves.begin(), answer->best_moves.end());
+    }
+  });
+  py::list arrays;
+  for (const auto& each : found) arrays.append(Array<std::int64_t>(each.size(), each.data()));
+  return arrays;
+}
+
+void bind_mining(py::module_& module) {
+  module.def("sample", &sample_rows);
+  module.def("find", &find_rows);
+  module.def("ranked_best", &ranked_best);
+}
+
+const Submodule mining_module("mining", bind_mining);
+
+}  // namespace
+}  // namespace gamechest::bindings

@@ -1,0 +1,20 @@
+import numpy as np
+from numpy.typing import NDArray
+
+from gamechest._core.engine import Engine
+from gamechest.core.position import Position
+from gamechest.core.progress import Progress
+
+def sample(game_id: str, material: tuple[int, ...], n: int, seed: int, /) -> NDArray[np.uint32]: ...
+def find(
+    engine: Engine,
+    material: tuple[int, ...],
+    kind: int,
+    limit: int,
+    may_build: bool,
+    progress: Progress,
+    /,
+) -> NDArray[np.uint32]: ...
+def ranked_best(
+    engine: Engine, example: Position, rows: NDArray[np.uint32], /
+) -> list[NDArray[np.int64]]: ...

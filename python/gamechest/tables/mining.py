@@ -1,0 +1,94 @@
+"""Packed positions of one mix of material: random ones, and notable ones."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Iterable
+from contextlib import AbstractContextManager, nullcontext
+from typing import TYPE_CHECKING, Protocol, runtime_checkable
+
+from gamechest._core import mining
+from gamechest._core.engine import Engine
+from gamechest.core.checks import listed, quoted, whole_number
+from gamechest.core.game import Game
+from gamechest.core.resources import MOST_TABLE_PIECES, Resources, checked_resources
+from gamechest.tables.native import game_with_tables, open_engine, watching
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+_KINDS = ("longest", "zugzwang", "only-move")
+_PARTS = ("men", "kings", "opponent_men", "opponent_kings")
+_PIECES_BUILT_UNASKED = 6
+_MOST_ROWS = 2**40
+
+
+@runtime_checkable
+class SolverLike(Protocol):
+    """What `find` needs of a `Solver`."""
+
+    @property
+    def resources(self) -> Resources: ...
+
+    def _core_at_work(self, game: Game) -> AbstractContextManager[Engine]: ...
+
+
+def sample(
+    game: Game | str, material: Iterable[int], n: int, *, seed: int | None = None
+) -> NDArray[np.uint32]:
+    """`n` packed positions, Black to move, drawn uniformly and independently. It needs no tables.
+
+    `material` is `(men, kings, opponent_men, opponent_kings)`. Every placement that `summary`
+    counts may be drawn, whether or not a capture is pending.
+    """
+    game = game_with_tables(game)
+    generator = random.Random(None if seed is None else whole_number("seed", seed, 0))
+    size = whole_number("n", n, 0, _MOST_ROWS)
+    return mining.sample(game.id, _material(game, material), size, generator.getrandbits(64))
+
+
+def find(
+    game: Game | str,
+    material: Iterable[int],
+    kind: str,
+    *,
+    limit: int = 100,
+    solver: SolverLike | None = None,
+) -> NDArray[np.uint32]:
+    """Up to `limit` packed positions of a material and kind, with Black to move, longest first.
+
+    The kinds are `"longest"`, any win; `"zugzwang"`, where both sides can move and either would get
+    a better result if the other had to; and `"only-move"`, where just one of several moves wins.
+    It builds the distance tables that a solver would, and raises `TableError` if it needs others.
+    A `solver` lends its cache, threads and memory, and keeps the tables in memory for next time.
+    """
+    game = game_with_tables(game)
+    numbers, limit = _material(game, material), min(whole_number("limit", limit, 1), _MOST_ROWS)
+    if kind not in _KINDS:
+        raise ValueError(f"there is no kind {quoted(kind)} (the kinds: {listed(_KINDS)})")
+    if sum(numbers) > MOST_TABLE_PIECES:
+        raise ValueError(f"tables have at most {MOST_TABLE_PIECES} pieces, not {sum(numbers)}")
+    work: AbstractContextManager[Engine]
+    if solver is None:
+        resources = checked_resources(None, None, None, MOST_TABLE_PIECES, None)
+        work, built = nullcontext(open_engine(game, resources)), _PIECES_BUILT_UNASKED
+    elif isinstance(solver, SolverLike):
+        resources = solver.resources
+        work, built = solver._core_at_work(game), resources.table_pieces
+    else:
+        raise TypeError(f"solver must be a gamechest.Solver, not {quoted(solver)}")
+    with work as engine, watching(engine, resources) as progress:
+        may_build = sum(numbers) <= built
+        return mining.find(engine, numbers, _KINDS.index(kind), limit, may_build, progress)
+
+
+def _material(game: Game, material: Iterable[int]) -> tuple[int, ...]:
+    given = tuple(material) if isinstance(material, Iterable) else ()
+    if len(given) != len(_PARTS):
+        raise ValueError(f"material is ({listed(_PARTS)}), not {quoted(material)}")
+    numbers = tuple(whole_number(name, each, 0) for name, each in zip(_PARTS, given, strict=True))
+    most = len(game.start().pieces) // 2
+    if not all(1 <= side <= most for side in (sum(numbers[:2]), sum(numbers[2:]))):
+        raise ValueError(f"each side has from 1 to {most} pieces in {game.id}, unlike {numbers}")
+    return numbers

@@ -1,0 +1,106 @@
+"""The installed C header and library, from C and through ctypes."""
+
+import ctypes
+import os
+import shutil
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import gamechest as gc
+from gamechest import _core
+
+ROOT = Path(__file__).parents[1]
+FIRST_POSITION = gc.load("checkers").position("W:WK19,K23:B12,K28").bitboards
+NOT_HELD, BAD_ARGUMENT, BAD_POSITION, DAMAGED = 0, -1, -2, -3
+
+
+@pytest.fixture(scope="module")
+def library():
+    if Path(_core.__file__).is_relative_to(ROOT / "python"):
+        pytest.skip("the C library comes only with an installed package")
+    library = ctypes.CDLL(gc.get_library())
+    library.gamechest_open.restype = ctypes.c_void_p
+    library.gamechest_open.argtypes = [ctypes.c_char_p, ctypes.c_char_p, ctypes.c_size_t]
+    library.gamechest_close.argtypes = [ctypes.c_void_p]
+    library.gamechest_probe.argtypes = [
+        ctypes.c_void_p,
+        *[ctypes.c_uint32] * 3,
+        ctypes.c_int,
+        *[ctypes.c_void_p] * 2,
+    ]
+    return library
+
+
+@pytest.fixture
+def opened(library):
+    handles = []
+
+    def open_tables(game="checkers", cache=None, memory=0):
+        handle = library.gamechest_open(game.encode(), cache and os.fsencode(cache), memory)
+        handles.append(handle)
+
+        def probe(row, with_plies=True):
+            outcome, plies = ctypes.c_int(99), ctypes.c_int(99)
+            wanted = ctypes.byref(outcome), ctypes.byref(plies) if with_plies else None
+            status = library.gamechest_probe(handle, *row, *wanted)
+            return (outcome.value, plies.value) if status == 1 else status
+
+        return probe
+
+    yield open_tables
+    for handle in handles:
+        library.gamechest_close(handle)
+
+
+def test_the_example_compiles_as_c99_and_needs_no_python(library, tmp_path):
+    if not shutil.which("cc"):
+        pytest.skip("there is no C compiler")
+    gc.tables.build("checkers", 4)
+    program, path = tmp_path / "probe", Path(gc.get_library())
+    flags = ["-std=c99", "-pedantic", "-Wall", "-Wextra", "-Werror", f"-I{gc.get_include()}"]
+    linking = [path, f"-Wl,-rpath,{path.parent}", "-o", program]
+    subprocess.run(["cc", *flags, ROOT / "examples/probe.c", *linking], check=True)
+    assert subprocess.check_output([program], text=True) == "win in 61 plies\n"
+    assert b"libpython" not in path.read_bytes()
+
+
+@pytest.mark.parametrize("game", ["checkers", "help-yourself", "corner-checkers"])
+def test_threads_that_share_a_handle_get_what_python_does(opened, game):
+    materials = ((1, 1, 1, 1), (0, 1, 2, 0), (1, 0, 1, 0))
+    rows = np.vstack([gc.tables.sample(game, each, 400, seed=2) for each in materials])
+    rows = np.vstack([rows, gc.flip(rows, game), gc.children(rows[-400:], game)[0]])
+    outcomes, plies = gc.solve_many(rows, game)
+    probe = opened(game, memory=2_000_000)
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(probe, rows.tolist())) == list(zip(outcomes, plies, strict=True))
+    assert [probe(row, with_plies=False)[0] for row in rows.tolist()] == outcomes.tolist()
+
+
+def test_outcome_tables_answer_without_a_distance(opened, tmp_path):
+    gc.tables.build("checkers", 3, cache=tmp_path, distances=False)
+    probe = opened(cache=tmp_path)
+    assert probe(gc.pack(["B:WK32:BK1,K2"])[0]) == (1, -1)
+    assert probe(FIRST_POSITION) == probe(gc.load("checkers").start().bitboards) == NOT_HELD
+
+
+def test_bad_arguments_give_codes(opened):
+    for row in ((16, 16, 0, 0), (16, 32, 64, 0), (16, 1, 0, 0), (16, 32, 0, -1), (0, 0, 0, 0)):
+        assert opened()(row) == BAD_POSITION
+    for game in ("goban", "fox-and-geese", ""):
+        assert opened(game)(FIRST_POSITION) == BAD_ARGUMENT
+
+
+@pytest.mark.parametrize(
+    "spoil", [lambda data: data[:-9], lambda data: data[:-1] + b"?", lambda data: b""]
+)
+def test_a_damaged_file_gives_its_code_every_time(opened, tmp_path, spoil):
+    gc.tables.build("checkers", 3, cache=tmp_path)
+    for path in tmp_path.rglob("3-pieces/*.gct"):
+        path.write_bytes(spoil(path.read_bytes()))
+    probe, (three, two) = opened(cache=tmp_path), gc.pack(["B:WK32:BK1,K2", "B:WK32:BK1"])
+    assert [probe(three), probe(three, with_plies=False), probe(three)] == [DAMAGED] * 3
+    assert probe(two) == (0, -1)

@@ -58,7 +58,7 @@ def share_of_outcomes_kept(value_of, rows):
 def main(steps=20_000):
     rng = np.random.default_rng(0)
     unseen = gc.tables.sample("checkers", MATERIAL, 5_000, seed=1)
-    # It judges the positions after a move, so it learns from those. None is one that it is graded on.
+    # It judges positions after a move, so it learns from such, but from none that it is graded on.
     rows = gc.children(gc.tables.sample("checkers", MATERIAL, 100_000, seed=2))[0]
     rows = rows[~np.isin(rows.view("V16"), gc.children(unseen)[0].view("V16"))[:, 0]]
     outcomes, network = gc.solve_many(rows)[0], Network(rng)

@@ -57,7 +57,7 @@ class _Rounds:
     def __init__(self, workloads: Mapping[str, Workload]) -> None:
         self._workloads = workloads
         self._rounds = 0
-        self._least: dict[Work, float] = {}
+        self._times: dict[Work, list[float]] = {}
 
     def up_to(self, rounds: int, names: list[str]) -> dict[str, Timing]:
         """The workloads take turns, so that a burst of noise spoils few rounds of any one."""
@@ -65,13 +65,18 @@ class _Rounds:
         for _ in range(self._rounds, rounds):
             for workload in chosen:
                 for work in (*workload.parts, workload.yardstick):
-                    self._least[work] = min(self._least.get(work, math.inf), seconds_of(work))
+                    self._times.setdefault(work, []).append(seconds_of(work))
         self._rounds = rounds
         timings = {}
         for name, (parts, yardstick, _) in zip(names, chosen, strict=True):
-            seconds = sum(self._least[part] for part in parts)
-            timings[name] = Timing(seconds, seconds / self._least[yardstick])
+            seconds = sum(self._least(part) for part in parts)
+            timings[name] = Timing(seconds, seconds / self._least(yardstick))
         return timings
+
+    def _least(self, work: Work) -> float:
+        """The very least few are left out, since a CPU clock now and then misses some work."""
+        times = sorted(self._times[work])
+        return times[min(1 + len(times) // 15, 3)]
 
 
 def measure(workloads: Mapping[str, Workload], rounds: int) -> dict[str, Timing]:

@@ -72,6 +72,10 @@ foreach(source IN LISTS core_sources)
   endif()
 endforeach()
 
+# Unoptimised vector code would make every sanitized search many times slower.
+set_source_files_properties(cpp/engines/network/evaluator.isa.cpp PROPERTIES COMPILE_OPTIONS
+  $<$<BOOL:${GAMECHEST_SANITIZE}>:-O2>)
+
 # Each *.isa.cpp is compiled once for each instruction set: see cpp/support/isa.hpp.
 if(kernel_sources)
   foreach(instruction_set IN LISTS instruction_sets)

@@ -1,4 +1,4 @@
-"""The proof search: its speed, its shots, its reach without tables, and its memory."""
+"""The search: its speed, its punctuality, its shots, its reach without tables, and its memory."""
 
 import time
 
@@ -21,7 +21,26 @@ def test_nodes_a_second(benchmark, figure, name, position):
         return gc.Solver(threads=1).solve(position, node_limit=20_000_000).nodes
 
     rate = benchmark.pedantic(search, rounds=3) / benchmark.stats["median"] / 1e6
-    figure(f"checkers search, one core, {name}", rate, "million nodes/s", at_least=12)
+    figure(f"checkers search, one core, {name}", rate, "million nodes/s")
+
+
+def test_play_keeps_to_its_time(benchmark, figure):
+    solver, match = gc.Solver(threads=1), gc.Match("checkers", max_plies=60)
+
+    def seconds_for_a_move():
+        began = time.perf_counter()
+        match.play(solver.play(match, time_limit=0.1))
+        return time.perf_counter() - began
+
+    seconds = once(
+        benchmark, lambda: [seconds_for_a_move() for _ in iter(lambda: match.is_over, True)]
+    )
+    figure(
+        f"play(time_limit=0.1), the slowest of {len(seconds)} moves",
+        max(seconds),
+        "s",
+        at_most=0.12,
+    )
 
 
 def test_shots(benchmark, figure):

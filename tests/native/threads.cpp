@@ -75,9 +75,16 @@ void search_with_tables(Engine& engine) {
   expect(answer.outcome == Outcome::kWin && answer.distance == 13, "a shot wins in 13");
 }
 
-void search_for_a_blockade() {
+void play_on_threads(Engine& engine) {
+  Control control;
+  const Answer answer = engine.play({AmericanCheckers::start()}, {.depth = 14}, control);
+  // More threads start at every 20,000 nodes.
+  expect(answer.depth == 14 && answer.nodes > 60'000, "threads choose a move together");
+}
+
+void search_for_a_blockade(const Settings& settings) {
   const HoppityScoot rules{false};
-  Engine engine(rules, {.cache = "", .threads = kThreads, .memory = kMemory});
+  Engine engine(rules, settings);
   expect(solve_on_threads(engine, rules.start()).outcome == Outcome::kDraw,
          "Hoppity-Scoot is a draw by blockade");
 }
@@ -87,15 +94,21 @@ void search_for_a_blockade() {
 
 int main(int count, char** arguments) {
   using namespace gamechest;
-  if (count != 2 || fs::exists(arguments[1])) {
-    std::cerr << "usage: threads NEW_FOLDER\n";
+  if (count != 3 || fs::exists(arguments[1])) {
+    std::cerr << "usage: threads NEW_FOLDER NETWORKS_FOLDER\n";
     return 2;
   }
   count_moves();
   solve_first_position(fs::path(arguments[1]) / "first");
-  Engine engine(AmericanCheckers{}, {arguments[1], kThreads, kMemory, kPieces});
+  const Settings settings{.cache = arguments[1],
+                          .threads = kThreads,
+                          .memory = kMemory,
+                          .table_pieces = kPieces,
+                          .networks = arguments[2]};
+  Engine engine(AmericanCheckers{}, settings);
   stop_a_build(engine);
   finish_the_build(engine);
   search_with_tables(engine);
-  search_for_a_blockade();
+  play_on_threads(engine);
+  search_for_a_blockade(settings);
 }

@@ -6,7 +6,6 @@ import random
 import subprocess
 import sys
 import threading
-import time
 
 import pytest
 
@@ -67,10 +66,9 @@ def test_a_time_limit_ends_the_search(game, call, node_limit):
 def test_ctrl_c_stops_the_search_and_the_solver_still_works():
     solver = bare()
     threading.Timer(0.2, _thread.interrupt_main).start()
-    began = time.monotonic()
+    # Nothing else would end this search.
     with pytest.raises(KeyboardInterrupt):
-        solver.solve(start_of("checkers"), time_limit=60)
-    assert time.monotonic() - began < 5
+        solver.solve(start_of("checkers"), time_limit=float("inf"))
     assert solver.solve(SHOT).distance == 13
 
 

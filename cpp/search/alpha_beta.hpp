@@ -115,8 +115,6 @@ class AlphaBeta {
     int depth = node.depth - 1;
     if (frame.moves.size() == 1) {
       depth += !traits_.is_reversible(node.state, frame.moves[0]);
-    } else if (S::kCaptureExtension && !traits_.is_quiet(node.state)) {
-      ++depth;
     } else if (T::kIsSelective && entry.move() == kNoMove && node.depth >= S::kUnhintedDepth) {
       --depth;
     }

@@ -1,7 +1,10 @@
-// An allocator for large containers that are short-lived. What malloc frees it may keep for each
-// thread, several megabytes apiece and outside every budget; a Buffer goes back to the system.
+// An allocator for large containers that are short-lived, with a choice of speed or thrift.
+//
+// malloc may keep several megabytes of freed memory for each thread, outside every budget. A Buffer
+// goes back to the system at once, but then the next one has to fault its pages in again.
 #pragma once
 
+#include <memory>
 #include <new>
 
 #include "support/buffer.hpp"
@@ -12,24 +15,28 @@ template <class T>
 struct BufferAllocator {
   using value_type = T;
 
-  BufferAllocator() = default;
+  bool uses_buffers;
+
+  explicit BufferAllocator(bool uses_buffers) : uses_buffers(uses_buffers) {}
   template <class Other>
-  BufferAllocator(const BufferAllocator<Other>&) {}
+  BufferAllocator(const BufferAllocator<Other>& other) : uses_buffers(other.uses_buffers) {}
 
   // The Buffer that owns a block is kept in the block's own first bytes.
   T* allocate(std::size_t count) {
+    if (!uses_buffers) return std::allocator<T>().allocate(count);
     Buffer buffer(kHeader + count * sizeof(T));
     char* const start = static_cast<char*>(buffer.data());
     new (start) Buffer(std::move(buffer));
     return reinterpret_cast<T*>(start + kHeader);
   }
 
-  void deallocate(T* items, std::size_t) {
+  void deallocate(T* items, std::size_t count) {
+    if (!uses_buffers) return std::allocator<T>().deallocate(items, count);
     auto* const owner = reinterpret_cast<Buffer*>(reinterpret_cast<char*>(items) - kHeader);
     const Buffer dropped(std::move(*owner));
   }
 
-  friend bool operator==(BufferAllocator, BufferAllocator) { return true; }
+  friend bool operator==(BufferAllocator, BufferAllocator) = default;
 
  private:
   static constexpr std::size_t kHeader = 64;

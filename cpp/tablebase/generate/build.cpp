@@ -10,6 +10,9 @@ namespace {
 // From this size on, a slice's own work is worth sharing among threads.
 constexpr std::size_t kLeastSharedEntries = 1 << 20;
 
+// From this budget on, the share that the cache leaves uncounted covers what malloc keeps.
+constexpr std::size_t kLeastAmpleMemory = 250'000'000;
+
 class Builder {
  public:
   Builder(Tablebase& tablebase, const std::vector<std::vector<SliceId>>& waves, Workers workers,
@@ -70,7 +73,7 @@ class Builder {
   }
 
   void solve(SliceId slice, int threads, Buffer& scratch) {
-    const Workers workers{threads, workers_.control};
+    const Workers workers{threads, workers_.control, tablebase_.memory() < kLeastAmpleMemory};
     // Another process may have built it meanwhile.
     if (!tablebase_.folder().has_sound(slice, workers.control)) {
       const SubsliceSource source = [&](SubsliceId id) { return tablebase_.subslice(id, workers); };

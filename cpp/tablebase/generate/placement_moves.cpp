@@ -37,8 +37,13 @@ void list_rows_read(PlacementMoves& moves) {
 
 }  // namespace
 
-PlacementMoves::PlacementMoves(const PlacementIndex& index, HalfId half, bool in_slice)
-    : placements(index.placements(half)) {
+PlacementMoves::PlacementMoves(const PlacementIndex& index, HalfId half, bool in_slice,
+                               bool is_thrifty)
+    : placements(index.placements(half)),
+      steps(is_thrifty),
+      rows_read(is_thrifty),
+      exits(is_thrifty),
+      jumps(is_thrifty) {
   const Movement& movement = index.movement();
   for (const Placement placement : placements) {
     Bitboard targets = 0;

@@ -14,6 +14,8 @@ struct Lists {
   std::vector<std::uint32_t> first{0};
   std::vector<Item, BufferAllocator<Item>> items;
 
+  explicit Lists(bool is_thrifty) : items(BufferAllocator<Item>(is_thrifty)) {}
+
   void close_list() { first.push_back(std::uint32_t(items.size())); }
 };
 
@@ -34,7 +36,7 @@ struct RowsRead {
 struct PlacementMoves {
   // With `in_slice`, a step to the rank band's other half is in `steps`. Every other step is an
   // exit.
-  PlacementMoves(const PlacementIndex& index, HalfId half, bool in_slice);
+  PlacementMoves(const PlacementIndex& index, HalfId half, bool in_slice, bool is_thrifty);
 
   std::vector<Placement> placements;
   std::vector<Bitboard> step_targets;

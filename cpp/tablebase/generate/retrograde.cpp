@@ -19,7 +19,7 @@ class SubsliceSolver {
         id_(id),
         shape_(rules.index, id),
         scoring_(rules.scoring(pieces_in(id.movers), pieces_in(id.opponents))),
-        moves_(rules.index, id.movers, in_slice),
+        moves_(rules.index, id.movers, in_slice, workers.is_thrifty),
         workers_(workers),
         scores_(std::make_shared<Scores>(shape_.entries(), kIsWide<T>)),
         changed_(shape_.rows() / kStripWidth) {

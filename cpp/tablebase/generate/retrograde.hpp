@@ -16,6 +16,7 @@ namespace gamechest {
 struct Workers {
   int threads;
   Control& control;
+  bool is_thrifty = false;  // Gives memory back sooner, for about a tenth more time.
 };
 
 struct SolvedSlice {

@@ -45,6 +45,10 @@ PlacementMoves::PlacementMoves(const PlacementIndex& index, HalfId half, bool in
       exits(is_thrifty),
       jumps(is_thrifty) {
   const Movement& movement = index.movement();
+  // A piece has about two and a half moves. Reserving that spares the lists most of their growing.
+  const std::size_t usual_moves = placements.size() * pieces_in(half) * 5 / 2;
+  in_slice ? steps.items.reserve(usual_moves) : exits.items.reserve(usual_moves);
+  jumps.items.reserve(usual_moves);
   for (const Placement placement : placements) {
     Bitboard targets = 0;
     for_each_step(movement, placement, [&](int from, int to) {

@@ -18,7 +18,7 @@ class BatchOf final : public BatchRules {
             game_.observation_shape()};
   }
 
-  void legal_mask(const void* rows, Range range, bool* masks) const override {
+  [[gnu::flatten]] void legal_mask(const void* rows, Range range, bool* masks) const override {
     const std::size_t size = game_.num_actions();
     // Clearing many masks at once is quicker, as long as they stay in the nearest cache.
     const std::size_t together = 16384 / size + 1;
@@ -31,15 +31,15 @@ class BatchOf final : public BatchRules {
     }
   }
 
-  void observe(const void* rows, Range range, float* observations) const override {
+  [[gnu::flatten]] void observe(const void* rows, Range range, float* observations) const override {
     const auto [planes, height, width] = game_.observation_shape();
     for (std::size_t index = range.begin; index < range.end; ++index) {
       game_.observe(state(rows, index), observations + index * planes * height * width);
     }
   }
 
-  void random_actions(const void* rows, Range range, SplitMix64& shared,
-                      std::int64_t* actions) const override {
+  [[gnu::flatten]] void random_actions(const void* rows, Range range, SplitMix64& shared,
+                                       std::int64_t* actions) const override {
     SplitMix64 random = shared;  // A copy can stay in a register.
     for (std::size_t index = range.begin; index < range.end; ++index) {
       actions[index] = game_.random_action(state(rows, index), random);
@@ -47,7 +47,8 @@ class BatchOf final : public BatchRules {
     shared = random;
   }
 
-  std::size_t step(const void* rows, Range range, const StepArrays& arrays) const override {
+  [[gnu::flatten]] std::size_t step(const void* rows, Range range,
+                                    const StepArrays& arrays) const override {
     for (std::size_t index = range.begin; index < range.end; ++index) {
       const auto before = state(rows, index);
       const std::uint64_t action = arrays.actions[index];
@@ -73,7 +74,7 @@ class BatchOf final : public BatchRules {
     }
   }
 
-  std::size_t count_children(const void* rows, Range range) const override {
+  [[gnu::flatten]] std::size_t count_children(const void* rows, Range range) const override {
     std::size_t total = 0;
     for (std::size_t index = range.begin; index < range.end; ++index) {
       total += game_.count_moves(state(rows, index));
@@ -81,8 +82,8 @@ class BatchOf final : public BatchRules {
     return total;
   }
 
-  std::size_t children(const void* rows, Range range, const ChildArrays& arrays,
-                       std::size_t at) const override {
+  [[gnu::flatten]] std::size_t children(const void* rows, Range range, const ChildArrays& arrays,
+                                        std::size_t at) const override {
     const ChildArrays out = arrays;  // No store can change a copy, so it is not read again.
     for (std::size_t index = range.begin; index < range.end; ++index) {
       game_.for_each_child(state(rows, index), [&](int action, const auto& next) {

@@ -17,6 +17,13 @@
 namespace gamechest {
 namespace {
 
+// Decoding a subslice whole decodes all that it leads to. Up to five pieces that fits in this room,
+// and holds one probe up for a second or two at most.
+constexpr int kMostPiecesDecodedWhole = 5;
+constexpr std::size_t kRoomForWholeSubslices = 250'000'000;
+constexpr std::size_t kEntriesWorthOneProbe = 500;
+constexpr unsigned kProbesInSample = 64;
+
 // A prober is for one thread at a time. Each thread starts looking for a free one at a place of its
 // own, so it nearly always gets the one that it had before, with the pages that it has seen.
 class Probers {
@@ -57,7 +64,8 @@ class SharedTables {
       : rules_(rules_named(game).value()),
         tables_(game, folder, std::make_shared<ScoreCache>(memory), kMostTablePieces, INT32_MAX),
         probers_(tables_),
-        most_pieces_(tables_.prober()->max_pieces()) {}
+        most_pieces_(tables_.prober()->max_pieces()),
+        wdl_pieces_(tables_.tablebase(Metric::kWdl).folder().most_pieces()) {}
 
   int probe(const PackedRow& row, bool with_plies, TableValue& value) {
     return std::visit([&](const auto& game) { return probe(game, row, with_plies, value); },
@@ -88,7 +96,31 @@ class SharedTables {
       if (outcome) value = {*outcome, -1};
       return outcome.has_value();
     });
-    return found ? GAMECHEST_FOUND : is_damaged(board) ? GAMECHEST_DAMAGED : GAMECHEST_NOT_HELD;
+    if (!found) return is_damaged(board) ? GAMECHEST_DAMAGED : GAMECHEST_NOT_HELD;
+    static constinit thread_local unsigned probes = 0;
+    if (++probes % kProbesInSample == 0) decode_if_hot(board, with_plies);
+    return GAMECHEST_FOUND;
+  }
+
+  // The files leave out half of the positions, which then take a look ahead. A subslice that is
+  // decoded whole holds them all.
+  void decode_if_hot(const Board& board, bool with_plies) {
+    const int pieces = count(board.occupied());
+    if (pieces > kMostPiecesDecodedWhole) return;
+    const bool reads_wdl = pieces <= wdl_pieces_ && !with_plies;
+    Tablebase& tablebase = tables_.tablebase(reads_wdl ? Metric::kWdl : Metric::kDtw);
+    const SubsliceId id = Address::of(tablebase.rules().index, board).subslice;
+    const std::size_t entries = SubsliceShape(tablebase.rules().index, id).entries();
+    const std::size_t probes = tablebase.count_queries(id, kProbesInSample);
+    const std::size_t enough = entries / kEntriesWorthOneProbe;
+    if (probes <= enough || probes > enough + kProbesInSample) return;
+    if (!tablebase.cache().has_room_for(kRoomForWholeSubslices)) return;
+    try {
+      Control control;
+      tablebase.subslice(id, {1, control});
+    } catch (const MissingTable&) {
+      // Its pages go on answering what they can.
+    }
   }
 
   // A position that has a file and no answer needs a file that is damaged, if any has been found
@@ -108,7 +140,7 @@ class SharedTables {
   const DraughtsRules rules_;
   GameTables tables_;
   Probers probers_;
-  const int most_pieces_;
+  const int most_pieces_, wdl_pieces_;
   std::mutex damage_mutex_;
   bool has_damage_[2] = {};
 };

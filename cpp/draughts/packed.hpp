@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "draughts/actions.hpp"
-#include "draughts/random_move.hpp"
+#include "draughts/random_step.hpp"
 #include "draughts/validity.hpp"
 
 namespace gamechest {
@@ -34,13 +34,13 @@ class DraughtsPacked {
 
   int count_moves(const Board& board) const {
     if constexpr (kIsCheckers<G>) {
-      if (only_steps(board)) {
-        const auto [a, b, c, d] = G::steppers(board);
+      if (const Choices choices(board); choices.only_steps) {
+        const auto [a, b, c, d] = choices.steppers;
         return count(a) + count(b) + count(c) + count(d);
       }
     }
     BoardMoves moves;
-    game_.generate(board, moves);
+    generate(board, moves);
     return moves.size();
   }
 
@@ -64,19 +64,41 @@ class DraughtsPacked {
   }
 
   int random_action(const Board& board, SplitMix64& random) const {
-    const auto move = board.other ? random_move(game_, board, random) : std::nullopt;
-    return move ? actions_.number(*move) : 0;
+    if constexpr (kIsCheckers<G>) {
+      if (const Choices choices(board); choices.only_steps) {
+        const std::optional<BoardMove> step = random_step(choices.steppers, random);
+        return step ? actions_.number(*step) : 0;
+      }
+    }
+    BoardMoves moves;
+    generate(board, moves);
+    return moves.empty() ? 0 : actions_.number(moves[random.below(moves.size())]);
   }
 
   // Nothing if the action, which is below `num_actions()`, is not legal.
   std::optional<Board> after(const Board& board, int action) const {
     const BoardMove& move = actions_.move(action);
-    return is_legal(game_, board, move) ? std::optional(game_.after(board, move)) : std::nullopt;
+    if constexpr (kIsCheckers<G>) {
+      if (const Choices choices(board); choices.only_steps) {
+        Bitboard targets = 0;
+        for_each_direction(
+            [&]<Direction D> { targets |= shifted<D>(choices.steppers[D] & move.from); });
+        if (move.captured || !(targets & move.to)) return std::nullopt;
+        return game_.after(board, move);
+      }
+    }
+    BoardMoves moves;
+    generate(board, moves);
+    if (std::ranges::find(moves, move) == moves.end()) return std::nullopt;
+    return game_.after(board, move);
   }
 
   int result(const Board& board) const {
-    return has_moves(game_, board) ? kUnfinished
-                                   : winning_seat(game_.final_outcome(board), board.turn);
+    if constexpr (kIsCheckers<G>) {
+      const auto [a, b, c, d] = Choices(board).steppers;
+      if (board.other && (a | b | c | d)) return kUnfinished;
+    }
+    return count_moves(board) ? kUnfinished : winning_seat(game_.final_outcome(board), board.turn);
   }
 
   // As in a `Match`. Only after a move that makes no progress can an earlier position recur.
@@ -109,13 +131,35 @@ class DraughtsPacked {
  private:
   static constexpr int kMostActions = 1088;
 
-  static bool only_steps(const Board& board) { return board.other && !G::jumpers(board); }
+  // What a checkers position allows, found with no branch on the side to move, which from one row
+  // to the next can't be predicted.
+  struct Choices {
+    explicit Choices(const Board& board) {
+      const Bitboard if_white = -Bitboard(board.turn);
+      Bitboard jumpers = 0;
+      for_each_direction([&]<Direction D> {
+        const Bitboard facing = (G::template facing<kBlack, D>(board) & ~if_white) |
+                                (G::template facing<kWhite, D>(board) & if_white);
+        steppers[D] = facing & step_origins<D>(board.empty());
+        jumpers |= facing & jump_origins<D>(board.other, board.empty());
+      });
+      only_steps = board.other && !jumpers;
+    }
+
+    std::array<Bitboard, 4> steppers;
+    bool only_steps;
+  };
+
+  // Apart from the loops, which inline all else, so that it is compiled once.
+  [[gnu::noinline]] void generate(const Board& board, BoardMoves& moves) const {
+    game_.generate(board, moves);
+  }
 
   void for_each_action(const Board& board, auto&& visit) const {
     if constexpr (kIsCheckers<G>) {
-      if (only_steps(board)) {
+      if (const Choices choices(board); choices.only_steps) {
         // One loop for all four directions, since the end of each loop is mispredicted.
-        auto [low, high] = std::bit_cast<std::array<std::uint64_t, 2>>(G::steppers(board));
+        auto [low, high] = std::bit_cast<std::array<std::uint64_t, 2>>(choices.steppers);
         while (low | high) {
           const bool is_high = !low;
           visit(actions_.step_number(std::countr_zero(low) + is_high * std::countr_zero(high)));
@@ -126,7 +170,7 @@ class DraughtsPacked {
       }
     }
     BoardMoves moves;
-    game_.generate(board, moves);
+    generate(board, moves);
     for (const BoardMove& move : moves) visit(actions_.number(move));
   }
 

@@ -2,10 +2,21 @@
 
 #include <unordered_map>
 
-#include "draughts/random_move.hpp"
+#include "draughts/random_step.hpp"
 
 namespace gamechest {
 namespace {
+
+template <class G>
+std::optional<BoardMove> random_move(const G& game, const Board& board, SplitMix64& random) {
+  if constexpr (kIsCheckers<G>) {
+    if (!G::jumpers(board)) return random_step(G::steppers(board), random);
+  }
+  BoardMoves moves;
+  game.generate(board, moves);
+  if (moves.empty()) return std::nullopt;
+  return moves[random.below(moves.size())];
+}
 
 // A History is told every move, and says whether the match has stalled. This one is for games in
 // which no position can repeat.

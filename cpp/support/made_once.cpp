@@ -8,7 +8,7 @@ namespace gamechest {
 namespace {
 
 // Not a recursive_mutex, which a forked child can't unlock: its thread has another id.
-constinit std::mutex mutex;
+std::mutex mutex;
 constinit thread_local int depth = 0;
 
 void acquire() {

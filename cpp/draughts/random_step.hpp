@@ -1,9 +1,9 @@
-// Choosing a legal move uniformly at random.
+// Choosing a checkers step uniformly at random.
 #pragma once
 
 #include <optional>
 
-#include "draughts/variants.hpp"
+#include "draughts/board.hpp"
 #include "support/random.hpp"
 
 namespace gamechest {
@@ -26,18 +26,6 @@ inline std::optional<BoardMove> random_step(const std::array<Bitboard, 4>& stepp
   const int bit = std::countr_zero(after_skipping[skipped]);
   const Bitboard from = Bitboard{1} << bit % 32;
   return BoardMove{from, std::rotl(from, kRotation[2 * goes_up + bit / 32]), 0};
-}
-
-// Nothing if the game is over. In checkers the opponent must have a piece.
-template <class G>
-std::optional<BoardMove> random_move(const G& game, const Board& board, SplitMix64& random) {
-  if constexpr (kIsCheckers<G>) {
-    if (!G::jumpers(board)) return random_step(G::steppers(board), random);
-  }
-  BoardMoves moves;
-  game.generate(board, moves);
-  if (moves.empty()) return std::nullopt;
-  return moves[random.below(moves.size())];
 }
 
 }  // namespace gamechest

@@ -86,17 +86,19 @@ def test_games_end_when_and_as_a_match_does(game, limits):
 
 
 def test_eighty_quiet_plies_stall_from_a_given_position():
-    start = gc.load("checkers").position("B:WK32:BK1")
-    batch, matches = gc.Batch("checkers", 100, stalls=True), [gc.Match(start) for _ in range(100)]
-    batch.reset(positions=gc.pack([start] * 100))
+    position = gc.load("checkers").position("B:WK29,K32:BK1,K4")
+    batch = gc.Batch("checkers", 1, stalls=True)
+    batch.reset(positions=[position.bitboards])
+    # Each king keeps to its own three rows, and to the positions that it has seen least.
+    seen = Counter([position])
     for ply in range(80):
-        actions = batch.random_actions(ply)
-        batch.step(actions)
-        for match, action in zip(matches, actions, strict=True):
-            if not match.is_over:
-                match.play(match.position.move(action))
-    assert batch.truncated.tolist() == [match.stall is not None for match in matches]
-    assert any("80 plies" in (match.stall or "") for match in matches)
+        assert not batch.truncated[0], ply
+        at_home = [m for m in position.moves() if (m.end <= 12, m.end > 20)[position.turn]]
+        move = min(at_home, key=lambda move: seen[position.play(move)])
+        batch.step([position.action(move)])
+        seen[position := position.play(move)] += 1
+    assert max(seen.values()) < 3
+    assert batch.truncated[0]
 
 
 @pytest.mark.parametrize(

@@ -41,7 +41,7 @@ GAMECHEST_API gamechest_tables* gamechest_open(const char* game, const char* cac
  *
  * On GAMECHEST_FOUND, and only then, it sets `*outcome` to 1, 0 or -1 for a win, draw or loss for
  * the side to move, and `*plies` to the length of the game with best play, or to -1 for a draw and
- * where the tables keep no distance. Either may be NULL. With `plies` NULL it is much faster. */
+ * where the tables keep no distance. Either may be NULL. With `plies` NULL it decodes less. */
 GAMECHEST_API int gamechest_probe(gamechest_tables* tables, uint32_t black, uint32_t white,
                                   uint32_t kings, int seat, int* outcome, int* plies);
 

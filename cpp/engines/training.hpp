@@ -29,9 +29,8 @@ struct Sample {
 // worth more, and scores go on rising with the lead where the chance of winning no longer can.
 inline constexpr double kDiscount = 0.998;
 
-// The value that a score stands for is the sum of `weight * tanh(score / scale)` over these. They
-// are set so that the values of games that are won by one, two and three men give about 100, 200
-// and 300.
+// The value that a score stands for is the sum of `weight * tanh(score / scale)` over these. The
+// first follows the chance of winning, and the second the speed of a win that is certain.
 inline constexpr struct {
   double weight, scale;
 } kValueCurve[] = {{0.88, 70}, {0.12, 600}};

@@ -79,11 +79,34 @@ def test_the_weights_take_4_mb_at_most():
     assert sum(path.stat().st_size for path in files) <= 4_000_000
 
 
-@pytest.mark.parametrize("lead", [-2, -1, 0, 1, 2])
-def test_an_evaluation_is_in_pieces(lead):
-    text = f"B:W{21 + max(lead, 0)}-32:B1-{12 + min(lead, 0)}"
-    *_, ((_, solution),) = gc.Solver(table_pieces=0).analysis(text, depth=8)
-    assert solution.evaluation == pytest.approx(lead, abs=0.2 + 0.25 * abs(lead))
+@pytest.mark.parametrize("game_id", ["checkers", "corner-checkers"])
+def test_an_evaluation_is_in_pieces(game_id):
+    game, rng, solver = gc.load(game_id), random.Random(1), gc.Solver(table_pieces=0)
+
+    def evaluation_without(position, squares):
+        white, black = (
+            ",".join(
+                "K" * piece.king + str(square)
+                for square, piece in position.pieces.items()
+                if piece.seat == seat and square not in squares
+            )
+            for seat in (1, 0)
+        )
+        *_, ((_, best),) = solver.analysis(game.position(f"B:W{white}:B{black}"), depth=2)
+        return best.evaluation
+
+    found = []
+    while len(found) < 40:
+        match = gc.Match(game, max_plies=rng.randrange(10, 50, 2))
+        while not match.is_over:
+            is_random = len(match.history) < 3
+            moves = match.position.moves()
+            match.play(rng.choice(moves) if is_random else solver.play(match, node_limit=300))
+        end = match.position
+        white = [square for square, piece in end.pieces.items() if piece.seat == 1]
+        if 2 * len(white) == len(end.pieces) >= 10 and end.turn == 0:
+            found.append([evaluation_without(end, rng.sample(white, men)) for men in (0, 1, 2)])
+    assert np.median(found, axis=0) == pytest.approx([0, 1, 2], abs=0.4)
 
 
 def flipped(data, at):

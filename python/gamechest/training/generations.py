@@ -16,6 +16,7 @@ from gamechest._core import training
 from gamechest.core.game import Game
 from gamechest.core.resources import Resources
 from gamechest.tables.native import open_engine, watching
+from gamechest.training.calibration import in_pieces
 from gamechest.training.fitting import SAMPLE, fit, loss_on
 from gamechest.training.weights import Layers, file_bytes, initial_weights, merged
 
@@ -80,7 +81,11 @@ class Run:
         seen = passes * sum(map(len, window))
         weights = self._fit(weights, window, seen, self._recipe.rate, self._recipe.seed)
         path = self._folder / "final" / f"{self._id}.nnue"
-        _save(path, file_bytes(self._id, merged(weights)))
+        layers = merged(weights)
+        # Only the games with tables have captures, and so a side that can be a man up.
+        if self._engine.has_tables():
+            layers = in_pieces(layers, window[-1])
+        _save(path, file_bytes(self._id, layers))
         return path
 
     def _window(self, generation: int) -> list[NDArray[Any]]:

@@ -1,0 +1,43 @@
+"""Putting a fitted network's scores in pieces."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gamechest.training.fitting import scores
+from gamechest.training.weights import Layers
+
+_MOST_SAMPLES = 5000
+# Where a man is worth less than this, as in a game played to lose, pieces are no measure.
+_LEAST_WORTH = 0.25
+_SCORE_LAYERS = ("output", "linear", "output_bias")
+
+
+def worth_of_a_man(layers: Layers, samples: NDArray[Any]) -> float:
+    """The median gain from taking a random man off the opponent, where material is level."""
+    samples = samples[:: len(samples) // _MOST_SAMPLES + 1]
+    inputs = np.ascontiguousarray(samples["inputs"])
+    bits = np.unpackbits(inputs.view(np.uint8), bitorder="little").reshape(-1, 4, 32)
+    men, their_men, kings, their_kings = bits.sum(2).T
+    level = (men == their_men) & (kings == their_kings) & (their_men >= 4)
+    if not level.any():
+        return 0.0
+    taken = (bits[level, 1] * np.random.default_rng(0).random((level.sum(), 32))).argmax(1)
+    ahead = inputs[level]
+    ahead[:, 1] ^= (1 << taken).astype(np.uint32)
+
+    def scored(rows: NDArray[np.uint32]) -> Any:
+        in_every_phase = np.asarray(scores(layers, rows[None]))
+        return in_every_phase[samples["phase"][level], np.arange(len(rows))]
+
+    return float(np.median(scored(ahead) - scored(inputs[level])))
+
+
+def in_pieces(layers: Layers, samples: NDArray[Any]) -> Layers:
+    """The same network, scaled so that a man is worth 1."""
+    if (worth := worth_of_a_man(layers, samples)) < _LEAST_WORTH:
+        return layers
+    return layers | {name: layers[name] / worth for name in _SCORE_LAYERS}

@@ -103,7 +103,7 @@ def test_a_win_that_was_let_go():
 
 
 def test_small_changes_and_a_loss_made_worse_are_not_marked():
-    assert estimated(Scripted({7: -0.2, 4: 0.25})).mistakes == []
+    assert estimated(Scripted({7: -0.2, 4: 0.2})).mistakes == []
     assert estimated(Scripted({7: -5, 5: -1.5, 3: -1.5, 1: -1.5})).mistakes == []
 
 

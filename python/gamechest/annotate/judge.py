@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 PROOF_NODES = (20_000, 400_000)
 """For a first look at a position, and for a second one where a mistake may be."""
 
-ESTIMATE_NODES = 8_000_000
+ESTIMATE_NODES = 4_000_000
 """For all the searches of one position, with estimates."""
 
 # Of a position's limit, for the first look and the second. Together they stay within it.

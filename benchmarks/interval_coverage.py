@@ -16,7 +16,7 @@ from gamechest.solvers.odds.estimate import Estimator
 from luck_games import random_game
 
 POSITIONS_A_GAME = 40
-NODES = 200_000
+NODES = 60_000
 LARGEST_ENDING = 1_200_000
 
 

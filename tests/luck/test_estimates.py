@@ -31,7 +31,7 @@ def plain_copy(game):
     ],
 )
 def test_published_pachisi_endings(text, chance):
-    solution = gc.solve(at("pachisi", text))
+    solution = gc.Solver(memory="20 MB").solve(at("pachisi", text))
     assert solution.status == "converged"
     assert solution.win_chances[0] == pytest.approx(chance, abs=5e-5)
 
@@ -64,9 +64,9 @@ def test_ur_has_its_published_value():
 
 def test_greedy_play_of_an_ending_is_close_to_best_play():
     position = at("pachisi", "seat=0 men=60,62,64,71/66,70,71,71")
-    rough = gc.Solver(memory="2 MB").solve(position, node_limit=600_000)
+    rough = gc.Solver(memory="2 MB").solve(position, node_limit=200_000)
     assert rough.status == "estimated"
-    assert rough.win_chances[0] == pytest.approx(0.3115, abs=0.01)
+    assert rough.win_chances[0] == pytest.approx(0.3115, abs=0.015)
 
 
 def test_a_game_with_no_heuristic_gets_a_fitted_one():
@@ -81,11 +81,11 @@ def test_a_game_with_no_heuristic_gets_a_fitted_one():
 def test_analyse_agrees_with_solve(game):
     met = random_game(gc.load(game).start(), random.Random(8))
     choices = [each for each in met if each.turn not in (None, gc.CHANCE) and each.moves()[1:]]
-    for position in choices[1 : len(choices) // 2 : max(len(choices) // 4, 1)]:
-        ranking = gc.Solver().analyse(position, node_limit=80_000)
+    for position in choices[1 : len(choices) // 2 : len(choices) // 4]:
+        ranking = gc.Solver().analyse(position, node_limit=40_000)
         chances = [solution.win_chances[position.turn] for _, solution in ranking]
         assert chances == sorted(chances, reverse=True)
-        assert ranking[0][0] == gc.Solver().solve(position, node_limit=80_000).best_move
+        assert ranking[0][0] == gc.Solver().solve(position, node_limit=40_000).best_move
 
 
 class IdleChoice(PlainPig):

@@ -26,26 +26,40 @@ def duel_course(first: int, state: State, meter: Meter) -> Course:
         is_rolled = state.roll is not None and left == turns - 1
         rolls = {covers(state.roll): 1.0} if state.roll and is_rolled else ROLLS
         later = duel.layer(left, meter)
-        sheets = np.array([_best_sheets(later, own, other, moves) for moves in rolls]).T
+        sheets = np.array([_best_sheets(later, own, other, moves) for moves in rolls], np.int16)
         meter.tick(turns - left, turns)
-        # The next mover's sheet comes first.
-        pairs = other[:, None] * len(SHEETS) + sheets
-        is_reached = np.bincount(pairs.ravel(), minlength=len(SHEETS) ** 2) > 0
-        rows, chances = (is_reached.cumsum() - 1)[pairs], np.array(list(rolls.values()))
-        shape, starts = (is_reached.sum(), len(own)), np.arange(len(own) + 1) * len(rolls)
-        stays = sheets == own[:, None]
-        after = np.zeros((shape[0], by_covers.shape[1] + 1))
-        for columns, which in ((slice(-1), stays), (slice(1, None), ~stays)):
-            step = csc_array(((which * chances).ravel(), rows.ravel(), starts), shape)
-            after[:, columns] += step @ by_covers
-        (own, other), by_covers = np.divmod(np.flatnonzero(is_reached), len(SHEETS)), after
+        own, other, by_covers = _after_turn(own, other, by_covers, sheets, list(rolls.values()))
     lengths = np.append(np.zeros(turns - (state.roll is not None)), by_covers.sum(axis=0))
     ties = float(by_covers[COUNTS[own] == COUNTS[other]].sum())
     return Course(ties, turns, lengths, "best play on every pair of sheets")
 
 
+def _after_turn(
+    own: Array, other: Array, by_covers: Array, sheets: Array, chances: list[float]
+) -> tuple[Array, Array, Array]:
+    """The pairs that are reached, now from the other side, given `[roll, pair]`, the new sheets."""
+    covers_one = np.ascontiguousarray((sheets != own).T)
+    counts = covers_one.sum(axis=1)
+    covered = np.repeat(other * len(SHEETS), counts) + sheets.T[covers_one]
+    unchanged = other * len(SHEETS) + own
+    stays = (sheets == own).T @ np.array(chances)
+    is_reached = np.zeros(len(SHEETS) ** 2, bool)
+    is_reached[covered] = is_reached[unchanged[stays > 0]] = True
+    rows, pairs = is_reached.cumsum() - 1, np.flatnonzero(is_reached)
+    weights = np.broadcast_to(chances, covers_one.shape)[covers_one]
+    step = csc_array(
+        (weights, rows[covered], np.append(0, counts.cumsum())), (len(pairs), len(own))
+    )
+    after = np.zeros((len(pairs), by_covers.shape[1] + 1))
+    after[rows[unchanged[stays > 0]], :-1] = (stays[:, None] * by_covers)[stays > 0]
+    after[:, 1:] += step @ by_covers
+    return pairs // len(SHEETS), pairs % len(SHEETS), after
+
+
 def _best_sheets(later: Array, own: Array, other: Array, moves: tuple[str, ...]) -> Array:
     """The mover's sheets after the best of some moves. `later` is seen by the other player."""
+    if len(moves) == 1:
+        return np.where(own & MASKS[moves[0]], own, own | MASKS[moves[0]])
     best, best_loss, best_count = own.copy(), np.full(len(own), 2.0), np.zeros(len(own))
     for move in moves:
         able = np.flatnonzero(own & MASKS[move] == 0)

@@ -28,7 +28,7 @@ MOST_SETTLED = 600_000
 _SECONDS_A_STATE, _BYTES_A_STATE = 8e-6, 600
 """The least that a settled state has been seen to take. An ending that can't fit is not tried."""
 _KEY_BYTES, _NODE_BYTES, _EDGE_BYTES, _VALUE_BYTES = 150, 60, 20, 8
-_STATES_AT_ONCE = 256
+_STATES_AT_ONCE = 384
 _MOST_TABLES = 8
 
 
@@ -47,9 +47,12 @@ class _Rolls(NamedTuple):
     options: Ints
 
 
+def _as_bytes(rows: Ints) -> Ints:
+    return np.ascontiguousarray(rows).view(f"V{rows.shape[1] * rows.itemsize}").ravel()
+
+
 def _keys(states: States) -> list[bytes]:
-    rows = np.ascontiguousarray(states.T)
-    keys: list[bytes] = rows.view(f"V{rows.shape[1] * rows.itemsize}").ravel().tolist()
+    keys: list[bytes] = _as_bytes(states.T).tolist()
     return keys
 
 
@@ -127,10 +130,19 @@ class ArrayOdds:
         pairs = pairs[np.diff(pairs, prepend=-1) > 0]
         rolls, targets = pairs >> 32, pairs.astype(np.int32)
         counts = np.bincount(rolls)
-        chosen, firsts = np.flatnonzero(counts > 1), targets[counts.cumsum() - counts]
-        firsts[chosen] = -1 - choices - np.arange(len(chosen))
-        choosers = states[0, chosen // len(self._chances)]
-        return _Rolls(firsts, choosers, counts[chosen].astype(np.int16), targets[counts[rolls] > 1])
+        firsts, chosen = targets[counts.cumsum() - counts], np.flatnonzero(counts > 1)
+        # A row for each choice: who makes it, and its options. Many rolls offer the same.
+        offers = np.full((len(chosen), 1 + counts.max(initial=0)), -1, np.int32)
+        offers[:, 0] = states[0, chosen // len(self._chances)]
+        offers[:, 1:][np.arange(offers.shape[1] - 1) < counts[chosen, None]] = targets[
+            counts[rolls] > 1
+        ]
+        _, distinct, same = np.unique(_as_bytes(offers), return_index=True, return_inverse=True)
+        firsts[chosen] = -1 - choices - same
+        choosers, options = offers[distinct, 0].astype(np.int16), offers[distinct, 1:]
+        return _Rolls(
+            firsts, choosers, counts[chosen[distinct]].astype(np.int16), options[options >= 0]
+        )
 
     def _graph(self, winners: Ints, rolls: _Rolls) -> Graph:
         players, is_over = self._arrays.players, winners >= 0

@@ -26,6 +26,7 @@ ENOUGH_GAMES = 1_000_000
 _ENOUGH_TO_COMPARE = 50_000
 _FIRST_BATCH, _LARGEST_BATCH = 16, 16_384
 _BATCH_SECONDS = 0.2
+_ARRAY_SCALE = 16
 _NODES_A_FIRST_GAME = 1000
 _LONGEST_IN_PYTHON = 100_000
 _LONGEST_WITHOUT_CHANCE = 1000
@@ -95,7 +96,8 @@ class Estimator:
             play = fast or self._slow_round(states, meter, seed)
             most_plies = self.most_plies if fast is None else MOST_PLIES
             # Array rules take long over even a few games, but they heed the meter as they go.
-            seconds = _BATCH_SECONDS * (10 if isinstance(self._rules, Arrayed) else 1)
+            scale = _ARRAY_SCALE if isinstance(self._rules, Arrayed) else 1
+            seconds, most_growth = scale * _BATCH_SECONDS, max(scale, 4)
             affordable = meter.nodes_left / _NODES_A_FIRST_GAME / len(states)
             size = 1.0 if fast is None else max(1, min(_FIRST_BATCH, affordable))
             while (count := int(min(size, games, _LARGEST_BATCH // len(states) + 1))) > 0:
@@ -105,7 +107,7 @@ class Estimator:
                 if fast is not None:
                     meter.spend(int(min(plies, meter.nodes_left)))
                 yield results, most_plies
-                growth = min(4, 0.8 * meter.nodes_left / plies)
+                growth = min(most_growth, 0.8 * meter.nodes_left / plies)
                 if meter.limits.deadline is not None:
                     spent = max(time.monotonic() - began, 1e-6)
                     growth = min(growth, 0.8 * meter.seconds_left / spent, max(1, seconds / spent))

@@ -21,8 +21,9 @@ from gamechest.solvers.odds.lookahead import Guide
 from gamechest.solvers.odds.playing import Player, chooser, has_choices
 from gamechest.solvers.odds.shares import Floats, shares_of
 
-_SAMPLE_SIZES = (150, 300, 600, 1200, 2400, 4800)
+_SAMPLE_SIZES = (200, 400, 800, 1600, 3200)
 _MOST_TERMS, _MOST_NUMBERS = 130, 400
+_STATES_A_TERM = 5
 _ITERATIONS = 120
 _RIDGE = 1e-3
 _EXPLORATION = 0.2
@@ -49,13 +50,13 @@ def _observed(game: RulesGame, states: Sequence[Any]) -> Floats:
 class FittedGuide:
     """A `Guide`. Beyond the range of the sample, each number counts as its nearest extreme."""
 
-    def __init__(self, game: RulesGame, numbers: Floats) -> None:
+    def __init__(self, game: RulesGame, numbers: Floats, most_terms: float) -> None:
         self._game = game
         low, high = numbers.min(axis=0), numbers.max(axis=0)
         self._middle, self._scale = (low + high) / 2, 2 / np.maximum(high - low, 1e-9)
         # Factor 0 is the constant 1, so these products include those of lower degree.
         factors = [0, *(1 + np.flatnonzero(high > low))]
-        fitting = (d for d in (3, 2) if math.comb(len(factors) + d - 1, d) <= _MOST_TERMS)
+        fitting = (d for d in (3, 2) if math.comb(len(factors) + d - 1, d) <= most_terms)
         self._factors = np.array(list(combinations_with_replacement(factors, next(fitting, 1)))).T
         self.weights = np.zeros((self._factors.shape[1], game.players))
         self._known: dict[Any, Sequence[float]] = {}
@@ -148,7 +149,8 @@ def _fitted(game: RulesGame, sample: list[Any], meter: Meter) -> FittedGuide:
     ended = [at for at, state in enumerate(states) if rules.turn(state) is None]
     results = [shares_of(RulesPosition(game, states[at]).winners, game.players) for at in ended]
     observed = _observed(game, states)
-    guide = FittedGuide(game, observed)
+    most_terms = min(_MOST_TERMS, len(sample) / _STATES_A_TERM)
+    guide = FittedGuide(game, np.delete(observed, ended, axis=0), most_terms)
     terms = guide.terms(observed)
     fitted = terms[: len(sample)]
     # Newton's step with the logistic curve's steepest slope in place of its own never overshoots.

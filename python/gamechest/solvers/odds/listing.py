@@ -137,7 +137,7 @@ class Listing:
             elif turn == CHANCE:
                 steps = rules.chances(state)
             elif turn >= 0:
-                steps = zip(rules.moves(state), _CERTAIN, strict=False)
+                steps = zip(rules.moves(state), _CERTAIN)  # noqa: B905, as a keyword slows it
             else:
                 self._refuse(len(self._turns))
             for move, chance in steps:

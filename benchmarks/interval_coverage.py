@@ -1,11 +1,12 @@
 """How often an estimate's interval holds the exact value, over positions where that is known.
 
-PYTHONPATH=tests python benchmarks/interval_coverage.py
+PYTHONPATH=tests python benchmarks/interval_coverage.py [GAME ...]
 
 Each estimate has a node limit, which makes the run repeatable.
 """
 
 import random
+import sys
 from statistics import mean
 
 import gamechest as gc
@@ -16,8 +17,8 @@ from gamechest.solvers.odds.estimate import Estimator
 from luck_games import random_game
 
 POSITIONS_A_GAME = 40
-NODES = 60_000
-LARGEST_ENDING = 1_200_000
+NODES = 50_000
+LARGEST_ENDING = 300_000
 
 
 def positions_of(game, solver, is_ending):
@@ -54,6 +55,8 @@ def main():
     ]
     held = []
     for game, is_ending in games:
+        if sys.argv[1:] and game.id not in sys.argv[1:]:
+            continue
         exact = positions_of(game, gc.Solver(), is_ending)
         found = [(*estimate(each, seed), exact[each]) for seed, each in enumerate(exact)]
         held += (holds := [abs(chance - value) <= error for chance, error, value in found])

@@ -6,8 +6,9 @@ For an unfinished state the solver takes the first of these that answers.
 1. `Valued`: the game's own exact valuation.
 2. `Racing`: players who neither touch nor decide, and race to finish.
 3. `Tallied`: players who neither touch nor decide, and add up points.
-4. Listing every state that can follow, unless `Counted` says that there are too many.
-5. An estimate from sampled games, made quick by `Sampled` and well played by `Guided`.
+4. `Arrayed`: listing an ending with rules that play many states at once.
+5. Listing every state that can follow, unless `Counted` says that there are too many.
+6. An estimate from sampled games, made quick by `Sampled` and well played by `Guided`.
 
 This module imports neither NumPy nor a solver, so rules may import it freely.
 """
@@ -162,7 +163,7 @@ class Guided(Protocol):
 
         A won game counts as 1. Sampled games use the greedy policy, which moves to the state
         that is best for the mover, and `best_move` comes from an expectimax search over this.
-        Without it they use random play, and `best_move` comes from rollouts.
+        Without it the solver fits one to `observation`, or failing that plays at random.
         """
 
 
@@ -191,7 +192,8 @@ class Sampled(Protocol):
 
         `"random"` picks evenly among the legal moves, and `"greedy"` is asked only of a `Guided`
         game. Plies count every chance outcome and move, as `Match.history` does. Give scores if
-        the game keeps them. Up to 16,384 games are asked for at once, in well under 0.5 s.
+        the game keeps them. Moves are compared best if game n always gets the same dice from the
+        same `rng`. Up to 16,384 games are asked for at once, in well under 0.5 s.
         """
 
 

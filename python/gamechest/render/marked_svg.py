@@ -13,7 +13,7 @@ class MarksMoves(Protocol):
     """A game whose positions' `svg` can show moves."""
 
     def svg_marks(self) -> tuple[str, ...]:
-        """Which of the options `last_move` and `arrows` it takes. It takes `flipped` too."""
+        """Which of the options `last_move`, `arrows` and `flipped` it takes."""
 
 
 def marked_svg(
@@ -24,7 +24,8 @@ def marked_svg(
 ) -> str:
     """Where the game can show them, the last move is tinted and the next is an arrow."""
     marks = {"last_move": last_move, "arrows": [] if next_move is None else [next_move]}
+    marks |= {"flipped": flipped}
     marker = capability(position.game, MarksMoves)
     if marker is None:
         return position.svg()
-    return position.svg(flipped=flipped, **{name: marks[name] for name in marker.svg_marks()})
+    return position.svg(**{name: marks[name] for name in marker.svg_marks()})

@@ -88,7 +88,7 @@ class DraughtsGame(Game):
         return ("black", "white")
 
     def svg_marks(self) -> tuple[str, ...]:
-        return ("last_move", "arrows")
+        return ("last_move", "arrows", "flipped")
 
     def stall_winners(self, position: Position) -> tuple[int, ...]:
         assert isinstance(position, DraughtsPosition)

@@ -181,7 +181,7 @@ class MnkRules(Rules):
         return "\n".join([*lines, f"   {' '.join(FILES[: self.columns])}", status])
 
     def svg_marks(self) -> tuple[str, ...]:
-        return ("last_move", "arrows")
+        return ("last_move", "arrows", "flipped")
 
     def svg(self, state: State, **options: Any) -> str:
         from gamechest.render.mnk_svg import rows_board_svg

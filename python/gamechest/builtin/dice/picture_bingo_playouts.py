@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gamechest.builtin.dice.picture_bingo_rules import CENTRE_BIT, ROLLS, PictureBingoRules, State
+from gamechest.builtin.parts.lockstep import dice_for
 from gamechest.core.structure import Playouts, SampledPolicy
 
 
@@ -35,7 +36,10 @@ def play_out(
     going, roll = np.arange(games), state.roll
     while len(going):
         if roll is None:
-            rolled, to_act = squares[rng.integers(len(ROLLS), size=len(going))], np.array(True)
+            rolled, to_act = (
+                squares[dice_for(going, games, len(ROLLS), rng, policy)],
+                np.array(True),
+            )
         else:
             order = (np.arange(rules.players) - (state.roller or 0)) % rules.players
             rolled, to_act = squares[ROLLS.index(roll)], order >= order[state.seat]

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from gamechest.builtin.dice.picture_cards import PICTURES
 from gamechest.builtin.dice.picture_tic_tac_toe_rules import PictureTicTacToeRules, State
+from gamechest.builtin.parts.lockstep import dice_for
 from gamechest.core.meter import Meter
 from gamechest.core.structure import Playouts, SampledPolicy, Valuation
 
@@ -106,7 +107,9 @@ def play_out(
     going = np.arange(games)
     while len(going):
         card, own = cards[seat], chips[seat, going]
-        faces = rng.integers(_FACES, size=len(going)) if roll is None else PICTURES.index(roll)
+        faces = (
+            dice_for(going, games, _FACES, rng, policy) if roll is None else PICTURES.index(roll)
+        )
         choices = card.choices[own, faces]
         plies[going] += np.minimum(choices, 1) + (roll is None)
         if policy == "random":

@@ -9,7 +9,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gamechest.builtin.parts.dice import Chances, ways_of
-from gamechest.core.structure import MOST_PLIES
+from gamechest.core.structure import MOST_PLIES, SampledPolicy
+
+
+def dice_for(
+    going: NDArray[Any], games: int, faces: int, rng: np.random.Generator, policy: SampledPolicy
+) -> NDArray[Any]:
+    """A roll for each game that is still going.
+
+    Greedy games compare moves, so there each gets the same dice however soon the others end.
+    """
+    if policy == "greedy":
+        return np.asarray(rng.integers(faces, size=games)[going])
+    return rng.integers(faces, size=len(going))
 
 
 class Lockstep:

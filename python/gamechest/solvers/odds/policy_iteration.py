@@ -30,6 +30,7 @@ class Unsettled(Exhausted):
 
 def iterate_policies(graph: Graph, found: GraphValues, unsolved: Mask, meter: Meter) -> None:
     """Fill in the entries of the unsolved nodes."""
+    found.values[unsolved], found.errors[unsolved] = 0, graph.leaf_error
     places, done, total = np.full(len(unsolved), -1, np.int32), 0, int(unsolved.sum())
     for stage in stages(graph, unsolved, meter):
         meter.tick(done, total)

@@ -27,6 +27,7 @@ wrong_play = walker(play=lambda at, move: at.play(at.moves()[0]))
 
 @pytest.fixture
 def mine(tmp_path, monkeypatch):
+    monkeypatch.setattr("gamechest.bench.guard.ROUNDS_TO_SAVE", 5)
     monkeypatch.setattr(sys, "path", sys.path[:])
     (tmp_path / "my_generators.py").write_text(GENERATORS)
     yield lambda name: ("--generator", f"{tmp_path / 'my_generators.py'}:{name}")

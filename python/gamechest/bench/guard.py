@@ -21,7 +21,8 @@ from gamechest.core.machine import processor_name
 _FORMAT = 1
 _LARGEST_BASELINE = 1 << 20
 ROUNDS_TO_SHOW = 5
-ROUNDS_TO_SAVE = 31
+# As many as the longest check, or that would meet quiet moments that the baseline had missed.
+ROUNDS_TO_SAVE = 100
 # After so many rounds, a workload passes if it is this far under its limit. Only one that has
 # passed at no stage fails, so a check is short when all is well, and sure when it is not.
 _STAGES = ((3, 0.08), (9, 0.04), (30, 0.0), (100, 0.0))

@@ -109,11 +109,12 @@ class SelfPlay {
       const Choice choice = choose(board, {}, nodes_);
       const bool is_proven = search::is_decisive(choice.score);
       const double value = value_of_score(choice.score);
-      // A quick search often fails to finish a won ending, so most of its value is believed.
       const bool is_idle =
           T::kQuietPlyLimit != search::kNoQuietLimit && past_.size() >= kLongestQuietRun;
       if (is_idle || plies_.size() >= kLongestGame) {
-        return std::lerp(traits().cut_off_value(board), value, is_idle ? 0.85 : 0.5);
+        // A quick search often fails to finish a won ending, so a draw here says little.
+        const double cut_off = traits().cut_off_value(board);
+        return std::lerp(cut_off, value, cut_off == 0 ? 0.85 : 0.3);
       }
       if (!is_proven && !plays_to_the_end && std::abs(choice.score) > kDecidedScore && one_in(4)) {
         return value;

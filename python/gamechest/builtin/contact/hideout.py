@@ -117,7 +117,7 @@ class Hideout(SpinnerGame, BoardGame, TrackGame):
         return colour != "purple" or bool(following.spaces == state.spaces)
 
     def spots(self, seat: int) -> list[tuple[Point, object]]:
-        labels = [*(at for _, at in self.rings.places), "hideout"]
+        labels = [*(at for _, at in self.rings.places), ""]
         return list(zip(self.rings.points(), labels, strict=True))
 
     def winners(self, state: State) -> Iterable[int]:

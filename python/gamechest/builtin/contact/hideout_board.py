@@ -119,7 +119,7 @@ class Rings:
         ]
         parts += [
             drawing.circle(middle, middle, 32, "#e2c48c"),
-            drawing.text(middle, middle, "HIDEOUT", 11),
+            drawing.text(middle, middle - 21, "HIDEOUT", 8),
             *(self._arrow(space, target) for space, target in self.arrows.items()),
         ]
         for space, (_, at) in enumerate(self.places):

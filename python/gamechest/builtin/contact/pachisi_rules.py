@@ -74,7 +74,7 @@ class PachisiRules(BoardGame, AdvancingGame):
         "The roll for who begins is left out: seat 0 does, or the seat given as first=.",
     )
     default_board: ClassVar = {"arm": 8, "start": 5, "diamonds": [0, 7, 12]}
-    spot_radius = 15
+    spot_size = (30, 30)
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)

@@ -29,7 +29,7 @@ def _figure(visits: float) -> str:
 class TrackGame(LuckGame):
     """A `Tracked` game, which draws its heat map over the picture of its start."""
 
-    spot_radius: ClassVar[float] = 16
+    spot_size: ClassVar[tuple[float, float]] = (32, 32)
 
     @abstractmethod
     def spots(self, seat: int) -> Sequence[tuple[Point, object]]:
@@ -49,16 +49,16 @@ class TrackGame(LuckGame):
                 totals[point] += visits
                 labels.setdefault(point, label)
         title, _, width, height, board = self.picture(self.start())
-        parts, radius = list(board), self.spot_radius
+        parts, (across, down) = list(board), self.spot_size
         # The ends of a track are often landed on far more than the rest, and would wash it out.
         top = max(sorted(totals.values())[: -2 if len(totals) > 6 else None][-1], 1e-9)
         for (x, y), visits in totals.items():
             ink = "#ffffff" if visits > 0.6 * top else drawing.INK
-            side = 2 * radius
+            fill = _shade(visits / top)
             parts += [
-                drawing.rect(x - radius, y - radius, side, side, _shade(visits / top), rx=4),
-                drawing.text(x, y - radius / 2, labels[x, y], 8, fill=ink),
-                drawing.text(x, y + radius / 4, _figure(visits), 10, fill=ink, font_weight="bold"),
+                drawing.rect(x - across / 2, y - down / 2, across, down, fill, rx=4),
+                drawing.text(x, y - down / 4, labels[x, y], 8, fill=ink),
+                drawing.text(x, y + down / 8, _figure(visits), 10, fill=ink, font_weight="bold"),
             ]
         left, y = (width - _KEY_STEPS * _KEY_STEP_WIDTH) / 2 - 20, height + 4
         for step in range(_KEY_STEPS):

@@ -28,7 +28,7 @@ class LuckyFive(SpinnerTrackRace):
     )
     default_board: ClassVar[Mapping[str, Any]] = {"length": 10}
     lanes_name = "hits"
-    spot_radius = 13
+    spot_size = (52, 26)
 
     def read_spin(self, seat: int, spin: Spin) -> str:
         return spin.one.largest_colour

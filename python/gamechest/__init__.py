@@ -20,8 +20,9 @@ from gamechest.core.registry import add_built_in as _add_built_in
 from gamechest.core.registry import games, load, register
 from gamechest.core.rules import Rules
 from gamechest.core.solution import Outcome, Solution, Status
+from gamechest.core.version import VERSION as _VERSION
 
-__version__ = "0.1.0"
+__version__ = _VERSION
 
 
 def _solution_html(solution: Solution) -> str:

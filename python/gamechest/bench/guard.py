@@ -13,10 +13,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import gamechest
-from gamechest import _core
+from gamechest._core import instruction_set
 from gamechest.bench.workloads import Work, Workload, seconds_of
 from gamechest.core.machine import processor_name
+from gamechest.core.version import VERSION
 
 _FORMAT = 1
 _LARGEST_BASELINE = 1 << 20
@@ -48,8 +48,8 @@ class Baseline(NamedTuple):
 def environment() -> dict[str, str]:
     """What a timing depends on."""
     return {
-        "version": gamechest.__version__,
-        "instruction_set": _core.instruction_set(),
+        "version": VERSION,
+        "instruction_set": instruction_set(),
         "processor": processor_name(),
     }
 

@@ -7,12 +7,12 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import TextIO
 
-import gamechest
 from gamechest.core.checks import listed, quoted
 from gamechest.core.errors import IllegalMoveError
 from gamechest.core.game import Game
 from gamechest.core.match import Match
 from gamechest.core.registry import load
+from gamechest.core.version import VERSION
 from gamechest.matches import hub_text
 from gamechest.matches.entrants import whole_setting
 from gamechest.matches.hub_search import Search, read_level
@@ -107,7 +107,7 @@ class HubEngine:
             print(line, file=self._output, flush=True)
 
     def _introduce(self) -> None:
-        self._say(hub_text.write_line("id", name="gamechest", version=gamechest.__version__))
+        self._say(hub_text.write_line("id", name="gamechest", version=VERSION))
         for name, (_, kind) in _PARAMETERS.items():
             self._say(hub_text.write_line("param", name=name, value=self._settings[name], **kind))
         self._say("wait")

@@ -14,10 +14,10 @@ from gamechest.annotate.judge import Judge
 from gamechest.core.position import Move, Position
 from gamechest.core.solution import Outcome, Solution, Status
 
-LIKELY_WIN = 0.75
+LIKELY_WIN = 0.7
 """The expected score from which a position that isn't proven is taken to be won."""
 
-LEAST_DROP = 0.1
+LEAST_DROP = 0.05
 """How much expected score a move must lose to be marked by an estimate."""
 
 SCORES = {Outcome.LOSS: 0.0, Outcome.DRAW: 0.5, Outcome.WIN: 1.0}

@@ -64,6 +64,17 @@ def test_the_planes_of_a_board_game_have_tight_bounds(game, options, highs):
         assert [set(plane.flat) for plane in box.high] == [{high} for high in highs]
 
 
+@every_game
+def test_every_observation_lies_in_a_finite_box(game, players):
+    pytest.importorskip("pettingzoo")
+    game = gc.load(game, players=players)
+    box, match = gc.adapters.pettingzoo(game).state_space, gc.Match(game, seed=1, max_plies=150)
+    assert box.is_bounded()
+    while not match.is_over:
+        match.roll() if match.position.turn == gc.CHANCE else match.play(match.position.moves()[-1])
+        assert box.contains(match.position.observation())
+
+
 def test_information_strings_tell_starting_positions_apart():
     pytest.importorskip("pyspiel")
     game = gc.adapters.open_spiel("tic-tac-toe")

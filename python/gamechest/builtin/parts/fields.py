@@ -37,6 +37,10 @@ class Field(ABC):
         """The value as `size` numbers."""
         return [value]
 
+    @abstractmethod
+    def bounds(self) -> list[tuple[int, int]]:
+        """The least and the greatest value of each of `numbers`."""
+
 
 class Number(Field):
     """A whole number in a range."""
@@ -47,6 +51,9 @@ class Number(Field):
     def read(self, name: str, text: str) -> int:
         value = int(text) if _WHOLE.fullmatch(text) else text
         return whole_number(name, value, self.least, self.most)
+
+    def bounds(self) -> list[tuple[int, int]]:
+        return [(self.least, self.most)]
 
 
 class OneOf(Field):
@@ -68,6 +75,9 @@ class OneOf(Field):
     def numbers(self, value: Any) -> list[float]:
         return [self.values.index(value)]
 
+    def bounds(self) -> list[tuple[int, int]]:
+        return [(0, len(self.values) - 1)]
+
 
 class Named(Field):
     """An index, written as the name that it has in a list."""
@@ -80,6 +90,9 @@ class Named(Field):
 
     def read(self, name: str, text: str) -> int:
         return self._names.values.index(self._names.read(name, text))
+
+    def bounds(self) -> list[tuple[int, int]]:
+        return self._names.bounds()
 
 
 class Flag(OneOf):
@@ -116,6 +129,13 @@ class Marks(Field):
     def numbers(self, value: int) -> list[float]:
         return [value >> bit & 1 for bit in range(self.size)]
 
+    def bounds(self) -> list[tuple[int, int]]:
+        return [(0, 1)] * self.size
+
+
+def _or_missing(bounds: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    return [(min(least, -1), most) for least, most in bounds]
+
 
 class Maybe(Field):
     """A value or `None`, which is written `none` and observed as -1."""
@@ -132,6 +152,9 @@ class Maybe(Field):
 
     def numbers(self, value: Any) -> list[float]:
         return [-1] * self.size if value is None else self._field.numbers(value)
+
+    def bounds(self) -> list[tuple[int, int]]:
+        return _or_missing(self._field.bounds())
 
 
 class Each(Field):
@@ -160,6 +183,10 @@ class Each(Field):
         numbers = [number for each in value for number in self._field.numbers(each)]
         return numbers + [-1] * (self.size - len(numbers))
 
+    def bounds(self) -> list[tuple[int, int]]:
+        each, least, most = self._field.bounds(), self._counts[0], self._counts[-1]
+        return each * least + _or_missing(each) * (most - least)
+
 
 class Record(Field):
     """A named tuple inside a state, written with `:` between its members."""
@@ -183,6 +210,9 @@ class Record(Field):
     def numbers(self, value: Any) -> list[float]:
         pairs = zip(self._fields.values(), value, strict=True)
         return [number for field, each in pairs for number in field.numbers(each)]
+
+    def bounds(self) -> list[tuple[int, int]]:
+        return [bound for field in self._fields.values() for bound in field.bounds()]
 
 
 class StateText:

@@ -87,6 +87,10 @@ class LuckGame(Rules):
     def observation(self, state: Any) -> list[float]:
         return self._text.numbers(state)
 
+    def observation_bounds(self) -> tuple[list[int], list[int]]:
+        bounds = [bound for field in self.fields().values() for bound in field.bounds()]
+        return [least for least, _ in bounds], [most for _, most in bounds]
+
     def read_move(self, state: Any, text: str) -> Move | None:
         """Two dice are read in either order, and also where only their total matters."""
         if self.turn(state) != CHANCE or (roll := read_roll(text)) is None:

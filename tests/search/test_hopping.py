@@ -62,3 +62,18 @@ def test_with_full_goal_the_start_is_estimated_and_the_move_wins_races(game):
         best = position.turn == 0 and solver.solve(position, node_limit=20_000).best_move
         match.play(best or rng.choice(position.moves()))
     assert match.winners == (0,)
+
+
+@pytest.mark.parametrize("game", NEARLY_HOME)
+def test_play_leaves_the_blockade_and_races(game):
+    rng, solver = random.Random(4), gc.Solver()
+    match = gc.Match(game, max_plies=300)
+    goal = {square for square, piece in match.position.pieces.items() if piece.seat == 1}
+    most_arrived = 0
+    while not match.is_over:
+        position = match.position
+        best = position.turn == 0 and solver.play(match, node_limit=1000)
+        match.play(best or rng.choice(position.moves()))
+        ours = {square for square, piece in match.position.pieces.items() if piece.seat == 0}
+        most_arrived = max(most_arrived, len(ours & goal))
+    assert most_arrived >= 0.7 * len(goal)

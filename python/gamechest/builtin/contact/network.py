@@ -1,7 +1,7 @@
 """The small neural network that judges a contact race between two of its players.
 
 Each man or marker selects one row of the first layer, and some features of the whole position add
-to their sum. `training/luck.py` fits the weights by self-play.
+to their sum. `gamechest.training.luck` fits the weights by self-play.
 """
 
 from __future__ import annotations

@@ -1,14 +1,19 @@
 """Trains the network of Pachisi or Piggy Back by self-play with TD(lambda), and saves it.
 
-python training/luck.py pachisi --generations 80
+python -m gamechest.training.luck pachisi --generations 80
 """
 
 import argparse
+from typing import Any
 
 import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
 
-import gamechest as gc
-from gamechest.builtin.contact.network import Network, weights_path
+from gamechest.builtin.contact.network import Inputs, JudgedArrays, Network, Reals, weights_path
+from gamechest.core.array_rules import States
+from gamechest.core.registry import load
+from gamechest.core.rules_game import RulesGame
 from gamechest.solvers.odds.array_play import after_policies
 
 WIDTHS = (32, 16)
@@ -18,15 +23,21 @@ EXPLORATION = 0.03
 FIRST_RATE, LAST_RATE = 4e-3, 1e-4
 
 
-def untrained(arrays, start, rng):
+def untrained(arrays: JudgedArrays, start: Any, rng: Generator) -> Network:
     features = len(arrays.inputs(arrays.packed([start]), 0, 1).features)
-    shapes = [(arrays.piece_rows, WIDTHS[0]), (features, WIDTHS[0]), WIDTHS, WIDTHS[1], WIDTHS[1]]
+    shapes: list[Any] = [
+        (arrays.piece_rows, WIDTHS[0]),
+        (features, WIDTHS[0]),
+        WIDTHS,
+        WIDTHS[1],
+        WIDTHS[1],
+    ]
     scales = [0.02, 0.25, 0.25, 0.05, 0.25]
     layers = (rng.normal(0, scale, shape) for scale, shape in zip(scales, shapes, strict=True))
     return Network(*(layer.astype(np.float32) for layer in layers))
 
 
-def self_play(arrays, start, rng):
+def self_play(arrays: JudgedArrays, start: Any, rng: Generator) -> tuple[States, NDArray[Any]]:
     """Settled states, and for each the lambda-return of the seat that rolls."""
     states, history = arrays.packed([start]).repeat(GAMES, axis=1), []
     while count := states.shape[1]:
@@ -47,7 +58,7 @@ def self_play(arrays, start, rng):
     return np.concatenate([each[0] for each in history], axis=1), np.concatenate(targets[::-1])
 
 
-def gradients(network, inputs, targets):
+def gradients(network: Network, inputs: Inputs, targets: Reals) -> tuple[NDArray[Any], ...]:
     """Of the cross-entropy, for each layer."""
     pieces = np.zeros((len(targets), len(network.by_piece)), np.float32)
     for rows in inputs.rows:
@@ -66,8 +77,9 @@ def gradients(network, inputs, targets):
     )
 
 
-def train(game, generations, rng):
+def train(game: RulesGame, generations: int, rng: Generator) -> JudgedArrays:
     arrays, start = game.rules.array_rules(), game.rules.start()
+    assert isinstance(arrays, JudgedArrays)
     arrays.network = network = untrained(arrays, start, rng)
     means, squares = ([np.zeros_like(layer) for layer in network] for _ in range(2))
     steps = 0
@@ -86,12 +98,14 @@ def train(game, generations, rng):
     return arrays
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("game", choices=["pachisi", "piggy-back"])
     parser.add_argument("--generations", type=int, default=80)
     args = parser.parse_args()
-    arrays = train(gc.load(args.game), args.generations, np.random.default_rng(0))
+    game = load(args.game)
+    assert isinstance(game, RulesGame)
+    arrays = train(game, args.generations, np.random.default_rng(0))
     layers = {name: layer.astype(np.float16) for name, layer in arrays.network._asdict().items()}
     np.savez_compressed(weights_path(arrays.weights_name), **layers)
 

@@ -14,6 +14,7 @@ from gamechest.builtin.contact.network import Inputs, JudgedArrays, Network, Rea
 from gamechest.core.array_rules import States
 from gamechest.core.registry import load
 from gamechest.core.rules_game import RulesGame
+from gamechest.core.structure import Arrayed
 from gamechest.solvers.odds.array_play import after_policies
 
 WIDTHS = (32, 16)
@@ -78,7 +79,9 @@ def gradients(network: Network, inputs: Inputs, targets: Reals) -> tuple[NDArray
 
 
 def train(game: RulesGame, generations: int, rng: Generator) -> JudgedArrays:
-    arrays, start = game.rules.array_rules(), game.rules.start()
+    rules, start = game.rules, game.rules.start()
+    assert isinstance(rules, Arrayed)
+    arrays = rules.array_rules()
     assert isinstance(arrays, JudgedArrays)
     arrays.network = network = untrained(arrays, start, rng)
     means, squares = ([np.zeros_like(layer) for layer in network] for _ in range(2))

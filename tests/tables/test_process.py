@@ -33,7 +33,7 @@ def output_of(code, *arguments):
 # The last object's finalizer gives up the GIL after the interpreter has begun to exit, for longer
 # than any of these threads goes without asking for it.
 EXIT = """
-import sys, threading, time, gamechest as gc
+import os, sys, threading, time, gamechest as gc
 start = gc.load("checkers").start()
 batch, solver = gc.Batch("checkers", 20_000), gc.Solver(threads=1)
 slow_progress = gc.Solver(threads=1, progress=lambda *report: time.sleep(0.1))
@@ -50,9 +50,9 @@ def work():
     while True:
         calls[sys.argv[1]]()
 class Lingering:
-    def __del__(self, sleep=time.sleep, write=sys.stdout.write):
+    def __del__(self, sleep=time.sleep, write=os.write):
         sleep(0.2)
-        write("lingered")
+        write(1, b"lingered")
 sys.lingering = Lingering()
 threading.Thread(target=work, daemon=True).start()
 time.sleep(0.2)

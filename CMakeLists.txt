@@ -73,8 +73,9 @@ foreach(source IN LISTS core_sources)
 endforeach()
 
 # Unoptimised vector code would make every sanitized search many times slower.
-set_source_files_properties(cpp/engines/network/evaluator.isa.cpp PROPERTIES COMPILE_OPTIONS
-  $<$<BOOL:${GAMECHEST_SANITIZE}>:-O2>)
+if(GAMECHEST_SANITIZE)
+  set_source_files_properties(cpp/engines/network/evaluator.isa.cpp PROPERTIES COMPILE_OPTIONS -O2)
+endif()
 
 # Each *.isa.cpp is compiled once for each instruction set: see cpp/support/isa.hpp.
 if(kernel_sources)

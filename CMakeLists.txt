@@ -54,6 +54,18 @@ if(GAMECHEST_EMULATE_AVX512)
     COMPILE_DEFINITIONS GAMECHEST_EMULATE_AVX512)
 endif()
 
+# pybind11 is slow to compile, so the bindings share one unit. As the first library, it is the first
+# that Ninja starts, and does not run alone at the end.
+if(GAMECHEST_PYTHON)
+  set(PYBIND11_FINDPYTHON ON)
+  find_package(pybind11 CONFIG REQUIRED)
+  file(GLOB binding_sources CONFIGURE_DEPENDS cpp/bindings/*.cpp)
+  add_library(bindings STATIC ${binding_sources})
+  target_link_libraries(bindings PRIVATE settings pybind11::module)
+  target_compile_options(bindings PRIVATE $<$<CONFIG:Release>:-O2>)
+  set_target_properties(bindings PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+endif()
+
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS cpp/*.cpp)
 list(FILTER core_sources EXCLUDE REGEX "/cpp/(bindings/|api/gamechest\\.cpp$)")
 set(kernel_sources ${core_sources})
@@ -102,14 +114,8 @@ install(TARGETS gamechest LIBRARY DESTINATION gamechest/lib RUNTIME DESTINATION 
 install(FILES cpp/api/gamechest.h DESTINATION gamechest/include)
 
 if(GAMECHEST_PYTHON)
-  set(PYBIND11_FINDPYTHON ON)
-  find_package(pybind11 CONFIG REQUIRED)
-  file(GLOB binding_sources CONFIGURE_DEPENDS cpp/bindings/*.cpp)
-  pybind11_add_module(_core NO_EXTRAS ${binding_sources})
-  target_link_libraries(_core PRIVATE core)
-  target_compile_options(_core PRIVATE $<$<CONFIG:Release>:-O2>)
-  # pybind11 is slow to compile, so the bindings share one unit.
-  set_target_properties(_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  pybind11_add_module(_core NO_EXTRAS $<TARGET_OBJECTS:bindings>)
+  target_link_libraries(_core PRIVATE bindings core)
   install(TARGETS _core LIBRARY DESTINATION gamechest)
 endif()
 

@@ -30,3 +30,13 @@
 #define GAMECHEST_ISA plain
 #endif
 // clang-format on
+
+namespace gamechest::GAMECHEST_ISA {
+#if defined(GAMECHEST_AVX512)
+constexpr int kVectorBytes = 64;
+#elif defined(GAMECHEST_AVX2)
+constexpr int kVectorBytes = 32;
+#else
+constexpr int kVectorBytes = 16;
+#endif
+}  // namespace gamechest::GAMECHEST_ISA

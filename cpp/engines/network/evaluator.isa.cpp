@@ -9,22 +9,14 @@
 namespace gamechest::GAMECHEST_ISA {
 namespace {
 
-#if defined(GAMECHEST_AVX512)
-constexpr int kBytes = 64;
-#elif defined(GAMECHEST_AVX2)
-constexpr int kBytes = 32;
-#else
-constexpr int kBytes = 16;
-#endif
+typedef std::uint16_t Halves __attribute__((vector_size(kVectorBytes), may_alias));
+typedef std::int16_t SignedHalves __attribute__((vector_size(kVectorBytes), may_alias));
+typedef std::uint32_t Words __attribute__((vector_size(kVectorBytes), may_alias));
+typedef std::int32_t SignedWords __attribute__((vector_size(kVectorBytes), may_alias));
 
-typedef std::uint16_t Halves __attribute__((vector_size(kBytes), may_alias));
-typedef std::int16_t SignedHalves __attribute__((vector_size(kBytes), may_alias));
-typedef std::uint32_t Words __attribute__((vector_size(kBytes), may_alias));
-typedef std::int32_t SignedWords __attribute__((vector_size(kBytes), may_alias));
-
-constexpr int kSumVectors = 2 * kWidth / kBytes;
-constexpr int kFirstVectors = 4 * kFirstUnits / kBytes;
-constexpr int kSecondVectors = 4 * kSecondUnits / kBytes;
+constexpr int kSumVectors = 2 * kWidth / kVectorBytes;
+constexpr int kFirstVectors = 4 * kFirstUnits / kVectorBytes;
+constexpr int kSecondVectors = 4 * kSecondUnits / kVectorBytes;
 
 template <class Vector>
 inline const Vector* vectors(const void* start) {
@@ -92,7 +84,7 @@ inline void update(const PhaseWeights& weights, Accumulator& accumulator, Featur
   accumulator.features = features;
 
   // As many sums at a time as the registers hold.
-  constexpr int kTile = kSumVectors % 8 ? 12 : kBytes == 64 ? kSumVectors : 8;
+  constexpr int kTile = kSumVectors % 8 ? 12 : kVectorBytes == 64 ? kSumVectors : 8;
   Halves* const sums = reinterpret_cast<Halves*>(accumulator.sums);
   for (int first = 0; first < kSumVectors; first += kTile) {
     Halves tile[kTile];
@@ -168,7 +160,7 @@ int run_network(const PhaseWeights& weights, Accumulator& accumulator, Features 
   }
 
   std::uint32_t score = accumulator.linear + std::uint32_t(weights.output_bias[0]);
-  for (int lane = 0; lane < kBytes / 4; ++lane) score += scores[lane];
+  for (int lane = 0; lane < kVectorBytes / 4; ++lane) score += scores[lane];
   return std::int32_t(score) / (16 * 1024);
 }
 

@@ -12,14 +12,6 @@
 namespace gamechest::GAMECHEST_ISA {
 namespace {
 
-#if defined(GAMECHEST_AVX512)
-constexpr int kVectorBytes = 64;
-#elif defined(GAMECHEST_AVX2)
-constexpr int kVectorBytes = 32;
-#else
-constexpr int kVectorBytes = 16;
-#endif
-
 template <class T>
 struct Kernel {
   typedef T Vector __attribute__((vector_size(kVectorBytes), may_alias));

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import errno
+import io
 import os
 import sys
 from collections.abc import Iterator
@@ -102,6 +103,11 @@ def write_text(path: FilePath, text: str) -> None:
     """Write a whole file, or leave it untouched."""
     with replacing(path) as stream:
         stream.write(text)
+
+
+def write_bytes(path: FilePath, data: bytes) -> None:
+    """Write a whole regular file, or leave it untouched."""
+    _put_in_place(io.BytesIO(data), os.fsdecode(path))
 
 
 def same_file(one: FilePath, other: FilePath) -> bool:

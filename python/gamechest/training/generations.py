@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from gamechest._core import training
 from gamechest.core.game import Game
 from gamechest.core.resources import Resources
+from gamechest.files import write_bytes
 from gamechest.tables.native import open_engine, watching
 from gamechest.training.calibration import in_pieces
 from gamechest.training.fitting import SAMPLE, fit, loss_on
@@ -160,6 +161,4 @@ class Run:
 def _save(path: Path, data: bytes) -> None:
     """The file appears whole or not at all."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    unfinished = path.with_suffix(".part")
-    unfinished.write_bytes(data)
-    unfinished.replace(path)
+    write_bytes(path, data)

@@ -1,9 +1,7 @@
 """Small games, written as a user would write them."""
 
-from fractions import Fraction
-from typing import NamedTuple
-
 import gamechest as gc
+from designers_games import PlainPig
 
 
 class Nim(gc.Rules):
@@ -32,44 +30,18 @@ class Nim(gc.Rules):
         return [(state[1] - 1) % self.players]
 
 
-class PigState(NamedTuple):
-    banked: tuple
-    pot: int
-    seat: int
-    rolling: bool
-
-
-class Pig(gc.Rules):
-    """Roll for as long as you dare: a 1 loses the turn's points."""
+class Pig(PlainPig):
+    """With scores, and won only by points that are banked."""
 
     id = "toy-pig"
-    title = "Pig"
 
     def __init__(self, target=10):
         self.target = target
-
-    def start(self):
-        return PigState((0, 0), 0, 0, True)
 
     def turn(self, state):
         if max(state.banked) >= self.target:
             return None
         return gc.CHANCE if state.rolling else state.seat
-
-    def moves(self, state):
-        return ["roll", "hold"]
-
-    def chances(self, state):
-        return [(face, Fraction(1, 6)) for face in range(1, 7)]
-
-    def after(self, state, move):
-        if move == "roll":
-            return state._replace(rolling=True)
-        if move not in (1, "hold"):
-            return state._replace(pot=state.pot + move, rolling=False)
-        banked = list(state.banked)
-        banked[state.seat] += state.pot if move == "hold" else 0
-        return PigState(tuple(banked), 0, 1 - state.seat, True)
 
     def winners(self, state):
         return [seat for seat in (0, 1) if state.banked[seat] >= self.target]

@@ -13,7 +13,8 @@ from registry_fixture import own_registry  # noqa: F401
 
 MY_GAMES = '''
 import toy_games
-from toy_games import Nim, PigState
+from designers_games import PigState
+from toy_games import Nim
 
 class Pig(toy_games.Pig):
     """Roll for as long as you dare, or until you have enough."""

@@ -5,8 +5,9 @@ from xml.etree import ElementTree
 import pytest
 
 import gamechest as gc
+from designers_games import PigState
 from gamechest.core.plain_states import format_state, parse_state
-from toy_games import Nim, Pig, PigState
+from toy_games import Nim, Pig
 
 
 @pytest.fixture

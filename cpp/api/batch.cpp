@@ -1,10 +1,16 @@
 #include "api/batch.hpp"
 
+#include "draughts/checkers_batch.hpp"
 #include "draughts/packed.hpp"
 #include "mnk/packed.hpp"
 
 namespace gamechest {
 namespace {
+
+template <class Packed>
+constexpr bool kHasVectorCode = false;
+template <class G>
+constexpr bool kHasVectorCode<DraughtsPacked<G>> = kIsCheckers<G>;
 
 template <class Packed>
 class BatchOf final : public BatchRules {
@@ -20,46 +26,62 @@ class BatchOf final : public BatchRules {
 
   [[gnu::flatten]] void legal_mask(const void* rows, Range range, bool* masks) const override {
     const std::size_t size = game_.num_actions();
-    // Clearing many masks at once is quicker, as long as they stay in the nearest cache.
-    const std::size_t together = 16384 / size + 1;
-    for (std::size_t first = range.begin; first < range.end; first += together) {
-      const std::size_t end = std::min(first + together, range.end);
-      std::fill(masks + first * size, masks + end * size, false);
-      for (std::size_t index = first; index < end; ++index) {
-        game_.mark_legal(state(rows, index), masks + index * size);
-      }
-    }
+    in_blocks(
+        rows, range,
+        [&](auto block, std::size_t first) {
+          return GAMECHEST_DISPATCH(block_masks(block, masks + first * size));
+        },
+        [&](std::size_t index) {
+          if (!kHasVectorCode<Packed>) std::fill_n(masks + index * size, size, false);
+          game_.mark_legal(state(rows, index), masks + index * size);
+          return true;
+        });
   }
 
   [[gnu::flatten]] void observe(const void* rows, Range range, float* observations) const override {
     const auto [planes, height, width] = game_.observation_shape();
-    for (std::size_t index = range.begin; index < range.end; ++index) {
-      game_.observe(state(rows, index), observations + index * planes * height * width);
-    }
+    const std::size_t size = planes * height * width;
+    in_blocks(
+        rows, range,
+        [&](auto block, std::size_t first) {
+          return GAMECHEST_DISPATCH(block_observations(block, observations + first * size));
+        },
+        [&](std::size_t index) {
+          game_.observe(state(rows, index), observations + index * size);
+          return true;
+        });
   }
 
   [[gnu::flatten]] void random_actions(const void* rows, Range range, SplitMix64& shared,
                                        std::int64_t* actions) const override {
     SplitMix64 random = shared;  // A copy can stay in a register.
-    for (std::size_t index = range.begin; index < range.end; ++index) {
-      actions[index] = game_.random_action(state(rows, index), random);
-    }
+    in_blocks(
+        rows, range,
+        [&](auto block, std::size_t first) {
+          return GAMECHEST_DISPATCH(block_random_actions(block, random, actions + first));
+        },
+        [&](std::size_t index) {
+          actions[index] = game_.random_action(state(rows, index), random);
+          return true;
+        });
     shared = random;
   }
 
   [[gnu::flatten]] std::size_t step(const void* rows, Range range,
                                     const StepArrays& arrays) const override {
-    for (std::size_t index = range.begin; index < range.end; ++index) {
-      const auto before = state(rows, index);
-      const std::uint64_t action = arrays.actions[index];
-      const bool is_truncated = arrays.truncated && arrays.truncated[index];
-      const bool may_play = action < std::uint64_t(game_.num_actions()) && !is_truncated;
-      const auto after = may_play ? game_.after(before, int(action)) : std::nullopt;
-      if (!after && !is_truncated && game_.result(before) == kUnfinished) return index;
-      game_.write(after ? *after : before, row(arrays.next_rows, index));
-      report(arrays, index, after ? game_.result(*after) : kDrawn);
-    }
-    return range.end;
+    return in_blocks(
+        rows, range,
+        [&](auto block, std::size_t first) {
+          RowSet left = GAMECHEST_DISPATCH(
+              block_steps(block, arrays.actions + first, row(arrays.next_rows, first)));
+          std::fill_n(arrays.done + first, block.size, false);
+          std::fill_n(arrays.rewards + first * game_.players(), block.size * game_.players(), 0);
+          for (int at = 0; arrays.truncated && at < block.size; ++at) {
+            left |= RowSet{arrays.truncated[first + at]} << at;
+          }
+          return left;
+        },
+        [&](std::size_t index) { return step_one(rows, index, arrays); });
   }
 
   void truncate(const void* rows, Range range, const StepArrays& arrays,
@@ -97,6 +119,35 @@ class BatchOf final : public BatchRules {
   }
 
  private:
+  // Calls `one(index)` for each row that `many(block, first)` leaves, or for all of them in a game
+  // with no vector code. Returns the index at which `one` returned false, or the end of the range.
+  std::size_t in_blocks(const void* rows, Range range, auto&& many, auto&& one) const {
+    for (std::size_t first = range.begin; first < range.end; first += kRowsInBlock) {
+      const int size = int(std::min<std::size_t>(kRowsInBlock, range.end - first));
+      RowSet left = ~RowSet{0} >> (kRowsInBlock - size);
+      if constexpr (kHasVectorCode<Packed>) {
+        const Word* const words = static_cast<const Word*>(rows) + first * game_.width();
+        left = many(RowBlock{game_.rules(), words, size}, first);
+      }
+      for (; left; left &= left - 1) {
+        if (const std::size_t index = first + std::countr_zero(left); !one(index)) return index;
+      }
+    }
+    return range.end;
+  }
+
+  bool step_one(const void* rows, std::size_t index, const StepArrays& arrays) const {
+    const auto before = state(rows, index);
+    const std::uint64_t action = arrays.actions[index];
+    const bool is_truncated = arrays.truncated && arrays.truncated[index];
+    const bool may_play = action < std::uint64_t(game_.num_actions()) && !is_truncated;
+    const auto after = may_play ? game_.after(before, int(action)) : std::nullopt;
+    if (!after && !is_truncated && game_.result(before) == kUnfinished) return false;
+    game_.write(after ? *after : before, row(arrays.next_rows, index));
+    report(arrays, index, after ? game_.result(*after) : kDrawn);
+    return true;
+  }
+
   Word* row(void* rows, std::size_t index) const {
     return static_cast<Word*>(rows) + index * game_.width();
   }

@@ -8,8 +8,9 @@
 //     kings   | p0 | p1 | p2 | p3 | ...     a piece onto the end of the next tray.
 //
 // Steps and single jumps are played this way. The few positions with longer jumps are left to the
-// scalar generator. This is the one place that restates the jump, because a vector needs its own
-// rotation; tests/board/test_perft.py holds it to the scalar generator on every instruction set.
+// scalar generator. Like checkers_batch.isa.cpp, this restates the jump, because a vector needs its
+// own rotation; tests/board/test_perft.py holds it to the scalar generator on every instruction
+// set.
 #include <array>
 #include <bit>
 #include <cstdint>

@@ -5,8 +5,8 @@
 #include <optional>
 
 #include "draughts/actions.hpp"
-#include "draughts/random_step.hpp"
 #include "draughts/validity.hpp"
+#include "support/random.hpp"
 
 namespace gamechest {
 
@@ -19,6 +19,7 @@ class DraughtsPacked {
     GAMECHEST_CHECK(actions_.size() <= kMostActions);
   }
 
+  DraughtsRules rules() const { return game_; }
   static constexpr int players() { return 2; }
   static constexpr int width() { return 4; }
   int num_actions() const { return actions_.size(); }
@@ -64,12 +65,6 @@ class DraughtsPacked {
   }
 
   int random_action(const Board& board, SplitMix64& random) const {
-    if constexpr (kIsCheckers<G>) {
-      if (const Choices choices(board); choices.only_steps) {
-        const std::optional<BoardMove> step = random_step(choices.steppers, random);
-        return step ? actions_.number(*step) : 0;
-      }
-    }
     BoardMoves moves;
     generate(board, moves);
     return moves.empty() ? 0 : actions_.number(moves[random.below(moves.size())]);
@@ -78,15 +73,6 @@ class DraughtsPacked {
   // Nothing if the action, which is below `num_actions()`, is not legal.
   std::optional<Board> after(const Board& board, int action) const {
     const BoardMove& move = actions_.move(action);
-    if constexpr (kIsCheckers<G>) {
-      if (const Choices choices(board); choices.only_steps) {
-        Bitboard targets = 0;
-        for_each_direction(
-            [&]<Direction D> { targets |= shifted<D>(choices.steppers[D] & move.from); });
-        if (move.captured || !(targets & move.to)) return std::nullopt;
-        return game_.after(board, move);
-      }
-    }
     BoardMoves moves;
     generate(board, moves);
     if (std::ranges::find(moves, move) == moves.end()) return std::nullopt;

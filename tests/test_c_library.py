@@ -80,6 +80,22 @@ def test_threads_that_share_a_handle_get_what_python_does(opened, game):
     assert [probe(row, with_plies=False)[0] for row in rows.tolist()] == outcomes.tolist()
 
 
+@pytest.mark.parametrize("game", ["checkers", "help-yourself", "corner-checkers"])
+def test_answers_stay_the_same_once_a_table_is_probed_often(opened, game):
+    materials = ((1, 1, 0, 1), (0, 1, 2, 0), (1, 0, 1, 0))
+    rows = np.vstack([gc.tables.sample(game, each, 1500, seed=3) for each in materials])
+    rows = np.vstack([rows, gc.flip(rows, game)])
+    outcomes, plies = gc.solve_many(rows, game)
+    probe = opened(game)
+
+    def probe_all(_):
+        return [probe(row, with_plies=False)[0] for row in rows.tolist()]
+
+    with ThreadPoolExecutor(2) as pool:
+        assert list(pool.map(probe_all, range(2))) == [outcomes.tolist()] * 2
+    assert [probe(row)[1] for row in rows.tolist()] == plies.tolist()
+
+
 def test_outcome_tables_answer_without_a_distance(opened, tmp_path):
     gc.tables.build("checkers", 3, cache=tmp_path, distances=False)
     probe = opened(cache=tmp_path)

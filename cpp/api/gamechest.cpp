@@ -6,6 +6,7 @@
 #endif
 #include "api/gamechest.h"
 
+#include <deque>
 #include <thread>
 
 #include "draughts/validity.hpp"
@@ -58,11 +59,69 @@ class Probers {
   Slot slots_[kSlots];
 };
 
+// The outcomes of the subslices that are probed most, at two bits each. A probe at random spends
+// most of its time waiting for memory, and far more of these than of scores stay in the processor's
+// cache. Reading takes no lock.
+class HotOutcomes {
+ public:
+  std::optional<Outcome> find(const Address& address) const {
+    const Held* const held = slots_[place_of(address.subslice)].load(std::memory_order_acquire);
+    if (!held || held->id != address.subslice) return std::nullopt;
+    const std::size_t entry = held->shape.entry(address.mover, address.opponent);
+    return Outcome((held->bytes[entry / 4] >> entry % 4 * 2 & 3) - 1);
+  }
+
+  // Does nothing once it is full.
+  void add(SubsliceId id, SubsliceShape shape, const Scores& scores, ScoreCache& cache) {
+    const std::lock_guard lock(mutex_);
+    std::atomic<const Held*>& slot = slots_[place_of(id)];
+    const std::size_t size = scores.size() / 4;
+    if (slot || used_ + size > kRoom || held_.size() >= kSlots / 2) return;
+    if (!buffer_.data()) buffer_ = Buffer::zeroed(kRoom);
+    std::uint8_t* const bytes = static_cast<std::uint8_t*>(buffer_.data()) + used_;
+    scores.visit([&](const auto* score) {
+      const auto bits = [&](std::size_t at) { return int(outcome_of(score[at])) + 1; };
+      for (std::size_t at = 0; at < size; ++at) {
+        bytes[at] =
+            bits(4 * at) | bits(4 * at + 1) << 2 | bits(4 * at + 2) << 4 | bits(4 * at + 3) << 6;
+      }
+    });
+    used_ += size;
+    cache.reserve(std::ptrdiff_t(size));
+    slot.store(&held_.emplace_back(Held{id, shape, bytes}), std::memory_order_release);
+  }
+
+ private:
+  // One block, so that it gets huge pages.
+  static constexpr std::size_t kRoom = 80'000'000, kSlots = 8192;
+
+  struct Held {
+    SubsliceId id;
+    SubsliceShape shape;
+    const std::uint8_t* bytes;
+  };
+
+  // Of the subslice, or else of the empty slot where it belongs.
+  std::size_t place_of(SubsliceId id) const {
+    for (std::size_t at = id.key() * 0x9E3779B97F4A7C15 >> 40;; ++at) {
+      const Held* const held = slots_[at % kSlots].load(std::memory_order_acquire);
+      if (!held || held->id == id) return at % kSlots;
+    }
+  }
+
+  std::atomic<const Held*> slots_[kSlots] = {};
+  std::mutex mutex_;
+  std::deque<Held> held_;
+  Buffer buffer_;
+  std::size_t used_ = 0;
+};
+
 class SharedTables {
  public:
   SharedTables(std::string_view game, const std::filesystem::path& folder, std::size_t memory)
       : rules_(rules_named(game).value()),
         tables_(game, folder, std::make_shared<ScoreCache>(memory), kMostTablePieces, INT32_MAX),
+        index_(tables_.tablebase(Metric::kDtw).rules().index),
         probers_(tables_),
         most_pieces_(tables_.prober()->max_pieces()),
         wdl_pieces_(tables_.tablebase(Metric::kWdl).folder().most_pieces()) {}
@@ -87,6 +146,12 @@ class SharedTables {
 
   int look_up(const Board& board, bool with_plies, TableValue& value) {
     if (count(board.occupied()) > most_pieces_) return GAMECHEST_NOT_HELD;
+    if (!with_plies && count(board.occupied()) <= kMostPiecesDecodedWhole) {
+      if (const std::optional<Outcome> outcome = hot_.find(Address::of(index_, board))) {
+        value = {*outcome, -1};
+        return GAMECHEST_FOUND;
+      }
+    }
     const bool found = probers_.use([&](Prober& prober) {
       if (const auto exact = with_plies ? prober.value(board) : std::nullopt) {
         value = *exact;
@@ -109,15 +174,15 @@ class SharedTables {
     if (pieces > kMostPiecesDecodedWhole) return;
     const bool reads_wdl = pieces <= wdl_pieces_ && !with_plies;
     Tablebase& tablebase = tables_.tablebase(reads_wdl ? Metric::kWdl : Metric::kDtw);
-    const SubsliceId id = Address::of(tablebase.rules().index, board).subslice;
-    const std::size_t entries = SubsliceShape(tablebase.rules().index, id).entries();
+    const SubsliceId id = Address::of(index_, board).subslice;
+    const SubsliceShape shape(index_, id);
     const std::size_t probes = tablebase.count_queries(id, kProbesInSample);
-    const std::size_t enough = entries / kEntriesWorthOneProbe;
+    const std::size_t enough = shape.entries() / kEntriesWorthOneProbe;
     if (probes <= enough || probes > enough + kProbesInSample) return;
     if (!tablebase.cache().has_room_for(kRoomForWholeSubslices)) return;
     try {
       Control control;
-      tablebase.subslice(id, {1, control});
+      hot_.add(id, shape, *tablebase.subslice(id, {1, control}), tablebase.cache());
     } catch (const MissingTable&) {
       // Its pages go on answering what they can.
     }
@@ -131,7 +196,7 @@ class SharedTables {
       Tablebase& tablebase = tables_.tablebase(metric);
       bool& has_damage = has_damage_[metric == Metric::kDtw];
       has_damage |= !tablebase.folder().take_warnings().empty();
-      const SliceId slice = SliceId::of(Address::of(tablebase.rules().index, board).subslice);
+      const SliceId slice = SliceId::of(Address::of(index_, board).subslice);
       if (has_damage && tablebase.folder().has(slice)) return true;
     }
     return false;
@@ -139,7 +204,9 @@ class SharedTables {
 
   const DraughtsRules rules_;
   GameTables tables_;
+  const PlacementIndex& index_;
   Probers probers_;
+  HotOutcomes hot_;
   const int most_pieces_, wdl_pieces_;
   std::mutex damage_mutex_;
   bool has_damage_[2] = {};

@@ -50,7 +50,9 @@ Answer Engine::solve(const Position& position, const Limits& given, Control& con
   for (const auto [pieces, seconds] : small_tables_for(position, limits)) {
     // Many positions are settled in less time than the tables would take.
     if (!limits.nodes) {
-      const Answer first_try = search(position, limits.with_time_share(1, seconds / 2), control);
+      Limits brief = limits.with_time_share(1, seconds / 2);
+      if (!brief.deadline) brief.deadline = seconds_from_now(seconds / 2);
+      const Answer first_try = search(position, brief, control);
       if (first_try.distance || first_try.outcome == Outcome::kDraw) return first_try;
       if (first_try.outcome) break;
     }
@@ -76,7 +78,7 @@ std::vector<Answer> Engine::analyse(const Position& position, const Limits& give
 }
 
 std::optional<std::vector<Answer>> Engine::recall_moves(const Position& position) {
-  if (table_store() || !has_tables()) return backend_->recall_moves(position);
+  if (table_store() || !has_tables()) return recall_each_move(*backend_, position);
   // A table that is kept in memory holds every position or none, so no move will be searched.
   Control control;
   if (!probe(position)) return std::nullopt;
@@ -106,7 +108,8 @@ std::vector<Action> Engine::whole_line(Position position, std::vector<Action> li
   while (has_tables() && !std::ranges::count(seen, position)) {
     std::optional<Answer> next = recall(position);
     // A file has gone since the line began in the tables.
-    if (!next && !seen.empty() && table_store()) {
+    if (!next && !seen.empty() && table_store() &&
+        pieces_on(position) <= settings_.most_built_unasked()) {
       table_store()->build_for(std::get<Board>(position), {}, control);
       next = recall(position);
     }
@@ -131,7 +134,8 @@ void Engine::release_memory() {
 // Builds what the position can reach, or as much of it as the limits allow.
 bool Engine::build_own_tables(const Position& position, const Limits& limits, Control& control) {
   TableStore* const store = table_store();
-  if (!store || pieces_on(position) > store->max_pieces() || limits.nodes == 0) return false;
+  if (!store || pieces_on(position) > settings_.most_built_unasked() || limits.nodes == 0)
+    return false;
   const Board& board = std::get<Board>(position);
   const auto build_within = [&](const Limits& part) {
     if (backend_->search_memory() > settings_.memory / 8) backend_->forget_searches();
@@ -156,7 +160,7 @@ std::vector<Engine::SmallTables> Engine::small_tables_for(const Position& positi
                                                           const Limits& limits) {
   std::vector<SmallTables> worth_building;
   TableStore* const store = table_store();
-  if (!store || pieces_on(position) <= store->max_pieces()) return worth_building;
+  if (!store || pieces_on(position) <= settings_.most_built_unasked()) return worth_building;
   double allowed = limits.seconds_left().value_or(HUGE_VAL);
   if (limits.nodes) allowed = std::min(allowed, *limits.nodes / kNodesASecond);
   for (const auto [pieces, reach] : kWorthBuilding) {

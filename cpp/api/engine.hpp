@@ -22,7 +22,8 @@ class Engine {
   Engine(const NativeRules& rules, const Settings& settings);
 
   // The best answer that the limits allow. With none, it builds the position's tables if it has
-  // few enough pieces, and otherwise searches for ten seconds.
+  // few enough pieces, and otherwise searches for ten seconds, or with `prove` until it has a
+  // proof.
   Answer solve(const Position& position, const Limits& limits, Control& control);
 
   // An answer for each legal move, best first, for the side that makes it. They share the limits.

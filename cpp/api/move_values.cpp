@@ -18,19 +18,41 @@ std::tuple<int, int, int> merit(const Answer& answer) {
   return {answer.score ? 2 : 1, score, 0};
 }
 
+bool is_proven_worse(const Answer& move, const Answer& best) {
+  if (move.at_most() < best.at_least()) return true;
+  if (move.outcome != best.outcome || !move.distance || !best.distance) return false;
+  return best.outcome == Outcome::kLoss ? move.distance < best.distance
+                                        : move.distance > best.distance;
+}
+
 }  // namespace
 
 Answer answer_before(Action move, Answer reply) {
   if (reply.outcome) reply.outcome = -*reply.outcome;
   if (reply.distance) ++*reply.distance;
   if (reply.score) reply.score = -*reply.score;
+  std::swap(reply.cannot_lose, reply.cannot_win);
   reply.best_moves = {move};
+  reply.best_moves_complete = false;
   reply.line.insert(reply.line.begin(), move);
   return reply;
 }
 
 void sort_best_first(std::vector<Answer>& answers) {
   std::ranges::stable_sort(answers, std::greater(), merit);
+}
+
+void mark_only_best(std::vector<Answer>& ranking) {
+  if (ranking.empty()) return;
+  ranking[0].best_moves_complete =
+      std::all_of(ranking.begin() + 1, ranking.end(),
+                  [&](const Answer& other) { return is_proven_worse(other, ranking[0]); });
+}
+
+std::optional<std::vector<Answer>> recall_each_move(Backend& backend, const Position& position) {
+  auto ranking = backend.recall_moves(position);
+  if (ranking) mark_only_best(*ranking);
+  return ranking;
 }
 
 Answer prove_within(Backend& backend, const Position& position, const Limits& limits,
@@ -68,6 +90,7 @@ std::vector<Answer> prove_each_move(Backend& backend, const Position& position,
   for (std::size_t at = 0; at < moves.size(); ++at)
     replies[at] = answer_before(moves[at], replies[at]);
   sort_best_first(replies);
+  mark_only_best(replies);
   return replies;
 }
 

@@ -10,6 +10,13 @@ Answer answer_before(Action move, Answer reply);
 
 void sort_best_first(std::vector<Answer>& answers);
 
+// Given an answer for every legal move, best first, notes whether the first is proven to be the
+// only best.
+void mark_only_best(std::vector<Answer>& ranking);
+
+// An answer for each legal move, best first, if the backend knows them without a search.
+std::optional<std::vector<Answer>> recall_each_move(Backend& backend, const Position& position);
+
 // One search, which ends at the deadline. Throws Stopped if `control.stop` ended it instead.
 Answer prove_within(Backend& backend, const Position& position, const Limits& limits,
                     Control& control);

@@ -18,7 +18,7 @@ Answer think(Backend& backend, const Question& question, const Limits& limits, C
 // Every move, best first, where that takes no search.
 std::optional<std::vector<Answer>> known_ranking(Backend& backend, const Position& position,
                                                  Control& control) {
-  if (auto ranking = backend.recall_moves(position)) return ranking;
+  if (auto ranking = recall_each_move(backend, position)) return ranking;
   if (backend.can_think()) return std::nullopt;
   return prove_each_move(backend, position, {}, control);
 }
@@ -161,6 +161,7 @@ std::vector<Answer> Analysis::deepen(Control& control) {
     line.nodes = nodes_;
   }
   sort_best_first(lines);
+  if (lines.size() == backend_.moves(situation_.position).size()) mark_only_best(lines);
   return lines;
 }
 

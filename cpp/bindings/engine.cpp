@@ -131,6 +131,8 @@ void bind_engine(py::module_& module) {
   py::class_<Settings>(module, "Settings")
       .def(py::init<std::string, int, std::size_t, int, std::size_t, std::string>())
       .def_readwrite("table_cache", &Settings::table_cache)
+      .def_readwrite("pieces_built_unasked", &Settings::pieces_built_unasked)
+      .def_readwrite("disk", &Settings::disk)
       .def_readwrite("most_disk", &Settings::most_disk)
       .def_readwrite("most_narrow_moves", &Settings::most_narrow_moves);
   py::class_<Analysis>(module, "Analysis");
@@ -189,7 +191,8 @@ py::tuple BoundEngine::converted(const Answer& answer) const {
   const auto outcome = answer.outcome ? std::optional(int(*answer.outcome)) : std::nullopt;
   return py::make_tuple(int(answer.status), answer.method, outcome, answer.distance, answer.score,
                         answer.depth, answer.nodes, move_objects(answer.best_moves),
-                        move_objects(answer.line), answer.from_tables);
+                        move_objects(answer.line), answer.from_tables, int(answer.at_least()),
+                        int(answer.at_most()), answer.best_moves_complete);
 }
 
 py::list BoundEngine::converted(const std::vector<Answer>& answers) const {
@@ -200,7 +203,8 @@ py::list BoundEngine::converted(const std::vector<Answer>& answers) const {
 
 Limits limits_of(py::handle given) {
   Limits limits{.nodes = given.attr("nodes").cast<std::optional<std::int64_t>>(),
-                .depth = given.attr("depth").cast<std::optional<int>>()};
+                .depth = given.attr("depth").cast<std::optional<int>>(),
+                .prove = given.attr("prove").cast<bool>()};
   if (const auto seconds = call_method(given, "seconds_left").cast<std::optional<double>>()) {
     limits.deadline = seconds_from_now(*seconds);
   }

@@ -50,6 +50,15 @@ struct Answer {
   std::vector<Action> best_moves = {};
   std::vector<Action> line = {};  // The start of best play: `Engine::whole_line` has the rest.
   bool from_tables = false;
+  // What is proven short of an outcome. With `cannot_lose`, the first best move keeps it.
+  bool cannot_lose = false;
+  bool cannot_win = false;
+  bool best_moves_complete = false;  // Whether every other move is proven to be worse.
+
+  Outcome at_least() const {
+    return outcome.value_or(cannot_lose ? Outcome::kDraw : Outcome::kLoss);
+  }
+  Outcome at_most() const { return outcome.value_or(cannot_win ? Outcome::kDraw : Outcome::kWin); }
 
   static Answer of_table(const char* method, TableValue value, std::vector<Action> best_moves) {
     Answer answer{Status::kProven, method, value.outcome};

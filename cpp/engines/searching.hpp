@@ -32,11 +32,13 @@ class Searches {
     // What the table has proven would make every move look alike again.
     std::optional<search::PlaySearch<T>> unbiased;
     if (question.ignores_proofs) unbiased.emplace(bytes_ / 4);
-    return answer_of((unbiased ? *unbiased : playing_)
-                         .think(traits,
-                                {coding_.state_of(question.position), past, moves,
-                                 question.saves_time, question.resume},
-                                limits, threads_for(limits), control));
+    Answer answer = answer_of((unbiased ? *unbiased : playing_)
+                                  .think(traits,
+                                         {coding_.state_of(question.position), past, moves,
+                                          question.saves_time, question.resume},
+                                         limits, threads_for(limits), control));
+    answer.best_moves_complete &= question.moves.empty();
+    return answer;
   }
 
   std::size_t memory_used() const { return proving_.memory_used() + playing_.memory_used(); }
@@ -57,7 +59,10 @@ class Searches {
     Answer answer{.outcome = report.outcome,
                   .distance = report.distance,
                   .score = report.score,
-                  .nodes = report.nodes};
+                  .nodes = report.nodes,
+                  .cannot_lose = report.cannot_lose,
+                  .cannot_win = report.cannot_win,
+                  .best_moves_complete = report.best_moves_complete};
     if (!report.score) {
       answer.method = "the limit was reached before any move was searched";
     } else if (report.outcome) {

@@ -17,6 +17,10 @@ struct Report {
   std::vector<Move> line;  // With a distance, it reaches the end of the game or the tables.
   int depth = 0;
   std::int64_t nodes = 0;
+  // What is proven short of an outcome. With `cannot_lose`, the first best move keeps it.
+  bool cannot_lose = false;
+  bool cannot_win = false;
+  bool best_moves_complete = false;  // Whether the root's other moves are proven to be worse.
 };
 
 template <SearchTraits T>
@@ -28,7 +32,8 @@ class Reporter {
   Reporter(Worker<T>& worker, Root<T>& root)
       : worker_(worker), traits_(worker.traits), root_(root) {}
 
-  void choose_moves(Report<Move>& report) {
+  // A move that can't lose is preferred to the estimate's, unless that scores above `safe_up_to`.
+  void choose_moves(Report<Move>& report, int safe_up_to) {
     const Value value = root_.proven();
     const auto estimate = root_.estimate();
     if (!value.is_settled() && estimate.move == kNoMove) return;
@@ -36,20 +41,28 @@ class Reporter {
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_sort(order, std::greater(), [&](int index) {
       const Value move = root_.proven(index);
-      const bool safest = move.cannot_lose && (value.draws() || estimate.score <= 0);
+      const bool safest = move.cannot_lose && (value.draws() || estimate.score <= safe_up_to);
       return std::tuple(move.score, safest, index == estimate.move);
     });
     if (!value.is_settled()) {
       report.score = std::clamp(estimate.score, value.cannot_lose ? 0 : -kMostEvaluation,
                                 value.cannot_win ? 0 : kMostEvaluation);
       report.best_moves = {root_.moves[order[0]]};
+      report.cannot_lose = root_.proven(order[0]).cannot_lose;
+      report.cannot_win = value.cannot_win;
+      report.best_moves_complete =
+          report.cannot_lose && std::all_of(order.begin() + 1, order.end(),
+                                            [&](int index) { return root_.proven(index).loses(); });
       return;
     }
     report.outcome = Outcome(int(value.wins()) - int(value.loses()));
     report.score = value.score;
+    report.best_moves_complete = true;
     for (const int index : order) {
       if (value.loses() || root_.proven(index).at_least(*report.outcome)) {
         report.best_moves.push_back(root_.moves[index]);
+      } else if (!root_.proven(index).below(*report.outcome)) {
+        report.best_moves_complete = false;
       }
     }
   }
@@ -112,12 +125,12 @@ class Reporter {
 };
 
 template <SearchTraits T>
-Report<typename T::Move> report_on(Worker<T>& worker, Root<T>& root) {
+Report<typename T::Move> report_on(Worker<T>& worker, Root<T>& root, int safe_up_to = 0) {
   Report<typename T::Move> report;
   report.depth = root.estimate().depth;
   root.recall(worker);
   Reporter<T> reporter(worker, root);
-  reporter.choose_moves(report);
+  reporter.choose_moves(report, safe_up_to);
   if (!report.best_moves.empty()) report.line = reporter.expected_line(report.best_moves[0]);
   return report;
 }

@@ -46,6 +46,7 @@ class ShortestWin {
         report.best_moves.push_back(move);
       }
     }
+    report.best_moves_complete = true;
   }
 
   // A side that would lose by endless play has its draw only if it gets on with the capture.
@@ -84,6 +85,9 @@ class ShortestWin {
   Root<T>& root_;
 };
 
+// With a lead of up to half a piece, a proof search answers with a move that is proven safe.
+inline constexpr int kLeadNotWorthARisk = 50;
+
 // Spends at most `nodes` on the distance and on moves as good as the best.
 template <SearchTraits T>
 Report<typename T::Move> report_with_distance(Worker<T>& worker, Root<T>& root,
@@ -96,9 +100,11 @@ Report<typename T::Move> report_with_distance(Worker<T>& worker, Root<T>& root,
     worker.run(nodes, [&] { search.find_distance(value.wins(), report); });
     if (report.distance) return report;
   }
-  report = report_on(worker, root);
+  report = report_on(worker, root, kLeadNotWorthARisk);
   if (value.draws() && worker.traits.game.endless_outcome(root.state) == Outcome::kLoss) {
+    const std::size_t drawing = report.best_moves.size();
     worker.run(nodes, [&] { search.keep_quickest_escapes(report.best_moves); });
+    report.best_moves_complete &= report.best_moves.size() == drawing;
     report.line = Reporter<T>(worker, root).expected_line(report.best_moves[0]);
   }
   return report;

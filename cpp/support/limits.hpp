@@ -23,6 +23,7 @@ struct Limits {
   std::optional<Clock::time_point> deadline = {};
   std::optional<std::int64_t> nodes = {};
   std::optional<int> depth = {};
+  bool prove = false;  // Whether to go on until the answer is proven. The limits above still hold.
 
   bool is_unlimited() const { return !deadline && !nodes && !depth; }
 
@@ -38,9 +39,9 @@ struct Limits {
     return part;
   }
 
-  // The same limits, or this much time if there are none.
+  // The same limits, or this much time if there are none and no proof is demanded.
   Limits or_seconds(double seconds) const {
-    return is_unlimited() ? Limits{.deadline = seconds_from_now(seconds)} : *this;
+    return is_unlimited() && !prove ? Limits{.deadline = seconds_from_now(seconds)} : *this;
   }
 };
 

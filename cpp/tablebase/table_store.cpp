@@ -80,7 +80,7 @@ bool TableStore::build_for(const Board& board, const Limits& limits, Control& co
 }
 
 bool TableStore::build_up_to(int pieces, const Limits& limits, Control& control) {
-  pieces = std::min(pieces, max_pieces());
+  pieces = std::min(pieces, settings_.most_built_unasked());
   if (pieces > pieces_built_ && build_in_time(pieces, limits, control)) pieces_built_ = pieces;
   return pieces <= pieces_built_;
 }
@@ -95,7 +95,7 @@ double TableStore::seconds_to_build_for(const Board& board, const Limits& limits
 }
 
 double TableStore::seconds_to_build_up_to(int pieces) {
-  pieces = std::min(pieces, max_pieces());
+  pieces = std::min(pieces, settings_.most_built_unasked());
   if (pieces <= pieces_built_) return 0;
   return seconds_to_build(entries_without_file(tables_.tablebase(Metric::kDtw), pieces),
                           settings_.threads);
@@ -106,13 +106,21 @@ bool TableStore::look_up(PackedQueries queries, bool may_build, Control& control
     return look_up_packed(tables_.tablebase(metric), rules_, max_pieces(), queries,
                           begin("reading", control));
   };
-  std::vector<SliceId> missing = read(Metric::kDtw);
+  bool lacks_larger = false;
+  const auto read_distances = [&] {
+    std::vector<SliceId> buildable = read(Metric::kDtw);
+    lacks_larger = 0 < std::erase_if(buildable, [&](const SliceId& slice) {
+                     return slice.first.pieces() > settings_.most_built_unasked();
+                   });
+    return buildable;
+  };
+  std::vector<SliceId> missing = read_distances();
   for (int attempt = 0; attempt < kMostAttempts && may_build && !missing.empty(); ++attempt) {
     if (attempt > 0) forget_checks();
     build_in_time(missing, {}, control);
-    missing = read(Metric::kDtw);
+    missing = read_distances();
   }
-  if (!missing.empty()) read(Metric::kWdl);
+  if (lacks_larger || !missing.empty()) read(Metric::kWdl);
   return missing.empty();
 }
 

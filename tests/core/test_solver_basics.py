@@ -83,6 +83,8 @@ def test_an_outcome_gives_the_win_chances_by_seat(outcome, chances):
 
 def test_an_unknown_solution_claims_nothing():
     fields = gc.Solution(START, gc.Status.UNKNOWN, "out of time").to_dict()
+    widest = [fields.pop(name) for name in ("at_least", "at_most", "best_moves_complete")]
+    assert widest == ["loss", "win", False]
     assert {name for name, value in fields.items() if value not in (None, [])} == {
         "game",
         "position",

@@ -22,11 +22,19 @@ class TablesBackend : public DraughtsBackend {
     if (!ranked) return std::nullopt;
     std::vector<Action> best;
     best.reserve(ranked->second.size());
+    const TableValue value = ranked->first;
+    bool is_complete = true;
     for (const RankedMove& each : ranked->second) {
-      if (each.rank == 0) best.push_back(actions_.number(each.move));
+      if (each.rank == 0) {
+        best.push_back(actions_.number(each.move));
+      } else if (each.value.outcome == value.outcome && each.value.plies == value.plies) {
+        is_complete = false;  // It has the same value, and only makes less progress.
+      }
     }
     const char* const method = best.empty() ? kGameIsOver : kMethod;
-    return Answer::of_table(method, ranked->first, std::move(best));
+    Answer answer = Answer::of_table(method, value, std::move(best));
+    answer.best_moves_complete = is_complete;
+    return answer;
   }
 
   std::optional<std::vector<Answer>> recall_moves(const Position& position) final {

@@ -26,7 +26,9 @@ class FoxBackend final : public DraughtsBackend {
       const TableValue reply = *probe(after(position, move));
       return reply.outcome != -value->outcome || reply.plies != value->plies - 1;
     });
-    return Answer::of_table("a table of every position", *value, std::move(best));
+    Answer answer = Answer::of_table("a table of every position", *value, std::move(best));
+    answer.best_moves_complete = true;
+    return answer;
   }
 
   Answer prove(const Position& position, const Limits&, Control&) override {

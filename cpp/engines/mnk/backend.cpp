@@ -58,26 +58,29 @@ class DuelBackend final : public MnkBackend {
 
   // A proof needs only one drawing move.
   void add_equal_moves(const Position& position, const Limits& limits, Answer& answer) override {
-    if (answer.outcome != Outcome::kDraw) return;
+    if (answer.outcome != Outcome::kDraw || answer.best_moves_complete) return;
     std::int64_t nodes_left = kNodesForOtherDraws;
     if (limits.nodes) nodes_left = std::min(nodes_left, *limits.nodes - *answer.nodes);
     if (limits.deadline && *limits.seconds_left() < kSecondsForOtherDraws) nodes_left = 0;
     const Traits traits(rules_);
-    std::map<Traits::Key, bool> draws;  // Mirror images share a key.
+    std::map<Traits::Key, std::optional<Outcome>> replies;  // Mirror images share a key.
+    answer.best_moves_complete = true;
     for (const Action move : moves(position)) {
       const Position next = after(position, move);
-      const auto [known, is_new] = draws.try_emplace(traits.key(DuelCoding::state_of(next)));
-      if (is_new) known->second = traits.bounds(DuelCoding::state_of(next)).most == Outcome::kDraw;
+      const auto [known, is_new] = replies.try_emplace(traits.key(DuelCoding::state_of(next)));
+      if (is_new && traits.bounds(DuelCoding::state_of(next)).most == Outcome::kDraw) {
+        known->second = Outcome::kDraw;
+      }
       if (is_new && !known->second && nodes_left > 0) {
         Control control;
         const Answer reply = prove(next, {.nodes = nodes_left}, control);
         nodes_left -= *reply.nodes;
         *answer.nodes += *reply.nodes;
-        known->second = reply.outcome == Outcome::kDraw;
+        known->second = reply.outcome;
       }
-      if (known->second && !std::ranges::count(answer.best_moves, move)) {
-        answer.best_moves.push_back(move);
-      }
+      if (std::ranges::count(answer.best_moves, move)) continue;
+      if (known->second == Outcome::kDraw) answer.best_moves.push_back(move);
+      if (!known->second) answer.best_moves_complete = false;
     }
   }
 
@@ -143,6 +146,7 @@ class PartyBackend final : public MnkBackend {
       return over;
     }
     Answer best = ranked[0];
+    best.best_moves_complete = best.distance.has_value();
     for (std::size_t at = 1; at < ranked.size() && ranked[at].distance; ++at) {
       best.best_moves.push_back(ranked[at].best_moves[0]);
     }

@@ -10,10 +10,10 @@ from gamechest.core.progress import Progress
 _Number: TypeAlias = int | None
 _Moves: TypeAlias = tuple[Move, ...]
 
-# Status, method, outcome, distance, score, depth, nodes, best moves, line, and whether it came from
-# tables: see cpp/engines/answer.hpp.
+# Status, method, outcome, distance, score, depth, nodes, best moves, line, whether it came from
+# tables, the two bounds, and whether the best moves are complete: see cpp/engines/answer.hpp.
 Answer: TypeAlias = tuple[
-    int, str, _Number, _Number, _Number, _Number, _Number, _Moves, _Moves, bool
+    int, str, _Number, _Number, _Number, _Number, _Number, _Moves, _Moves, bool, int, int, bool
 ]
 
 class TableCache:
@@ -22,6 +22,8 @@ class TableCache:
 
 class Settings:
     table_cache: TableCache | None
+    pieces_built_unasked: int
+    disk: int
     most_disk: int
     most_narrow_moves: int
     def __init__(

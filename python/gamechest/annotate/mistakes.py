@@ -190,29 +190,37 @@ def _through(position: Position, move: Move, reply: Solution) -> Solution:
     line = (move, *reply.line[: _LONGEST_ESTIMATED_LINE - 1])
     evaluation = 0.0 - reply.evaluation
     return Solution(
-        position, reply.status, reply.method, best_moves=[move], line=line, evaluation=evaluation
+        position,
+        reply.status,
+        reply.method,
+        best_moves=[move],
+        line=line,
+        evaluation=evaluation,
+        at_least=reply.at_most and reply.at_most.opposite,
+        at_most=reply.at_least and reply.at_least.opposite,
     )
 
 
 def _of_position(best: Solution) -> Solution:
     """A position's value from that of its best move, whose proof may not cover the others."""
     position = best.position
-    if best.outcome is None:
-        return best
     if len(position.moves()) == 1:
-        outcome, distance = best.outcome, best.distance
-    elif best.outcome is Outcome.WIN:
-        outcome, distance = best.outcome, None
-    else:
-        evaluation = 0.0 if best.outcome is Outcome.DRAW else -_LOST_BY
+        return best
+    if best.outcome is Outcome.WIN:
         return Solution(
-            position,
-            Status.ESTIMATED,
-            best.method,
-            best_moves=best.best_moves,
-            line=best.line,
-            evaluation=evaluation,
+            position, best.status, best.method, best.outcome, None, best.best_moves, best.line
         )
+    evaluation = best.evaluation
+    if best.outcome is not None:
+        evaluation = 0.0 if best.outcome is Outcome.DRAW else -_LOST_BY
     return Solution(
-        position, best.status, best.method, outcome, distance, best.best_moves, best.line
+        position,
+        Status.ESTIMATED,
+        best.method,
+        best_moves=best.best_moves,
+        line=best.line,
+        evaluation=evaluation,
+        nodes=best.nodes,
+        depth=best.depth,
+        at_least=best.at_least,
     )

@@ -9,11 +9,11 @@ import time
 from collections.abc import Sequence
 
 from gamechest.cli import common
-from gamechest.cli.descriptions import describe_position
+from gamechest.cli.descriptions import describe_position, proof_advice
 from gamechest.cli.terminal import columns, width
 from gamechest.core.position import CHANCE, Move, Position
 from gamechest.core.solution import Solution, Status
-from gamechest.render.text import counted, seat_name, whose_play
+from gamechest.render.text import bound_text, counted, seat_name, whose_play
 
 HELP = "Value every legal move, best first."
 
@@ -29,21 +29,25 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--depth", type=int, metavar="N", help="with --live: stop at N plies")
     common.add_json_option(parser)
     common.add_solver_options(parser)
+    common.add_proof_options(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     position = common.load_position(args)
+    if args.live and args.prove:
+        raise ValueError("--live tries for no proof, so it does not go with --prove")
     if args.live:
         return _run_live(position, args)
     if args.lines is not None or args.depth is not None:
         raise ValueError("--lines and --depth go with --live")
-    ranking = common.make_solver(args).analyse(position, **common.limits(args))
+    ranking = common.make_solver(args).analyse(position, prove=args.prove, **common.limits(args))
     if args.json:
         common.print_json([{"move": str(move)} | each.to_dict() for move, each in ranking])
         return 0
     print(describe_position(position))
     if ranking:
-        print(f"\n{ranking_table(position, ranking)}")
+        advice = proof_advice((solution for _, solution in ranking), args.prove)
+        print(f"\n{ranking_table(position, ranking)}{advice}")
     return 0
 
 
@@ -114,4 +118,6 @@ def _value(solution: Solution, seat: int) -> str:
         values.append(f"score {solution.expected_scores[seat]:.2f}")
     if not values and solution.evaluation is not None:
         values.append(f"{solution.evaluation:+.2f}")
+    if bound := bound_text(solution):
+        values.append(bound)
     return ", ".join(values) or "?"

@@ -167,9 +167,21 @@ def add_solver_options(parser: argparse.ArgumentParser, time_help: str | None = 
     group.add_argument(
         "--table-pieces",
         type=int,
-        default=6,
         metavar="N",
-        help="the most pieces to build or read tables for (default: %(default)s)",
+        help="the most pieces to build or read tables for (default: build 6 unasked, read all)",
+    )
+
+
+def add_proof_options(parser: argparse.ArgumentParser) -> None:
+    """`--prove`, and `--disk` for `make_solver`."""
+    group = parser.add_argument_group("proving")
+    group.add_argument(
+        "--prove",
+        action="store_true",
+        help="go on until the answer is proven, building whatever tables help",
+    )
+    group.add_argument(
+        "--disk", metavar="SIZE", help="the most that --prove may grow the cache to (default: 10GB)"
     )
 
 
@@ -177,7 +189,9 @@ def make_solver(args: argparse.Namespace, progress: bool | None = None) -> Solve
     """A solver with the resources of `add_solver_options`."""
     from gamechest.solvers.solver import Solver
 
-    return Solver(args.cache, args.threads, args.memory, args.table_pieces, progress)
+    return Solver(
+        args.cache, args.threads, args.memory, args.table_pieces, progress, vars(args).get("disk")
+    )
 
 
 def limits(args: argparse.Namespace) -> dict[str, Any]:

@@ -8,8 +8,15 @@ from typing import TYPE_CHECKING
 
 from gamechest.cli.terminal import columns, filled
 from gamechest.core.position import CHANCE, Move, Position
-from gamechest.core.solution import Solution
-from gamechest.render.text import basis, numbered_rounds, seat_table, state_text, verdict
+from gamechest.core.solution import Solution, Status
+from gamechest.render.text import (
+    basis,
+    numbered_rounds,
+    others_text,
+    seat_table,
+    state_text,
+    verdict,
+)
 
 if TYPE_CHECKING:
     from gamechest.solvers.simulation import Simulation
@@ -46,10 +53,10 @@ def describe_moves(position: Position) -> str:
     return list_moves("Outcomes", chances)
 
 
-def list_moves(label: str, moves: Iterable[Move]) -> str:
+def list_moves(label: str, moves: Iterable[Move], remark: str = "") -> str:
     """Moves with commas between them, since a move's text may have spaces."""
     texts = [str(move) for move in moves]
-    return labelled(label, [f"{text}," for text in texts[:-1]] + texts[-1:])
+    return labelled(label, [f"{text}," for text in texts[:-1]] + texts[-1:] + remark.split())
 
 
 def describe_solution(solution: Solution) -> str:
@@ -60,10 +67,18 @@ def describe_solution(solution: Solution) -> str:
         lines += [columns(table, right=(1, 2)), ""]
     lines += [labelled("Position", [str(position)]), labelled("Status", basis(solution).split())]
     if solution.best_moves:
-        lines.append(list_moves("Best", solution.best_moves))
+        lines.append(list_moves("Best", solution.best_moves, others_text(solution)))
     if len(solution.line) > 1 or (solution.line and solution.distance):
         lines.append(labelled("Line", numbered_rounds(position, solution.line), gap="  "))
     return "\n".join(lines)
+
+
+def proof_advice(solutions: Iterable[Solution], was_asked: bool) -> str:
+    """A closing paragraph on how to get a proof, if an estimate could have been one."""
+    games = (each.position.game for each in solutions if each.status is Status.ESTIMATED)
+    if was_asked or not any(game.players == 2 and not game.has_chance for game in games):
+        return ""
+    return "\n\nFor a proof, add --prove: it goes on until it has one, which may take long."
 
 
 def describe_lengths(simulation: Simulation) -> str:

@@ -6,7 +6,7 @@ import argparse
 from contextlib import nullcontext
 
 from gamechest.cli import common
-from gamechest.cli.descriptions import describe_solution
+from gamechest.cli.descriptions import describe_solution, proof_advice
 from gamechest.files import replacing
 
 HELP = "Say who wins a position, how fast and by what line, or each seat's chances."
@@ -17,13 +17,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--html", metavar="FILE", help="also write a page that replays the line")
     common.add_json_option(parser)
     common.add_solver_options(parser)
+    common.add_proof_options(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     position = common.load_position(args)
     # The file is opened first, so that a bad name costs no work.
     with nullcontext() if args.html is None else replacing(args.html) as page_file:
-        solution = common.make_solver(args).solve(position, **common.limits(args))
+        solution = common.make_solver(args).solve(position, prove=args.prove, **common.limits(args))
         if page_file:
             from gamechest.annotate.chapters import solution_chapter
             from gamechest.annotate.page import Page
@@ -35,5 +36,5 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         common.print_json(solution.to_dict())
     else:
-        print(describe_solution(solution))
+        print(describe_solution(solution) + proof_advice([solution], args.prove))
     return 0

@@ -36,10 +36,20 @@ def configure(parser: argparse.ArgumentParser) -> None:
         action.add_argument("-g", "--game", metavar="ID", help="the game (default: checkers)")
         action.add_argument("--pieces", type=int, metavar="N", help="the most pieces, 2 to 8")
         action.add_argument("--outcomes-only", action="store_true", help="without distances")
+        action.add_argument(
+            "--balanced",
+            action="store_true",
+            help="from 8 pieces up, only where the sides differ by at most one piece",
+        )
         action.add_argument("--threads", type=int, metavar="N", help="default: one for each core")
         action.add_argument("--memory", metavar="SIZE", help="such as 4GB (default: 1GB)")
         action.add_argument("--cache", metavar="FOLDER", help="where the tables are kept")
         add_json_option(action)
+        if name == "verify":
+            action.add_argument(
+                "--sample", type=int, metavar="N", help="check only a random sample of this size"
+            )
+            action.add_argument("--seed", type=int, metavar="N", help="with --sample: fixes which")
         if name == "build":
             action.add_argument(
                 "--scheduler",
@@ -72,8 +82,10 @@ def run(args: argparse.Namespace) -> int:
         "memory": args.memory,
         "distances": not args.outcomes_only,
     }
+    if args.balanced:
+        options["balanced"] = True
     folder = cache_folder(args.cache)
-    subject = f"{game.id} tables of up to {pieces} pieces"
+    subject = f"{'balanced ' * args.balanced}{game.id} tables of up to {pieces} pieces"
     facts: Any = {"game": game.id, "pieces": pieces, "cache": str(folder)}
     if args.action == "summary":
         facts = [row._asdict() for row in tables.summary(game, pieces, **options)]
@@ -83,8 +95,13 @@ def run(args: argparse.Namespace) -> int:
         facts |= cost._asdict()
         text = f"Left to build are {cost}." if cost.files else f"The {subject} are all built."
     elif args.action == "verify":
-        tables.verify(game, pieces, **options)
-        text = f"The {subject} are sound."
+        if args.sample is None and args.seed is not None:
+            raise ValueError("--seed goes with --sample")
+        sampling = {"sample": args.sample, "seed": args.seed}
+        sampling = {name: value for name, value in sampling.items() if value is not None}
+        tables.verify(game, pieces, **options, **sampling)
+        facts |= sampling
+        text = f"The {subject} are sound{', by a sample' if sampling else ''}."
     else:
         if args.scheduler is None:
             tables.build(game, pieces, **options)

@@ -13,11 +13,15 @@ MOST_DEPTH = 120
 
 
 class Limits(NamedTuple):
-    """What one call may spend. `deadline` is on the clock of `time.monotonic`."""
+    """What one call may spend. `deadline` is on the clock of `time.monotonic`.
+
+    With `prove`, work that could make the answer exact has no default time limit.
+    """
 
     deadline: float | None = None
     nodes: int | None = None
     depth: int | None = None
+    prove: bool = False
 
     def seconds_left(self) -> float | None:
         """The time until the deadline, or `None` if there is no deadline."""
@@ -34,10 +38,10 @@ _NO_LIMITS = Limits()
 
 
 def limits_from_now(
-    time_limit: float | None, node_limit: int | None, depth: int | None = None
+    time_limit: float | None, node_limit: int | None, depth: int | None = None, prove: bool = False
 ) -> Limits:
     """Check a call's limits and start its clock."""
-    if time_limit is None and node_limit is None and depth is None:
+    if time_limit is None and node_limit is None and depth is None and not prove:
         return _NO_LIMITS
     deadline = None
     if time_limit is not None:
@@ -45,6 +49,5 @@ def limits_from_now(
             raise ValueError(f"time_limit must be 0 or more seconds, not {quoted(time_limit)}")
         deadline = time.monotonic() + float(min(time_limit, 10**9))
     nodes = None if node_limit is None else min(whole_number("node_limit", node_limit, 0), 2**62)
-    return Limits(
-        deadline, nodes, None if depth is None else whole_number("depth", depth, 1, MOST_DEPTH)
-    )
+    plies = None if depth is None else whole_number("depth", depth, 1, MOST_DEPTH)
+    return Limits(deadline, nodes, plies, bool(prove))

@@ -1,4 +1,4 @@
-"""The defaults and checks for a solver's cache, threads and memory."""
+"""The defaults and checks for a solver's cache, threads, memory and disk."""
 
 from __future__ import annotations
 
@@ -14,15 +14,23 @@ from gamechest.core.machine import usable_cores
 from gamechest.core.progress import ProgressCallback
 
 DEFAULT_MEMORY = 10**9
+DEFAULT_DISK = 10**10
 LEAST_MEMORY = 10**6
 MOST_THREADS = 1024
 MOST_TABLE_PIECES = 8
+PIECES_BUILT_UNASKED = 6
 _NETWORKS = Path(__file__).parents[1] / "networks"
 _SIZE = re.compile(r"\s*(\d{1,15}(?:\.\d+)?)\s*(?:([kmgt])(i?))?b?\s*", re.IGNORECASE)
 
 
 class Resources(NamedTuple):
-    """What one `Solver` may use."""
+    """What one `Solver` may use.
+
+    Attributes:
+        table_pieces: The most pieces for which tables are built unasked.
+        disk: The most bytes that `prove=True` may grow the cache to.
+        caps_tables: Whether `table_pieces` was given, and so holds for reading and proving too.
+    """
 
     cache: Path
     threads: int
@@ -30,6 +38,15 @@ class Resources(NamedTuple):
     table_pieces: int
     progress: bool | ProgressCallback | None
     networks: Path
+    disk: int = DEFAULT_DISK
+    caps_tables: bool = True
+
+    @property
+    def most_table_pieces(self) -> int:
+        """The most pieces for which tables are read, or built by `prove=True`."""
+        # A program that has replaced `table_pieces` means it as a cap too.
+        is_default = not self.caps_tables and self.table_pieces == PIECES_BUILT_UNASKED
+        return MOST_TABLE_PIECES if is_default else self.table_pieces
 
 
 def cache_folder(cache: str | os.PathLike[str] | None) -> Path:
@@ -55,7 +72,9 @@ def thread_count(threads: int | None) -> int:
     return usable_cores()
 
 
-def memory_bytes(memory: float | str | None, default: int = DEFAULT_MEMORY) -> int:
+def memory_bytes(
+    memory: float | str | None, default: int = DEFAULT_MEMORY, name: str = "memory"
+) -> int:
     """A size in bytes, given as a number or as text such as `"512 MB"` or `"2GiB"`."""
     if memory is None:
         return default
@@ -67,7 +86,7 @@ def memory_bytes(memory: float | str | None, default: int = DEFAULT_MEMORY) -> i
         size = float(min(memory, 2**62))
     if not size >= LEAST_MEMORY:
         raise ValueError(
-            f"memory must be 1 MB or more, in bytes or as text such as '2 GB', not {quoted(memory)}"
+            f"{name} must be 1 MB or more, in bytes or as text such as '2 GB', not {quoted(memory)}"
         )
     return int(min(size, 2**62))
 
@@ -76,17 +95,21 @@ def checked_resources(
     cache: str | os.PathLike[str] | None,
     threads: int | None,
     memory: float | str | None,
-    table_pieces: int,
+    table_pieces: int | None,
     progress: bool | ProgressCallback | None,
+    disk: float | str | None = None,
 ) -> Resources:
     """The arguments of `Solver`, checked and with their defaults."""
     if not (progress is None or isinstance(progress, bool) or callable(progress)):
         raise ValueError(f"progress must be True, False or a function, not {quoted(progress)}")
+    pieces = PIECES_BUILT_UNASKED if table_pieces is None else table_pieces
     return Resources(
         cache_folder(cache),
         thread_count(threads),
         memory_bytes(memory),
-        whole_number("table_pieces", table_pieces, 0, MOST_TABLE_PIECES),
+        whole_number("table_pieces", pieces, 0, MOST_TABLE_PIECES),
         progress,
         Path(os.environ.get("GAMECHEST_NETWORKS") or _NETWORKS).absolute(),
+        memory_bytes(disk, DEFAULT_DISK, "disk"),
+        caps_tables=table_pieces is not None,
     )

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from enum import Enum
 from typing import Any, ClassVar
 
-from gamechest.core.position import Move, Position
+from gamechest.core.position import CHANCE, Move, Position
 
 
 class _Word(str, Enum):
@@ -50,6 +50,9 @@ class Solution:
     """How a notebook shows it. The package supplies this from `render/`."""
 
     __slots__ = (
+        "_at_least",
+        "_at_most",
+        "_best_moves_complete",
         "_line",
         "_win_chances",
         "best_moves",
@@ -81,6 +84,9 @@ class Solution:
         evaluation: float | None = None,
         nodes: int | None = None,
         depth: int | None = None,
+        at_least: Outcome | None = None,
+        at_most: Outcome | None = None,
+        best_moves_complete: bool = False,
     ) -> None:
         self.position = position
         self.status = status
@@ -97,6 +103,34 @@ class Solution:
         self.evaluation = evaluation
         self.nodes = nodes
         self.depth = depth
+        self._at_least, self._at_most = at_least, at_most
+        self._best_moves_complete = best_moves_complete
+
+    @property
+    def at_least(self) -> Outcome | None:
+        """What the side to move is proven to get, which `best_move` keeps. `None` with chance."""
+        return self._bound(self._at_least or Outcome.LOSS)
+
+    @property
+    def at_most(self) -> Outcome | None:
+        """What the side to move is proven not to get beyond. `None` in a game of chance."""
+        return self._bound(self._at_most or Outcome.WIN)
+
+    def _bound(self, while_open: Outcome) -> Outcome | None:
+        if self.outcome is not None or self.position.game.has_chance:
+            return self.outcome
+        seat = self.position.side_to_move
+        if self.status is not Status.PROVEN or self._win_chances is None or seat is None:
+            return while_open
+        # Without two players there is no `outcome`, but a proof gives each seat's share.
+        return {1.0: Outcome.WIN, 0.0: Outcome.LOSS}.get(self._win_chances[seat], Outcome.DRAW)
+
+    @property
+    def best_moves_complete(self) -> bool:
+        """Whether every move that is not among `best_moves` is known to be worse."""
+        if self._best_moves_complete:
+            return True
+        return self.position.turn != CHANCE and len(self.best_moves) == len(self.position.moves())
 
     @property
     def best_move(self) -> Move | None:
@@ -130,9 +164,12 @@ class Solution:
             "status": self.status.value,
             "method": self.method,
             "outcome": self.outcome and self.outcome.value,
+            "at_least": self.at_least and self.at_least.value,
+            "at_most": self.at_most and self.at_most.value,
             "distance": self.distance,
             "best_move": str(self.best_move) if self.best_moves else None,
             "best_moves": [str(move) for move in self.best_moves],
+            "best_moves_complete": self.best_moves_complete,
             "line": [str(move) for move in self.line],
             "win_chances": None if chances is None else list(chances),
             "expected_scores": None if scores is None else list(scores),
@@ -155,6 +192,8 @@ class Solution:
         fields = {
             "status": self.status,
             "outcome": self.outcome,
+            "at_least": self._at_least if self._at_least is Outcome.DRAW else None,
+            "at_most": self._at_most if self._at_most is Outcome.DRAW else None,
             "distance": self.distance,
             "best_move": str(self.best_move) if self.best_moves else None,
             "win_chances": self._win_chances,

@@ -47,13 +47,12 @@ def new_player(entrant: Entrant, patience: float) -> Player:
 def solver_with(settings: Mapping[str, str], progress: ProgressCallback | bool = False) -> Solver:
     """A solver from settings given as text. It has one thread unless they say otherwise."""
     memory = settings.get("memory")
-    pieces = whole_setting("table_pieces", settings.get("table_pieces"))
     solver = Solver(
         settings.get("cache") or None,
         whole_setting("threads", settings.get("threads", "1")),
         int(memory) if memory and memory.isdecimal() else memory,
-        progress=progress,
-        **({} if pieces is None else {"table_pieces": pieces}),
+        whole_setting("table_pieces", settings.get("table_pieces")),
+        progress,
     )
     if folder := settings.get("networks"):
         networks = Path(folder).expanduser().absolute()

@@ -11,7 +11,14 @@ from html import escape
 from gamechest.core.checks import listed
 from gamechest.core.solution import Solution
 from gamechest.render.marked_svg import marked_svg
-from gamechest.render.text import basis, numbered_rounds, seat_table, state_text, verdict
+from gamechest.render.text import (
+    basis,
+    numbered_rounds,
+    others_text,
+    seat_table,
+    state_text,
+    verdict,
+)
 
 _ROUND = '<span style="white-space:nowrap;margin-right:.5em">'
 _PARAGRAPH = '<p style="margin:0 0 .6em;overflow-wrap:anywhere">'
@@ -24,7 +31,8 @@ def solution_html(solution: Solution) -> str:
     if not position.is_over:
         facts.append(escape(f"{state_text(position)}. Status: {basis(solution)}."))
     if solution.best_moves:
-        facts.append(f"Best: <strong>{escape(listed(solution.best_moves))}</strong>")
+        best = f"<strong>{escape(listed(solution.best_moves))}</strong>"
+        facts.append(f"Best: {best} {others_text(solution)}".rstrip())
     if len(solution.line) > 1:
         rounds = map(escape, numbered_rounds(position, solution.line))
         facts.append(" ".join(f"{_ROUND}{each}</span>" for each in rounds))

@@ -60,8 +60,26 @@ def verdict(solution: Solution) -> str:
         return _chances_text(solution, solution.win_chances)
     if solution.evaluation is not None and position.turn is not None:
         mover = seat_name(position.game, position.turn)
-        return f"Not proven: evaluated at {solution.evaluation:+.2f} for {mover}"
+        evaluated = f"evaluated at {solution.evaluation:+.2f}"
+        if bound := bound_text(solution):
+            return f"{mover} {bound}; the rest is not proven, and is {evaluated}"
+        return f"Not proven: {evaluated} for {mover}"
     return "Not proven"
+
+
+def bound_text(solution: Solution) -> str:
+    """`cannot lose` or `cannot win`, if only that is proven of the side to move. Else nothing."""
+    if solution.at_least is solution.at_most:
+        return ""
+    if solution.at_least is Outcome.DRAW:
+        return "cannot lose"
+    return "cannot win" if solution.at_most is Outcome.DRAW else ""
+
+
+def others_text(solution: Solution) -> str:
+    """A warning to put after a proven answer's best moves, if the list may not be whole."""
+    is_whole = solution.outcome is None or solution.best_moves_complete
+    return "" if is_whole else "(others may be as good)"
 
 
 def _chances_text(solution: Solution, chances: Sequence[float]) -> str:

@@ -112,12 +112,21 @@ class NativeEngine(Engine):
         return [(solution.best_move, solution) for solution in solutions]
 
     def _solution(self, position: Position, answer: Answer) -> Solution:
-        number, method, sign, distance, score, depth, nodes, best_moves, line, from_tables = answer
+        number, method, sign, distance, score, depth, nodes, best_moves, line = answer[:9]
+        from_tables, least, most, is_complete = answer[9:]
         status = _STATUSES[number]
         if sign is not None:
             whole = partial(self._whole_line, position, line, from_tables)
             return Solution(
-                position, status, method, _OUTCOMES[sign], distance, best_moves, whole, nodes=nodes
+                position,
+                status,
+                method,
+                _OUTCOMES[sign],
+                distance,
+                best_moves,
+                whole,
+                nodes=nodes,
+                best_moves_complete=is_complete,
             )
         is_proven = status is Status.PROVEN
         return Solution(
@@ -132,6 +141,9 @@ class NativeEngine(Engine):
             evaluation=None if score is None else score / _SCORE_OF_A_PIECE,
             nodes=nodes,
             depth=depth,
+            at_least=_OUTCOMES[least],
+            at_most=_OUTCOMES[most],
+            best_moves_complete=is_complete,
         )
 
     def _whole_line(

@@ -40,9 +40,12 @@ class Solver:
         cache: The folder for endgame tables. By default `GAMECHEST_CACHE` or the user's cache.
         threads: By default, one for each core.
         memory: Bytes, or text such as `"4 GB"`. By default 1 GB, for all games together.
-        table_pieces: The most pieces for which tables are built or read, up to 8.
+        table_pieces: The most pieces for which tables are built or read, up to 8. By default it
+            builds up to six unasked, and reads all that the cache holds.
         progress: `None` shows a bar on a terminal or in a notebook, `True` anywhere and `False`
             nowhere. A function is called with `(label, done, total)` instead.
+        disk: The most that `prove=True` may grow the cache to, given as for `memory`. By default
+            10 GB.
     """
 
     def __init__(
@@ -50,10 +53,12 @@ class Solver:
         cache: str | os.PathLike[str] | None = None,
         threads: int | None = None,
         memory: float | str | None = None,
-        table_pieces: int = 6,
+        table_pieces: int | None = None,
         progress: bool | ProgressCallback | None = None,
+        disk: float | str | None = None,
     ) -> None:
-        self._pool = EnginePool(checked_resources(cache, threads, memory, table_pieces, progress))
+        resources = checked_resources(cache, threads, memory, table_pieces, progress, disk)
+        self._pool = EnginePool(resources)
         self._engine, self._turn_to_work = self._pool.engine, self._pool.turn_to_work
 
     @property
@@ -71,9 +76,14 @@ class Solver:
         *,
         time_limit: float | None = None,
         node_limit: int | None = None,
+        prove: bool = False,
     ) -> Solution:
-        """The value of a position, with its best move and line."""
-        limits = limits_from_now(time_limit, node_limit)
+        """The value of a position, with its best move and line.
+
+        With `prove` it goes on until the answer is proven, or for a game of chance computed, and
+        builds whatever tables help. Only the limits that are given, and Ctrl-C, stop it sooner.
+        """
+        limits = limits_from_now(time_limit, node_limit, prove=prove)
         position = as_position(position)
         engine = self._engine(position.game)
         if (known := engine.recall(position)) is not None:
@@ -89,12 +99,14 @@ class Solver:
         *,
         time_limit: float | None = None,
         node_limit: int | None = None,
+        prove: bool = False,
     ) -> list[tuple[Move, Solution]]:
         """Every legal move, best first, valued for the side that makes it.
 
         Each solution's `distance` and `line` include the move. The limits cover all the moves.
+        With `prove` it goes on until every move's value is proven, as `solve` does.
         """
-        limits = limits_from_now(time_limit, node_limit)
+        limits = limits_from_now(time_limit, node_limit, prove=prove)
         position = as_position(position)
         engine = self._engine(position.game)
         if (known := engine.recall_moves(position)) is not None:
@@ -245,17 +257,29 @@ def solver_or_shared(solver: Solver | None) -> Solver:
 
 
 def solve(
-    position: Position | str, *, time_limit: float | None = None, node_limit: int | None = None
+    position: Position | str,
+    *,
+    time_limit: float | None = None,
+    node_limit: int | None = None,
+    prove: bool = False,
 ) -> Solution:
     """Solve a position of any game, or a checkers FEN. See `Solver.solve`."""
-    return shared_solver().solve(position, time_limit=time_limit, node_limit=node_limit)
+    return shared_solver().solve(
+        position, time_limit=time_limit, node_limit=node_limit, prove=prove
+    )
 
 
 def analyse(
-    position: Position | str, *, time_limit: float | None = None, node_limit: int | None = None
+    position: Position | str,
+    *,
+    time_limit: float | None = None,
+    node_limit: int | None = None,
+    prove: bool = False,
 ) -> list[tuple[Move, Solution]]:
     """Value every legal move, best first. See `Solver.analyse`."""
-    return shared_solver().analyse(position, time_limit=time_limit, node_limit=node_limit)
+    return shared_solver().analyse(
+        position, time_limit=time_limit, node_limit=node_limit, prove=prove
+    )
 
 
 def solve_many(

@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 
 _KINDS = ("longest", "zugzwang", "only-move")
 _PARTS = ("men", "kings", "opponent_men", "opponent_kings")
-_PIECES_BUILT_UNASKED = 6
 _MOST_ROWS = 2**40
 
 
@@ -71,15 +70,15 @@ def find(
         raise ValueError(f"tables have at most {MOST_TABLE_PIECES} pieces, not {sum(numbers)}")
     work: AbstractContextManager[Engine]
     if solver is None:
-        resources = checked_resources(None, None, None, MOST_TABLE_PIECES, None)
-        work, built = nullcontext(open_engine(game, resources)), _PIECES_BUILT_UNASKED
+        resources = checked_resources(None, None, None, None, None)
+        work = nullcontext(open_engine(game, resources))
     elif isinstance(solver, SolverLike):
         resources = solver.resources
-        work, built = solver._core_at_work(game), resources.table_pieces
+        work = solver._core_at_work(game)
     else:
         raise TypeError(f"solver must be a gamechest.Solver, not {quoted(solver)}")
     with work as engine, watching(engine, resources) as progress:
-        may_build = sum(numbers) <= built
+        may_build = sum(numbers) <= resources.table_pieces
         return mining.find(engine, numbers, _KINDS.index(kind), limit, may_build, progress)
 
 

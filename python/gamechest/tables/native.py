@@ -29,10 +29,17 @@ def game_with_tables(game: Game | str) -> Game:
 
 def settings_of(resources: Resources) -> Settings:
     """The resources as the core takes them."""
-    cache, threads, memory, table_pieces, _, networks = resources
-    return Settings(
-        os.fsencode(cache), threads, memory, table_pieces, usable_memory(), bytes(networks)
+    settings = Settings(
+        os.fsencode(resources.cache),
+        resources.threads,
+        resources.memory,
+        resources.most_table_pieces,
+        usable_memory(),
+        bytes(resources.networks),
     )
+    settings.pieces_built_unasked = resources.table_pieces
+    settings.disk = resources.disk
+    return settings
 
 
 def open_engine(game: Game, resources: Resources, table_cache: TableCache | None = None) -> Engine:

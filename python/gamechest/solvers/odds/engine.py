@@ -57,10 +57,15 @@ class OddsEngine(Engine):
     def solve(self, position: Position, limits: Limits) -> Solution:
         state = cast(RulesPosition, position).state
         with self._exactly(limits) as meter:
-            value, best = self._exact.value(state, meter), []
-            if self._decides(state):
-                best = [move for move, _, is_best in self._exact.ranked(state, meter) if is_best]
-            return self._solution(position, value, best, meter.nodes, self._line(state))
+            value = self._exact.value(state, meter)
+            ranked = self._exact.ranked(state, meter) if self._decides(state) else []
+            best = [move for move, _, is_best in ranked if is_best]
+            is_complete = self._are_others_worse(state, ranked)
+            return self._solution(
+                position, value, best, meter.nodes, self._line(state), is_complete=is_complete
+            )
+        if forced := self._force(state, limits):
+            return self._forced_solution(position, state, forced, meter.nodes)
         with self._roughly(limits, meter.nodes) as rest:
             return self._estimate(position, state, rest)
 
@@ -70,19 +75,32 @@ class OddsEngine(Engine):
             return []
         with self._exactly(limits) as meter:
             self._exact.value(state, meter)
+            only_best = []
             if self._decides(state):
-                values = [each[:2] for each in self._exact.ranked(state, meter)]
+                ranked = self._exact.ranked(state, meter)
+                values = [each[:2] for each in ranked]
+                best = [move for move, _, is_best in ranked if is_best]
+                if len(best) == 1 and self._are_others_worse(state, ranked):
+                    only_best = best
             else:
                 values = [
                     (outcome, self._exact.value(self._rules.after(state, outcome), meter))
                     for outcome in position.moves()
                 ]
             return [
-                (move, self._through(position, move, value, meter.nodes, self._line))
+                (
+                    move,
+                    self._through(
+                        position, move, value, meter.nodes, self._line, move in only_best
+                    ),
+                )
                 for move, value in values
             ]
+        proofs = {
+            move: self._force(self._rules.after(state, move), limits) for move in position.moves()
+        }
         with self._roughly(limits, meter.nodes) as rest:
-            return self._estimate_moves(position, state, rest)
+            return self._estimate_moves(position, state, rest, proofs)
 
     def probe(self, position: Position) -> tuple[Outcome, int | None] | None:
         value = self._exact.remembered(cast(RulesPosition, position).state)
@@ -110,6 +128,31 @@ class OddsEngine(Engine):
 
     def _decides(self, state: Any) -> bool:
         return self._rules.turn(state) not in (None, CHANCE)
+
+    def _are_others_worse(self, state: Any, ranked: list[tuple[Move, Value, bool]]) -> bool:
+        """Whether each move that is not ranked as a best falls short by more than the errors."""
+        if not ranked:
+            return False
+        seat, best = self._rules.turn(state) or 0, ranked[0][1].valuation
+
+        def worth(valuation: Valuation) -> float:
+            scores = valuation.expected_scores
+            return scores[0] if scores and self.game.players == 1 else valuation.win_chances[seat]
+
+        return all(
+            is_best
+            or (value.proven and ranked[0][1].proven)
+            or worth(best) - worth(value.valuation) > best.error + value.valuation.error
+            for _, value, is_best in ranked
+        )
+
+    def _force(self, state: Any, limits: Limits) -> Forced | None:
+        """What a search of every line finds, if a proof is demanded and nothing limits it."""
+        if limits != Limits(prove=True) or not (is_duel(self.game) and self._decides(state)):
+            return None
+        with self._exactly(limits) as meter:
+            return ForcedWins(self.game, meter).find(state)
+        return None
 
     def _line(self, state: Any) -> Callable[[], list[Move]]:
         """Best moves up to the next roll, the end of the game, or a repetition."""
@@ -157,6 +200,7 @@ class OddsEngine(Engine):
         line: Callable[[], Iterable[Move]] | None,
         status: Status = Status.CONVERGED,
         evaluation: float | None = None,
+        is_complete: bool = False,
     ) -> Solution:
         chances, scores, error, method = value.valuation
         return Solution(
@@ -172,6 +216,7 @@ class OddsEngine(Engine):
             error=float(error),
             evaluation=evaluation,
             nodes=nodes,
+            best_moves_complete=is_complete,
         )
 
     def _through(
@@ -181,12 +226,15 @@ class OddsEngine(Engine):
         value: Value,
         nodes: int,
         line_from: Callable[[Any], Callable[[], list[Move]]],
+        is_complete: bool = False,
     ) -> Solution:
         """The solution of a position in which a move is made that leads to `value`."""
         rest = line_from(self._rules.after(cast(RulesPosition, position).state, move))
         if value.distance is not None:
             value = value._replace(distance=value.distance + 1)
-        return self._solution(position, value, [move], nodes, lambda: [move, *rest()])
+        return self._solution(
+            position, value, [move], nodes, lambda: [move, *rest()], is_complete=is_complete
+        )
 
     def _choice(self, position: Position, state: Any, meter: Meter) -> _Choice:
         """`solve` and `analyse` must agree, so a choice that the clock had a say in is kept."""
@@ -212,15 +260,22 @@ class OddsEngine(Engine):
     def _estimate(self, position: Position, state: Any, meter: Meter) -> Solution:
         estimator, opinion, forced = self._choice(position, state, meter)
         if forced is not None:
-            line = self._forced_line(state)
-            return self._solution(position, _proven(forced), forced.moves, meter.nodes, line)
+            return self._forced_solution(position, state, forced, meter.nodes)
         # Fresh games: any that picked the move would flatter it.
         start = state if opinion is None else self._rules.after(state, opinion.move)
         (sample,) = estimator.compare([start], meter)
         return self._sampled(position, estimator, opinion, sample, meter.nodes)
 
+    def _forced_solution(
+        self, position: Position, state: Any, forced: Forced, nodes: int
+    ) -> Solution:
+        line = self._forced_line(state)
+        return self._solution(
+            position, _proven(forced), forced.moves, nodes, line, is_complete=True
+        )
+
     def _estimate_moves(
-        self, position: Position, state: Any, meter: Meter
+        self, position: Position, state: Any, meter: Meter, proofs: dict[Move, Forced | None]
     ) -> list[tuple[Move, Solution]]:
         estimator, opinion, _ = self._choice(position, state, meter)
         after = {move: self._rules.after(state, move) for move in position.moves()}
@@ -229,7 +284,7 @@ class OddsEngine(Engine):
             search = ForcedWins(self.game, meter.part(_CHOOSING_SHARE / len(after)))
             if known := self._exact.remembered(following):
                 results[move] = self._through(position, move, known, meter.nodes, self._line)
-            elif is_duel(self.game) and (forced := search.find(following)):
+            elif is_duel(self.game) and (forced := proofs[move] or search.find(following)):
                 value = _proven(forced)
                 results[move] = self._through(position, move, value, meter.nodes, self._forced_line)
         open_moves = [move for move in after if move not in results]

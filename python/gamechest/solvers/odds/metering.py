@@ -15,9 +15,15 @@ _EXACT_SHARE = 0.6
 def exact_meter(
     limits: Limits, memory: float, progress: Progress | None, share: float = _EXACT_SHARE
 ) -> Meter:
-    """For exact work: a share of the limits, and with no deadline `DEFAULT_EXACT_SECONDS`."""
-    left = limits.seconds_left()
-    deadline = time.monotonic() + (DEFAULT_EXACT_SECONDS if left is None else share * left)
+    """For exact work: a share of the limits, and with no deadline `DEFAULT_EXACT_SECONDS`.
+
+    With no deadline and `limits.prove`, it is not timed.
+    """
+    deadline: float | None
+    if (left := limits.seconds_left()) is not None:
+        deadline = time.monotonic() + share * left
+    else:
+        deadline = None if limits.prove else time.monotonic() + DEFAULT_EXACT_SECONDS
     nodes = None if limits.nodes is None else int(share * limits.nodes)
     return Meter(Limits(deadline=deadline, nodes=nodes), memory, progress)
 

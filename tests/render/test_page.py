@@ -129,3 +129,20 @@ def test_the_graph_the_flip_and_the_heading(visit, tmp_path):
     page.keyboard.press("n")
     assert "2 unjudged" in page.inner_text("header")
     assert page.get_attribute("#graph .band", "d") == ""
+
+
+def test_a_puzzle_looks_the_same_whatever_its_answer_until_that_is_asked_for(visit, tmp_path):
+    output("solve", FIRST_POSITION, "--html", tmp_path / "won.html", "--puzzle")
+    unsolved = ("--table-pieces", 0, "--node-limit", 0)
+    output("solve", FIRST_POSITION, "--html", tmp_path / "open.html", "--puzzle", *unsolved)
+    page, other = visit(tmp_path / "won.html"), visit(tmp_path / "open.html")
+    for key in ("n", "End", "ArrowRight"):
+        page.keyboard.press(key)
+    assert page.title() == other.title() == "White to move"
+    assert page.inner_html("main") == other.inner_html("main")
+    assert squares_on(page) == [12, 19, 23, 28]
+    assert "wins" not in visit(tmp_path / "won.html", java_script_enabled=False).inner_text("main")
+    page.click("#reveal")
+    assert "White wins in 61 plies" in page.inner_text("header")
+    page.keyboard.press("ArrowRight")
+    assert squares_on(page) == [12, 19, 27, 28]

@@ -5,9 +5,10 @@ from __future__ import annotations
 from gamechest.annotate.annotated import AnnotatedRecord
 from gamechest.annotate.page import Chapter
 from gamechest.core.checks import listed
+from gamechest.core.position import Position
 from gamechest.core.solution import Solution
 from gamechest.records.record import Line
-from gamechest.render.text import basis, counted, seat_table, verdict
+from gamechest.render.text import basis, counted, seat_table, state_text, verdict
 
 _UNKNOWN = ("", "?", "*")
 
@@ -20,6 +21,12 @@ def solution_chapter(solution: Solution) -> Chapter:
         facts.append(f"Equally good: {listed(solution.best_moves)}")
     line = Line(start=position, moves=list(solution.line))
     return Chapter(verdict(solution), facts, line, seat_table(solution))
+
+
+def question_chapter(position: Position) -> Chapter:
+    """A puzzle before its answer. It is made from the position alone, so it gives nothing away."""
+    facts = [f"{position.game.info.title}: {position}", "What comes of best play?"]
+    return Chapter(state_text(position), facts, Line(start=position), [])
 
 
 def record_chapter(record: AnnotatedRecord, number: int) -> Chapter:

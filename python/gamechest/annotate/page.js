@@ -61,14 +61,20 @@ function openChapter(index) {
   show(0);
 }
 
+// A puzzle's answer is not in the list, so no key leads to it.
+function turnChapter(by) {
+  const list = byId("chapter");
+  if (!list.hidden) openChapter(list.selectedIndex + by);
+}
+
 const keys = {
   Home: () => walk(BACK, Infinity),
   ArrowLeft: () => walk(BACK, 1),
   ArrowRight: () => walk(FORWARD, 1),
   End: () => walk(FORWARD, Infinity),
   f: flip,
-  p: () => openChapter(byId("chapter").selectedIndex - 1),
-  n: () => openChapter(byId("chapter").selectedIndex + 1),
+  p: () => turnChapter(-1),
+  n: () => turnChapter(1),
 };
 byId("first").onclick = keys.Home;
 byId("back").onclick = keys.ArrowLeft;
@@ -76,6 +82,11 @@ byId("forward").onclick = keys.ArrowRight;
 byId("last").onclick = keys.End;
 byId("chapter").onchange = (event) => openChapter(event.target.selectedIndex);
 byId("flip").onclick = flip;
+byId("reveal")?.addEventListener("click", () => {
+  byId("reveal").remove();
+  openChapter(1);
+  byId("forward").focus({ preventScroll: true });
+});
 byId("moves").onclick = byId("graph").onclick = (event) => {
   if (event.target.dataset.step) show(Number(event.target.dataset.step));
 };

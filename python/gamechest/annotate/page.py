@@ -47,10 +47,13 @@ class Chapter(NamedTuple):
 
 
 class Page:
-    """Collects chapters. It shows one at a time, and offers a list if there are several."""
+    """Collects chapters. It shows one at a time, and offers a list if there are several.
 
-    def __init__(self, title: str) -> None:
-        self._title = title
+    A puzzle has two, a question and its answer, and only a button leads from one to the other.
+    """
+
+    def __init__(self, title: str, is_puzzle: bool = False) -> None:
+        self._title, self._is_puzzle = title, is_puzzle
         self._titles: list[str] = []
         self._chapters: list[dict[str, Any]] = []
         self._parts: dict[str, int] = {}
@@ -82,13 +85,15 @@ class Page:
         parts, first = list(self._parts), self._chapters[0]
         board = "\n".join(parts[part] for step in first["steps"][:1] for part in step[_PICTURE])
         data = json.dumps({"parts": parts, "chapters": self._chapters}, separators=(",", ":"))
-        options = "".join(f"<option>{escape(title)}</option>" for title in self._titles)
+        titles = self._titles[:1] if self._is_puzzle else self._titles
+        options = "".join(f"<option>{escape(title)}</option>" for title in titles)
+        reveal = '<button id="reveal">Show the answer</button>' * self._is_puzzle
         buttons = "".join(
             f'<button id="{name}" aria-label="{label}" title="{label} ({key})">'
             f'<svg viewBox="0 0 24 24" aria-hidden="true"><path d="{icon}"/></svg></button>'
             for name, label, key, icon in _BUTTONS
         )
-        hidden = " hidden" * (len(self._titles) == 1)
+        hidden = " hidden" * (len(titles) == 1)
         return (
             (
                 '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
@@ -96,7 +101,7 @@ class Page:
                 f'<link rel="icon" href="data:,"><title>{escape(self._title)}</title>'
                 f"<style>{_resource('page.css')}</style></head>\n<body><main>"
                 f'<header><select id="chapter" aria-label="Game"{hidden}>{options}</select>'
-                f'<div id="about">{first["about"]}</div></header>\n'
+                f'<div id="about">{first["about"]}</div>{reveal}</header>\n'
                 f'<section id="stage"><div id="board">{board}</div>'
                 f'<p id="caption" aria-live="polite"></p><nav>{buttons}</nav></section>\n'
                 f'<aside><figure id="graph">{first["graph"]}</figure>\n'

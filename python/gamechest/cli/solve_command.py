@@ -15,23 +15,30 @@ HELP = "Say who wins a position, how fast and by what line, or each seat's chanc
 def configure(parser: argparse.ArgumentParser) -> None:
     common.add_position_arguments(parser)
     parser.add_argument("--html", metavar="FILE", help="also write a page that replays the line")
+    parser.add_argument(
+        "--puzzle", action="store_true", help="with --html: hide the answer until asked"
+    )
     common.add_json_option(parser)
     common.add_solver_options(parser)
     common.add_proof_options(parser)
 
 
 def run(args: argparse.Namespace) -> int:
+    if args.puzzle and args.html is None:
+        raise ValueError("--puzzle goes with --html FILE")
     position = common.load_position(args)
     # The file is opened first, so that a bad name costs no work.
     with nullcontext() if args.html is None else replacing(args.html) as page_file:
         solution = common.make_solver(args).solve(position, prove=args.prove, **common.limits(args))
         if page_file:
-            from gamechest.annotate.chapters import solution_chapter
+            from gamechest.annotate.chapters import question_chapter, solution_chapter
             from gamechest.annotate.page import Page
 
-            chapter = solution_chapter(solution)
-            page = Page(chapter.title)
-            page.add(chapter)
+            chapters = [question_chapter(position)] if args.puzzle else []
+            chapters.append(solution_chapter(solution))
+            page = Page(chapters[0].title, args.puzzle)
+            for chapter in chapters:
+                page.add(chapter)
             page_file.write(page.html())
     if args.json:
         common.print_json(solution.to_dict())

@@ -32,6 +32,7 @@ COMMANDS = (
     "simulate",
     "play",
     "annotate",
+    "check",
     "tables",
     "engine",
     "match",

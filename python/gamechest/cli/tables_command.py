@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
+from gamechest.cli import cache_actions
 from gamechest.cli.common import add_json_option, print_json
 from gamechest.cli.own_rules import game_id
 from gamechest.cli.terminal import columns
@@ -15,7 +16,7 @@ from gamechest.core.checks import optional_module
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-HELP = "Build, count and check endgame tables."
+HELP = "Build, count, check, list and remove endgame tables."
 
 _ACTIONS = {
     "build": "build the tables that are missing or damaged",
@@ -56,13 +57,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
                 metavar="ADDRESS",
                 help="run on this Dask cluster, whose workers share the cache folder",
             )
+    for name, summary in cache_actions.ACTIONS.items():
+        cache_actions.configure(actions.add_parser(name, help=summary, description=summary))
 
 
 def _game_and_pieces(args: argparse.Namespace) -> tuple[str, int]:
-    numbers = [int(word) for word in args.what if word.lstrip("-").isdecimal()]
-    games = [word for word in args.what if not word.lstrip("-").isdecimal()]
-    numbers += [] if args.pieces is None else [args.pieces]
-    games += [] if args.game is None else [args.game]
+    games, numbers = cache_actions.games_and_numbers(args)
     if len(numbers) != 1 or len(games) > 1:
         raise ValueError(
             f"give one number of pieces, after the game if any: tables {args.action} checkers 5"
@@ -74,6 +74,8 @@ def run(args: argparse.Namespace) -> int:
     from gamechest import load, tables
     from gamechest.core.resources import cache_folder
 
+    if args.action in cache_actions.ACTIONS:
+        return cache_actions.run(args)
     name, pieces = _game_and_pieces(args)
     game = load(game_id(name))
     options = {

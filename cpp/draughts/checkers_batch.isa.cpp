@@ -61,11 +61,15 @@ inline Lanes where_any(Lanes lanes) { return ~where_zero(lanes); }
 inline Lanes either(Lanes where, Lanes yes, Lanes no) { return (where & yes) | (~where & no); }
 
 inline Lanes members(Lanes sets) {
+#ifdef GAMECHEST_AVX512
+  return Lanes(_mm512_popcnt_epi32(__m512i(sets)));
+#else
   sets -= sets >> 1 & 0x55555555;
   sets = (sets & 0x33333333) + (sets >> 2 & 0x33333333);
   sets = (sets + (sets >> 4)) & 0x0F0F0F0F;
   sets += sets >> 8;
   return (sets + (sets >> 16)) & 63;
+#endif
 }
 
 // A vector of rows.

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import json
 import math
+from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -25,7 +26,7 @@ ROUNDS_TO_SHOW = 5
 ROUNDS_TO_SAVE = 100
 # After so many rounds, a workload passes if it is this far under its limit. Only one that has
 # passed at no stage fails, so a check is short when all is well, and sure when it is not.
-_STAGES = ((3, 0.08), (9, 0.04), (30, 0.0), (100, 0.0))
+_STAGES = ((9, 0.06), (30, 0.0), (100, 0.0))
 
 
 class Timing(NamedTuple):
@@ -58,21 +59,35 @@ class _Rounds:
     def __init__(self, workloads: Mapping[str, Workload]) -> None:
         self._workloads = workloads
         self._rounds = 0
-        self._times: dict[Work, list[float]] = {}
+        self._times: dict[Work, list[float]] = defaultdict(list)
 
     def up_to(self, rounds: int, names: list[str]) -> dict[str, Timing]:
         """The workloads take turns, so that a burst of noise spoils few rounds of any one."""
         chosen = [self._workloads[name] for name in names]
         for _ in range(self._rounds, rounds):
-            for workload in chosen:
-                for work in (*workload.parts, workload.yardstick):
-                    self._times.setdefault(work, []).append(seconds_of(work))
+            self._play_round(chosen)
         self._rounds = rounds
         timings = {}
         for name, (parts, yardstick, _) in zip(names, chosen, strict=True):
             seconds = sum(self._least(part) for part in parts)
             timings[name] = Timing(seconds, seconds / self._least(yardstick))
         return timings
+
+    def _play_round(self, workloads: list[Workload]) -> None:
+        """A yardstick gets as much time as its parts, in between them.
+
+        If only the parts met a quiet moment, a slowdown would pass unseen.
+        """
+        owed: dict[Work, float] = defaultdict(float)
+        for parts, yardstick, _ in workloads:
+            for part in parts:
+                owed[yardstick] += self._time(part)
+                if owed[yardstick] > 0:
+                    owed[yardstick] -= self._time(yardstick)
+
+    def _time(self, work: Work) -> float:
+        self._times[work].append(seconds := seconds_of(work))
+        return seconds
 
     def _least(self, work: Work) -> float:
         """The very least few are left out, since a CPU clock now and then misses some work."""

@@ -8,7 +8,7 @@ import gamechest as gc
 def random_rows(count, pieces, seed=1):
     """Packed positions: any split of the pieces, any squares, either side to move."""
     rng = np.random.default_rng(seed)
-    squares = rng.random((count, 32), np.float32).argpartition(pieces, axis=1)[:, :pieces]
+    squares = rng.random((count, 32), np.float32).argsort(axis=1, kind="stable")[:, :pieces]
     bits = np.uint32(1) << squares.astype(np.uint32)
     is_black = rng.random((count, pieces)) < 0.5
     is_black[:, 0], is_black[:, 1] = True, False

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import threading
+from concurrent import futures
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
@@ -200,7 +201,7 @@ def test_solve_many_waits_for_a_search_when_it_must_build(tmp_path):
     with ThreadPoolExecutor(1) as pool:
         with searching_solver(tmp_path) as solver:
             answers = pool.submit(solver.solve_many, [FIRST_POSITION, "B:W30,31:B1,2"])
-            with pytest.raises(TimeoutError):
+            with pytest.raises(futures.TimeoutError):
                 answers.result(0.1)
         assert (
             answers.result()[0].tolist()

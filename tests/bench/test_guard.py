@@ -1,13 +1,14 @@
 """The guard's verdicts, on a clock that the test sets."""
 
 import json
-from itertools import chain, repeat
+from itertools import chain, cycle, repeat
 
 import pytest
 
 import gamechest as gc
 from cli_runner import json_output, run
-from gamechest.bench.workloads import Workload
+from gamechest.bench.guard import measure
+from gamechest.bench.workloads import Workload, python_yardstick
 
 
 @pytest.fixture
@@ -33,6 +34,16 @@ def test_it_fails_only_past_the_percentage(guard):
 def test_neither_a_slow_machine_nor_a_burst_of_noise_trips_it(guard):
     assert guard("check", workload=3, yardstick=3).status == 0
     assert guard("check", at_first=[2.0] * 80).status == 0
+
+
+def test_interpreted_work_is_judged_by_its_typical_round(monkeypatch):
+    # The yardstick meets a quiet moment in one round of three, and the workload never does.
+    yardstick = cycle([1.0, 2.0, 2.0])
+    monkeypatch.setattr(
+        "gamechest.bench.guard.seconds_of",
+        lambda work: next(yardstick) if work is python_yardstick else 6.0,
+    )
+    assert measure({"work": Workload([list], python_yardstick, int)}, 30)["work"].cost == 3
 
 
 def test_reports_for_programs(guard):

@@ -3,6 +3,9 @@
 Other work on the machine only ever adds time, and adds more to some code than to other code. So
 what counts is the least time that each part of a workload has taken. Its cost is the sum of those
 over the least time of its yardstick, so a machine that is slower as a whole changes nothing.
+
+Interpreted work is the exception. It is slowed so much that its least time depends on luck, but
+always as much as its yardstick, so its cost is the median of the rounds' ratios.
 """
 
 from __future__ import annotations
@@ -12,6 +15,7 @@ import math
 from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
+from statistics import fmean, median
 from typing import Any, NamedTuple
 
 from gamechest._core import instruction_set
@@ -60,30 +64,36 @@ class _Rounds:
         self._workloads = workloads
         self._rounds = 0
         self._times: dict[Work, list[float]] = defaultdict(list)
+        self._ratios: dict[str, list[float]] = defaultdict(list)
 
     def up_to(self, rounds: int, names: list[str]) -> dict[str, Timing]:
         """The workloads take turns, so that a burst of noise spoils few rounds of any one."""
-        chosen = [self._workloads[name] for name in names]
         for _ in range(self._rounds, rounds):
-            self._play_round(chosen)
+            self._play_round(names)
         self._rounds = rounds
-        timings = {}
-        for name, (parts, yardstick, _) in zip(names, chosen, strict=True):
-            seconds = sum(self._least(part) for part in parts)
-            timings[name] = Timing(seconds, seconds / self._least(yardstick))
-        return timings
+        return {name: self._timing(name) for name in names}
 
-    def _play_round(self, workloads: list[Workload]) -> None:
-        """A yardstick gets as much time as its parts, in between them.
+    def _timing(self, name: str) -> Timing:
+        workload = self._workloads[name]
+        seconds = sum(self._least(part) for part in workload.parts)
+        if workload.is_interpreted:
+            return Timing(seconds, median(self._ratios[name]))
+        return Timing(seconds, seconds / self._least(workload.yardstick))
 
-        If only the parts met a quiet moment, a slowdown would pass unseen.
-        """
+    def _play_round(self, names: list[str]) -> None:
+        """A yardstick gets as much time as its parts, in between them, to meet the same noise."""
         owed: dict[Work, float] = defaultdict(float)
-        for parts, yardstick, _ in workloads:
+        for name in names:
+            parts, yardstick, _ = self._workloads[name]
+            spent, beside = 0.0, []
             for part in parts:
-                owed[yardstick] += self._time(part)
+                spent += (seconds := self._time(part))
+                owed[yardstick] += seconds
                 if owed[yardstick] > 0:
-                    owed[yardstick] -= self._time(yardstick)
+                    beside.append(self._time(yardstick))
+                    owed[yardstick] -= beside[-1]
+            if beside:
+                self._ratios[name].append(spent / fmean(beside))
 
     def _time(self, work: Work) -> float:
         self._times[work].append(seconds := seconds_of(work))

@@ -38,6 +38,11 @@ class Workload(NamedTuple):
     leaves: Callable[[], int]
     """The positions that the parts reach."""
 
+    @property
+    def is_interpreted(self) -> bool:
+        """Then whatever slows the parts slows the yardstick as much."""
+        return self.yardstick is python_yardstick
+
 
 def seconds_of(work: Work) -> float:
     """The CPU time of a call, with that of the processes that it runs."""

@@ -41,7 +41,8 @@ inline constexpr auto kHops = [] {
   for (int bit = 0; bit < 32; ++bit) {
     for (const Direction direction : kDirections) {
       const std::uint8_t over = kNextBit[bit][direction], to = kNextBit[over][direction];
-      if (to != kOffBoard) hops[bit][direction] = {over, to};
+      // Each is assigned, since GCC 12 emits zeros for some that are left at their defaults.
+      hops[bit][direction] = {to == kOffBoard ? to : over, to};
     }
   }
   return hops;

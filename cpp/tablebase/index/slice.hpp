@@ -28,6 +28,7 @@
 #include <memory>
 
 #include "support/buffer.hpp"
+#include "tablebase/index/cached.hpp"
 #include "tablebase/index/placement_index.hpp"
 #include "tablebase/index/score.hpp"
 
@@ -90,13 +91,13 @@ struct SubsliceShape {
 };
 
 // The scores of a subslice or of a page of one, in one or two bytes each.
-class Scores {
+class Scores final : public Cached {
  public:
   Scores(std::size_t size, bool wide) : buffer_(size << wide), size_(size), wide_(wide) {}
 
   bool wide() const { return wide_; }
   std::size_t size() const { return size_; }
-  std::size_t bytes() const { return size_ << wide_; }
+  std::size_t bytes() const override { return size_ << wide_; }
 
   template <class T>
   T* data() const {

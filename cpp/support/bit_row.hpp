@@ -1,0 +1,102 @@
+// A row of 64 or of 512 bits, in as many vectors as that takes.
+// Include it after support/isa_begin.hpp, with <cstdint>, <cstring> and <type_traits> before that.
+#pragma once
+
+namespace gamechest::GAMECHEST_ISA {
+
+typedef std::uint64_t WordVector __attribute__((vector_size(kVectorBytes)));
+
+template <int Words>
+struct BitRow {
+  using Word = std::uint64_t;
+  using Part = std::conditional_t<Words == 1, Word, WordVector>;
+  static constexpr int kWordsInPart = sizeof(Part) / sizeof(Word);
+  static constexpr int kParts = Words / kWordsInPart;
+
+  Part parts[kParts];
+
+  [[gnu::always_inline]] static BitRow load(const Word* words) {
+    BitRow row;
+#pragma GCC unroll 4
+    for (int at = 0; at < kParts; ++at) {
+      std::memcpy(&row.parts[at], words + at * kWordsInPart, sizeof(Part));
+    }
+    return row;
+  }
+
+  [[gnu::always_inline]] void store(Word* words) const {
+#pragma GCC unroll 4
+    for (int at = 0; at < kParts; ++at) {
+      std::memcpy(words + at * kWordsInPart, &parts[at], sizeof(Part));
+    }
+  }
+
+#define GAMECHEST_BY_PARTS(...)                                                      \
+  BitRow result;                                                                     \
+  _Pragma("GCC unroll 4") for (int at = 0; at < kParts; ++at) result.parts[at] = __VA_ARGS__; \
+  return result
+
+  [[gnu::always_inline]] BitRow operator~() const { GAMECHEST_BY_PARTS(~parts[at]); }
+  [[gnu::always_inline]] BitRow operator&(const BitRow& row) const {
+    GAMECHEST_BY_PARTS(parts[at] & row.parts[at]);
+  }
+  [[gnu::always_inline]] BitRow operator|(const BitRow& row) const {
+    GAMECHEST_BY_PARTS(parts[at] | row.parts[at]);
+  }
+  [[gnu::always_inline]] BitRow operator^(const BitRow& row) const {
+    GAMECHEST_BY_PARTS(parts[at] ^ row.parts[at]);
+  }
+
+#undef GAMECHEST_BY_PARTS
+
+  [[gnu::always_inline]] bool any() const {
+    Part all = parts[0];
+#pragma GCC unroll 4
+    for (int at = 1; at < kParts; ++at) all |= parts[at];
+    if constexpr (Words == 1) {
+      return all != 0;
+    } else {
+#if defined(GAMECHEST_AVX512)
+      return _mm512_test_epi64_mask(__m512i(all), __m512i(all)) != 0;
+#elif defined(GAMECHEST_AVX2)
+      return !_mm256_testz_si256(__m256i(all), __m256i(all));
+#else
+      return (all[0] | all[1]) != 0;
+#endif
+    }
+  }
+
+  // Takes 64 rows. The same word of each makes a square of 64 by 64 bits, and each is transposed.
+  static void transpose(Word* rows) {
+    for (int part = 0; part < kParts; ++part) {
+      Word* const first = rows + part * kWordsInPart;
+      for (int row = 0; row < 8; ++row) swap_among_eight<8>(first + row * Words);
+      for (int row = 0; row < 64; row += 8) swap_among_eight<1>(first + row * Words);
+    }
+  }
+
+ private:
+  // Three of the six rounds of a transposition, on eight rows that stay in registers meanwhile.
+  template <int Stride>
+  [[gnu::always_inline]] static void swap_among_eight(Word* first) {
+    Part rows[8];
+#pragma GCC unroll 8
+    for (int at = 0; at < 8; ++at) std::memcpy(&rows[at], first + at * Stride * Words, sizeof(Part));
+#pragma GCC unroll 3
+    for (int apart = 4; apart > 0; apart /= 2) {
+      const int shift = apart * Stride;
+      const Word low = ~Word{0} / ((Word{1} << shift) + 1);
+#pragma GCC unroll 8
+      for (int at = 0; at < 8; ++at) {
+        if (at & apart) continue;
+        const Part upper = rows[at], lower = rows[at + apart];
+        rows[at] = (upper & low) | (lower << shift & ~low);
+        rows[at + apart] = (upper >> shift & low) | (lower & ~low);
+      }
+    }
+#pragma GCC unroll 8
+    for (int at = 0; at < 8; ++at) std::memcpy(first + at * Stride * Words, &rows[at], sizeof(Part));
+  }
+};
+
+}  // namespace gamechest::GAMECHEST_ISA

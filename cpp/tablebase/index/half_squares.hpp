@@ -1,0 +1,47 @@
+// Where the pieces of a half's placements stand, as masks over 64 placements at a time.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "support/isa.hpp"
+#include "tablebase/index/planes.hpp"
+
+namespace gamechest {
+
+// Indexed by bit as the other side sees the board. Nothing stands at kOffBoard.
+struct WordSquares {
+  Word present;
+  Word pieces[kOffBoard + 1];
+  Word kings[kOffBoard + 1];
+
+  // The placements against which the other side's jump captures.
+  Word open(Hop hop) const { return pieces[hop.over] & ~pieces[hop.to]; }
+};
+
+struct HalfSquares final : Cached {
+  HalfSquares(const PlacementIndex& index, HalfId half);
+
+  std::size_t bytes() const override { return bytes_in(placements, words); }
+
+  std::vector<Placement> placements;
+  std::vector<WordSquares> words;  // Padded to whole strips.
+};
+
+// Sets each placement of `rows` against some columns of the other side. Each result has `words`
+// words for each row, and is left out if it is null.
+struct Contacts {
+  Movement movement;
+  const WordSquares* columns;
+  std::size_t words;  // 1, or kWordsInBroadRow.
+  std::span<const Placement> rows;
+
+  Word* apart = nullptr;            // The placements don't overlap, and so are a position.
+  Word* row_captures = nullptr;     // The row's side has a capture, if it is to move.
+  Word* column_captures = nullptr;  // The same for the column's side.
+  Word* row_steps = nullptr;        // The row's side has a step.
+};
+
+GAMECHEST_DECLARE_PER_ISA(void find_contacts(const Contacts&);)
+
+}  // namespace gamechest

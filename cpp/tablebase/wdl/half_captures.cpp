@@ -1,0 +1,155 @@
+#include "tablebase/wdl/half_captures.hpp"
+
+#include <numeric>
+#include <unordered_map>
+
+namespace gamechest {
+namespace {
+
+constexpr Bitboard kInnerSquares = kCanStep<kDownLeft> & kCanStep<kUpRight>;
+constexpr Bitboard kEvenSquares = 0x55555555;
+
+static_assert(count(kInnerSquares & kEvenSquares) == 9 && count(kInnerSquares) == 18);
+
+int victim_set(Bitboard victims) {
+  const int parity = lowest_bit(victims) & 1;
+  const Bitboard nine = kInnerSquares & kEvenSquares << parity;
+  int set = parity;
+  for (; victims; victims &= victims - 1) set |= 2 << count(nine & (lowest(victims) - 1));
+  return set;
+}
+
+std::uint32_t place_of(HalfId half, std::vector<HalfId>& halves) {
+  auto known = std::ranges::find(halves, half);
+  if (known == halves.end()) known = halves.insert(known, half);
+  return std::uint32_t(known - halves.begin());
+}
+
+// Gathers the routes of one strip.
+class RouteFinder {
+ public:
+  RouteFinder(const PlacementIndex& index, int most_victims, HalfJumps& jumps)
+      : index_(index), movement_(index.movement()), most_victims_(most_victims), jumps_(jumps) {}
+
+  void add(Placement placement, std::uint32_t column) {
+    placement_ = placement;
+    column_ = column;
+    for (Bitboard rest = placement.pieces; rest; rest &= rest - 1) {
+      from_ = lowest_bit(rest);
+      follow(from_, 0, 0, 1);
+    }
+  }
+
+  void close_strip() {
+    std::vector<std::uint32_t> order(routes_.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::sort(order, {}, [&](std::uint32_t at) {
+      return victims_in(routes_[at].victims) * kVictimSets + routes_[at].victims;
+    });
+    auto end = std::uint32_t(jumps_.jumpers.size());
+    for (const std::uint32_t at : order) {
+      HalfJumps::Route& route = routes_[at];
+      route.first = end;
+      route.last = end += route.last;
+      jumps_.routes.push_back(route);
+    }
+    jumps_.jumpers.resize(end);
+    for (const auto& [at, jumper] : found_) jumps_.jumpers[routes_[at].first++] = jumper;
+    jumps_.first_route.push_back(std::uint32_t(jumps_.routes.size()));
+    numbers_.clear();
+    routes_.clear();
+    found_.clear();
+  }
+
+ private:
+  // `turns` is a 1 followed by two bits for each direction taken.
+  void follow(int at, Bitboard victims, Bitboard landings, std::uint32_t turns) {
+    const Bitboard own = placement_.pieces ^ Bitboard{1} << from_;
+    HalfJumps::Route route{0, 0, landings, {}, 0, 0};
+    std::uint32_t open_directions = 0;
+    const bool wipes_out = count(victims) == most_victims_;
+    for (const Direction direction : kDirections) {
+      if (wipes_out) break;
+      const Hop hop = movement_.hop(placement_.kings >> from_ & 1, at, direction);
+      if (!hop.exists() || victims >> hop.over & 1 || own >> hop.to & 1) continue;
+      if (victims) route.further[std::popcount(open_directions)] = hop;
+      open_directions |= 1 << direction;
+      // Its own piece there leaves no room for a victim.
+      if (own >> hop.over & 1) continue;
+      follow(hop.to, victims | Bitboard{1} << hop.over, landings | Bitboard{1} << hop.to,
+             turns << 2 | direction);
+    }
+    if (!victims) return;
+
+    const Location after =
+        wipes_out ? Location{} : index_.locate(moved(movement_, placement_, from_, at));
+    const std::uint64_t key =
+        std::uint64_t{after.half} << 32 | turns << 9 | open_directions << 5 | std::uint32_t(from_);
+    const auto [known, is_new] = numbers_.try_emplace(key, std::uint32_t(routes_.size()));
+    if (is_new) {
+      route.victims = std::uint16_t(victim_set(victims));
+      if (!wipes_out) route.after = std::uint16_t(place_of(after.half, jumps_.after_halves));
+      routes_.push_back(route);
+    }
+    ++routes_[known->second].last;
+    found_.push_back({known->second, {column_, after.index}});
+  }
+
+  const PlacementIndex& index_;
+  const Movement movement_;
+  const int most_victims_;
+  HalfJumps& jumps_;
+
+  Placement placement_{};
+  std::uint32_t column_ = 0;
+  int from_ = 0;
+  std::unordered_map<std::uint64_t, std::uint32_t> numbers_;
+  std::vector<HalfJumps::Route> routes_;  // Until the strip is closed, `last` counts the jumpers.
+  std::vector<std::pair<std::uint32_t, HalfJumps::Jumper>> found_;
+};
+
+}  // namespace
+
+HalfJumps::HalfJumps(const PlacementIndex& index, const HalfSquares& squares, int most_victims) {
+  const std::size_t size = squares.placements.size(), width = Strips(size).width();
+  RouteFinder finder(index, most_victims, *this);
+  for (std::size_t at = 0; at < size; ++at) {
+    finder.add(squares.placements[at], std::uint32_t(at % width));
+    if ((at + 1) % width == 0 || at + 1 == size) finder.close_strip();
+  }
+  jumpers.shrink_to_fit();
+  routes.shrink_to_fit();
+}
+
+HalfLosses::HalfLosses(const PlacementIndex& index, const HalfSquares& squares) {
+  for (std::uint32_t at = 0; at < squares.placements.size(); ++at) {
+    const Placement placement = squares.placements[at];
+    for (const Bitboard parity : {kEvenSquares, ~kEvenSquares}) {
+      const Bitboard exposed = turned(placement.pieces) & kInnerSquares & parity;
+      for (Bitboard victims = exposed; victims; victims = (victims - 1) & exposed) {
+        add(index, at, placement, victims);
+      }
+    }
+  }
+  bytes_ = bytes_in(sets);
+  for (const OfSet& set : sets) bytes_ += bytes_in(set.blocks, set.losers);
+}
+
+void HalfLosses::add(const PlacementIndex& index, std::uint32_t loser, Placement placement,
+                     Bitboard victims) {
+  auto& [blocks, losers] = sets[victim_set(victims)];
+  const Placement left = placement.without(turned(victims));
+  const Location at = left.pieces ? index.locate(left) : Location{};
+  const std::uint32_t half = left.pieces ? place_of(at.half, survivor_halves) : kNoSurvivor;
+  const std::uint32_t word = at.index / kWordBits;
+  const Word bit = Word{1} << at.index % kWordBits;
+  // Losing the same pieces mostly keeps placements in order, so the last block is the one to try.
+  if (blocks.empty() || blocks.back().half != half || blocks.back().word != word ||
+      blocks.back().survivors >= bit) {
+    blocks.push_back({half, word, 0, std::uint32_t(losers.size())});
+  }
+  blocks.back().survivors |= bit;
+  losers.push_back(loser);
+}
+
+}  // namespace gamechest

@@ -1,0 +1,36 @@
+#include "tablebase/wdl/half_steps.hpp"
+
+#include <numeric>
+
+namespace gamechest {
+
+HalfSteps::HalfSteps(const PlacementIndex& index, HalfId half, const HalfSquares& squares) {
+  const Movement& movement = index.movement();
+  for (const Placement placement : squares.placements) {
+    for_each_step(movement, placement, [&](int from, int to) {
+      const Location after = index.locate(moved(movement, placement, from, to));
+      if (after.half == (half ^ 1)) return steps.items.push_back(after.index);
+      auto known = std::ranges::find(exit_halves, after.half);
+      if (known == exit_halves.end()) known = exit_halves.insert(known, after.half);
+      GAMECHEST_CHECK(after.index >> kExitShift == 0 && exit_halves.size() >> (32 - kExitShift) == 0);
+      exits.items.push_back(std::uint32_t(known - exit_halves.begin()) << kExitShift | after.index);
+    });
+    steps.close_list();
+    exits.close_list();
+  }
+  steps.items.shrink_to_fit();
+  exits.items.shrink_to_fit();
+
+  // A counting sort. Each list is filled from its end, which leaves `first` at its start.
+  origins.first.assign(index.size(half ^ 1) + 1, 0);
+  for (const std::uint32_t target : steps.items) ++origins.first[target];
+  std::partial_sum(origins.first.begin(), origins.first.end(), origins.first.begin());
+  origins.items.resize(steps.items.size());
+  for (std::uint32_t mover = 0; mover < squares.placements.size(); ++mover) {
+    for (auto step = steps.first[mover]; step < steps.first[mover + 1]; ++step) {
+      origins.items[--origins.first[steps.items[step]]] = mover;
+    }
+  }
+}
+
+}  // namespace gamechest

@@ -17,6 +17,7 @@ LAYERS = [
     ["engines"],
     ["tablebase"],
     ["tablebase/probe"],
+    ["tablebase/wdl"],
     ["tablebase/generate"],
     ["tablebase/format"],
     ["tablebase/index"],

@@ -123,7 +123,7 @@ std::vector<Action> Engine::whole_line(Position position, std::vector<Action> li
 
 void Engine::build(int pieces, Metric metric, Control& control) {
   if (!table_store()) throw std::invalid_argument("this game has no endgame tables");
-  table_store()->build(metric, pieces, true, control);
+  table_store()->build(metric, table_store()->up_to(pieces), true, control);
 }
 
 void Engine::release_memory() {

@@ -72,20 +72,18 @@ class HotOutcomes {
   }
 
   // Does nothing once it is full.
-  void add(SubsliceId id, SubsliceShape shape, const Scores& scores, ScoreCache& cache) {
+  void add(SubsliceId id, SubsliceShape shape, ScoreCache& cache, auto&& outcome_at) {
     const std::lock_guard lock(mutex_);
     std::atomic<const Held*>& slot = slots_[place_of(id)];
-    const std::size_t size = scores.size() / 4;
+    const std::size_t size = shape.entries() / 4;
     if (slot || used_ + size > kRoom || held_.size() >= kSlots / 2) return;
     if (!buffer_.data()) buffer_ = Buffer::zeroed(kRoom);
     std::uint8_t* const bytes = static_cast<std::uint8_t*>(buffer_.data()) + used_;
-    scores.visit([&](const auto* score) {
-      const auto bits = [&](std::size_t at) { return int(outcome_of(score[at])) + 1; };
-      for (std::size_t at = 0; at < size; ++at) {
-        bytes[at] =
-            bits(4 * at) | bits(4 * at + 1) << 2 | bits(4 * at + 2) << 4 | bits(4 * at + 3) << 6;
-      }
-    });
+    const auto bits = [&](std::size_t at) { return int(outcome_at(at)) + 1; };
+    for (std::size_t at = 0; at < size; ++at) {
+      bytes[at] =
+          bits(4 * at) | bits(4 * at + 1) << 2 | bits(4 * at + 2) << 4 | bits(4 * at + 3) << 6;
+    }
     used_ += size;
     cache.reserve(std::ptrdiff_t(size));
     slot.store(&held_.emplace_back(Held{id, shape, bytes}), std::memory_order_release);
@@ -121,10 +119,10 @@ class SharedTables {
   SharedTables(std::string_view game, const std::filesystem::path& folder, std::size_t memory)
       : rules_(rules_named(game).value()),
         tables_(game, folder, std::make_shared<ScoreCache>(memory), kMostTablePieces, INT32_MAX),
-        index_(tables_.tablebase(Metric::kDtw).rules().index),
+        index_(tables_.index()),
         probers_(tables_),
         most_pieces_(tables_.prober()->max_pieces()),
-        wdl_pieces_(tables_.tablebase(Metric::kWdl).folder().most_pieces()) {}
+        wdl_pieces_(tables_.wdl().folder().most_pieces()) {}
 
   int probe(const PackedRow& row, bool with_plies, TableValue& value) {
     return std::visit([&](const auto& game) { return probe(game, row, with_plies, value); },
@@ -173,7 +171,7 @@ class SharedTables {
     const int pieces = count(board.occupied());
     if (pieces > kMostPiecesDecodedWhole) return;
     const bool reads_wdl = pieces <= wdl_pieces_ && !with_plies;
-    Tablebase& tablebase = tables_.tablebase(reads_wdl ? Metric::kWdl : Metric::kDtw);
+    Tablebase& tablebase = tables_.dtw();
     const SubsliceId id = Address::of(index_, board).subslice;
     const SubsliceShape shape(index_, id);
     const std::size_t probes = tablebase.count_queries(id, kProbesInSample);
@@ -182,7 +180,19 @@ class SharedTables {
     if (!tablebase.cache().has_room_for(kRoomForWholeSubslices)) return;
     try {
       Control control;
-      hot_.add(id, shape, *tablebase.subslice(id, {1, control}), tablebase.cache());
+      if (reads_wdl) {
+        const SharedPlanes planes = tables_.wdl().planes(id, control);
+        hot_.add(id, shape, tables_.cache(), [&](std::size_t entry) {
+          const std::size_t row = entry / kStripWidth, strip = row / shape.rows_in_strip;
+          return planes->outcome(strip * kStripWidth + entry % kStripWidth,
+                                 row % shape.rows_in_strip);
+        });
+      } else {
+        tablebase.subslice(id, {1, control})->visit([&](const auto* scores) {
+          hot_.add(id, shape, tables_.cache(),
+                   [&](std::size_t at) { return outcome_of(scores[at]); });
+        });
+      }
     } catch (const MissingTable&) {
       // Its pages go on answering what they can.
     }
@@ -193,11 +203,11 @@ class SharedTables {
   bool is_damaged(const Board& board) {
     const std::lock_guard lock(damage_mutex_);
     for (const Metric metric : {Metric::kDtw, Metric::kWdl}) {
-      Tablebase& tablebase = tables_.tablebase(metric);
+      TableFolder& folder = tables_.folder(metric);
       bool& has_damage = has_damage_[metric == Metric::kDtw];
-      has_damage |= !tablebase.folder().take_warnings().empty();
+      has_damage |= !folder.take_warnings().empty();
       const SliceId slice = SliceId::of(Address::of(index_, board).subslice);
-      if (has_damage && tablebase.folder().has(slice)) return true;
+      if (has_damage && folder.has(slice)) return true;
     }
     return false;
   }

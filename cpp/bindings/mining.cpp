@@ -34,7 +34,7 @@ Array<std::uint32_t> find_rows(BoundEngine& engine, const py::tuple& numbers, in
   TableStore* const store = engine.table_store();
   if (!store || !limit) throw py::value_error("there is nothing to find");
   const std::vector<PackedRow> found = watched(progress, [&](Control& control) {
-    Tablebase& tablebase = store->tables().tablebase(Metric::kDtw);
+    Tablebase& tablebase = store->tables().dtw();
     if (may_build) {
       store->build(Metric::kDtw, slices_with(tablebase.rules().index, material, kind), false,
                    control);

@@ -2,8 +2,6 @@
 #include <pybind11/stl.h>
 
 #include "bindings/engine.hpp"
-#include "tablebase/generate/summary.hpp"
-#include "tablebase/generate/verify.hpp"
 #include "tablebase/table_store.hpp"
 
 namespace gamechest::bindings {
@@ -16,16 +14,20 @@ TableStore& store_of(BoundEngine& engine) {
   return *engine.table_store();
 }
 
-int checked_pieces(int pieces) {
+// A number of pieces, and whether only balanced tables are meant.
+using Extent = std::pair<int, bool>;
+
+TableStore::Wanted slices_within(const TableStore& store, Extent extent) {
+  const auto [pieces, balanced] = extent;
   if (pieces < 0 || pieces > kMostTablePieces) throw py::value_error("too many pieces for tables");
-  return pieces;
+  return store.up_to(pieces, balanced);
 }
 
 std::vector<SliceId> slices_numbered(TableStore& store, const SliceNumbers& numbers) {
   std::vector<SliceId> slices;
   for (const std::uint64_t number : numbers) {
     const SubsliceId id{HalfId(number >> 32), HalfId(number)};
-    const PlacementIndex& index = store.tables().tablebase(Metric::kDtw).rules().index;
+    const PlacementIndex& index = store.tables().index();
     if (id.pieces() > kMostTablePieces || !index.contains(id.movers) ||
         !index.contains(id.opponents)) {
       throw py::value_error("there is no such table");
@@ -36,14 +38,11 @@ std::vector<SliceId> slices_numbered(TableStore& store, const SliceNumbers& numb
 }
 
 // The waves of slices, and the fields of their `Cost`.
-py::tuple plan(BoundEngine& engine, Metric metric, const std::variant<int, SliceNumbers>& given,
-               bool approve, py::handle progress) {
+py::tuple plan(BoundEngine& engine, Metric metric, Extent extent, bool approve,
+               py::handle progress) {
   TableStore& store = store_of(engine);
-  const TableStore::Wanted wanted =
-      given.index() == 0 ? TableStore::Wanted(checked_pieces(std::get<0>(given)))
-                         : TableStore::Wanted(slices_numbered(store, std::get<1>(given)));
   const BuildPlan plan = watched(progress, [&](Control& control) {
-    BuildPlan found = store.plan(metric, wanted, control);
+    BuildPlan found = store.plan(metric, slices_within(store, extent), control);
     if (approve) store.approve(metric, found, true, control);
     return found;
   });
@@ -57,9 +56,11 @@ py::tuple plan(BoundEngine& engine, Metric metric, const std::variant<int, Slice
   return py::make_tuple(waves, py::make_tuple(files, seconds, disk, memory));
 }
 
-void build(BoundEngine& engine, Metric metric, int pieces, py::handle progress) {
-  checked_pieces(pieces);
-  watched(progress, [&](Control& control) { engine.build(pieces, metric, control); });
+void build(BoundEngine& engine, Metric metric, Extent extent, py::handle progress) {
+  TableStore& store = store_of(engine);
+  watched(progress, [&](Control& control) {
+    store.build(metric, slices_within(store, extent), true, control);
+  });
 }
 
 // Returns no bytes, or the message about a table that it needs and can't find.
@@ -76,18 +77,17 @@ py::bytes build_slice(BoundEngine& engine, Metric metric, std::uint64_t number) 
 
 std::size_t slice_memory(BoundEngine& engine, Metric metric, std::uint64_t number) {
   TableStore& store = store_of(engine);
-  return memory_to_solve(store.tables().tablebase(metric).rules(),
-                         slices_numbered(store, {number})[0], false);
+  return memory_to_solve(store.tables().folder(metric).rules(), slices_numbered(store, {number})[0],
+                         false);
 }
 
-py::list summary(BoundEngine& engine, Metric metric, int pieces, py::handle progress) {
+py::list summary(BoundEngine& engine, Metric metric, Extent extent, py::handle progress) {
   TableStore& store = store_of(engine);
-  checked_pieces(pieces);
   py::list rows;
   for (const MaterialSummary& row : watched(progress, [&](Control& control) {
-         store.build(metric, pieces, false, control);
-         return summarise_tables(store.tables().tablebase(metric), pieces,
-                                 store.begin("counting", control));
+         const TableStore::Wanted slices = slices_within(store, extent);
+         store.build(metric, slices, false, control);
+         return store.summarise(metric, slices, control);
        })) {
     rows.append(py::make_tuple(row.men, row.kings, row.opponent_men, row.opponent_kings, row.wins,
                                row.draws, row.losses, plies_or_none(row.longest_win)));
@@ -95,11 +95,14 @@ py::list summary(BoundEngine& engine, Metric metric, int pieces, py::handle prog
   return rows;
 }
 
-void verify(BoundEngine& engine, Metric metric, int pieces, py::handle progress) {
+// A `sample` of 0 is every position.
+void verify(BoundEngine& engine, Metric metric, Extent extent, std::size_t sample,
+            std::uint64_t seed, py::handle progress) {
   TableStore& store = store_of(engine);
-  checked_pieces(pieces);
   watched(progress, [&](Control& control) {
-    verify_tables(store.tables().tablebase(metric), pieces, store.begin("verifying", control));
+    const TableStore::Wanted slices = slices_within(store, extent);
+    sample ? store.verify_sample(metric, slices, sample, seed, control)
+           : store.verify(metric, slices, control);
   });
 }
 
@@ -128,7 +131,7 @@ void bind_tables(py::module_& module) {
   module.def("summary", &summary);
   module.def("verify", &verify);
   module.def("folder", [](BoundEngine& engine, Metric metric) {
-    return py::bytes(store_of(engine).tables().tablebase(metric).folder().root().string());
+    return py::bytes(store_of(engine).tables().folder(metric).root().string());
   });
   module.def("describe_cost",
              [](std::size_t files, double seconds, std::size_t disk, std::size_t memory) {

@@ -31,8 +31,8 @@ struct BitRow {
     }
   }
 
-#define GAMECHEST_BY_PARTS(...)                                                      \
-  BitRow result;                                                                     \
+#define GAMECHEST_BY_PARTS(...)                                                               \
+  BitRow result;                                                                              \
   _Pragma("GCC unroll 4") for (int at = 0; at < kParts; ++at) result.parts[at] = __VA_ARGS__; \
   return result
 
@@ -81,7 +81,8 @@ struct BitRow {
   [[gnu::always_inline]] static void swap_among_eight(Word* first) {
     Part rows[8];
 #pragma GCC unroll 8
-    for (int at = 0; at < 8; ++at) std::memcpy(&rows[at], first + at * Stride * Words, sizeof(Part));
+    for (int at = 0; at < 8; ++at)
+      std::memcpy(&rows[at], first + at * Stride * Words, sizeof(Part));
 #pragma GCC unroll 3
     for (int apart = 4; apart > 0; apart /= 2) {
       const int shift = apart * Stride;
@@ -95,7 +96,8 @@ struct BitRow {
       }
     }
 #pragma GCC unroll 8
-    for (int at = 0; at < 8; ++at) std::memcpy(first + at * Stride * Words, &rows[at], sizeof(Part));
+    for (int at = 0; at < 8; ++at)
+      std::memcpy(first + at * Stride * Words, &rows[at], sizeof(Part));
   }
 };
 

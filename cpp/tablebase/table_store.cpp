@@ -3,6 +3,10 @@
 #include <cmath>
 
 #include "tablebase/generate/build.hpp"
+#include "tablebase/generate/verify.hpp"
+#include "tablebase/probe/sampled_check.hpp"
+#include "tablebase/wdl/wdl_build.hpp"
+#include "tablebase/wdl/wdl_checks.hpp"
 
 namespace gamechest {
 namespace {
@@ -37,21 +41,17 @@ TableStore::TableStore(const DraughtsRules& rules, std::string_view game_id,
               settings.table_pieces, settings.most_narrow_moves) {}
 
 BuildPlan TableStore::plan(Metric metric, const Wanted& wanted, const Control& control) {
-  Tablebase& tablebase = tables_.tablebase(metric);
-  const int* const pieces = std::get_if<int>(&wanted);
-  return plan_build(tablebase,
-                    pieces ? slices_up_to(tablebase.rules().index, *pieces) : std::get<1>(wanted),
-                    control);
+  return plan_build(tables_.folder(metric), wanted, control);
 }
 
-Cost TableStore::cost(Metric metric, const BuildPlan& plan) const {
-  return cost_of(plan, metric, settings_.threads);
+Cost TableStore::cost(Metric metric, const BuildPlan& plan) {
+  return cost_of(tables_.folder(metric).rules(), plan, settings_);
 }
 
 void TableStore::approve(Metric metric, const BuildPlan& plan, bool must_save, Control& control) {
   if (plan.waves.empty()) return;
   const Cost needed = cost(metric, plan);
-  refuse_unless_it_fits(needed, settings_, tables_.tablebase(metric).folder().root(), must_save);
+  refuse_unless_it_fits(needed, settings_, tables_.folder(metric).root(), must_save);
   if (plan.waves.back()[0].first.pieces() >= kLeastPiecesAnnounced) {
     control.announce("building " + describe(needed));
   }
@@ -59,7 +59,9 @@ void TableStore::approve(Metric metric, const BuildPlan& plan, bool must_save, C
 
 void TableStore::carry_out(Metric metric, const BuildPlan& plan, bool must_save, Control& control) {
   if (plan.waves.empty()) return;
-  build_tables(tables_.tablebase(metric), plan.waves, begin("building", control), must_save);
+  const Workers workers = begin("building", control);
+  metric == Metric::kDtw ? build_tables(tables_.dtw(), plan.waves, workers, must_save)
+                         : build_wdl_tables(tables_.wdl(), plan.waves, workers, must_save);
 }
 
 void TableStore::build(Metric metric, const Wanted& wanted, bool must_save, Control& control) {
@@ -68,20 +70,39 @@ void TableStore::build(Metric metric, const Wanted& wanted, bool must_save, Cont
   carry_out(metric, planned, must_save, control);
 }
 
+std::vector<MaterialSummary> TableStore::summarise(Metric metric, const Wanted& slices,
+                                                   Control& control) {
+  const Workers workers = begin("counting", control);
+  return metric == Metric::kDtw ? summarise_tables(tables_.dtw(), slices, workers)
+                                : summarise_wdl_tables(tables_.wdl(), slices, workers);
+}
+
+void TableStore::verify(Metric metric, const Wanted& slices, Control& control) {
+  const Workers workers = begin("verifying", control);
+  metric == Metric::kDtw ? verify_tables(tables_.dtw(), slices, workers)
+                         : verify_wdl_tables(tables_.wdl(), slices, workers);
+}
+
+void TableStore::verify_sample(Metric metric, const Wanted& slices, std::size_t size,
+                               std::uint64_t seed, Control& control) {
+  check_sample(tables_, metric, slices, size, seed, begin("verifying", control));
+}
+
 bool TableStore::build_for(const Board& board, const Limits& limits, Control& control) {
   for (int attempt = 0; attempt < kMostAttempts; ++attempt) {
-    if (!build_in_time(slice_of(board), limits, control)) return false;
+    if (!build_in_time({slice_of(board)}, limits, control)) return false;
     if (tables_.rank_moves(board)) return true;
     // Files that were sound when they were checked have changed since.
     forget_checks();
   }
-  throw TableError("the tables in " + tables_.tablebase(Metric::kDtw).folder().root().string() +
+  throw TableError("the tables in " + tables_.folder(Metric::kDtw).root().string() +
                    " can't be read back");
 }
 
 bool TableStore::build_up_to(int pieces, const Limits& limits, Control& control) {
   pieces = std::min(pieces, settings_.most_built_unasked());
-  if (pieces > pieces_built_ && build_in_time(pieces, limits, control)) pieces_built_ = pieces;
+  if (pieces > pieces_built_ && build_in_time(up_to(pieces), limits, control))
+    pieces_built_ = pieces;
   return pieces <= pieces_built_;
 }
 
@@ -89,7 +110,7 @@ double TableStore::seconds_to_build_for(const Board& board, const Limits& limits
                                         Control& control) {
   double seconds = HUGE_VAL;
   finishes_within(limits, control, [&] {
-    seconds = cost(Metric::kDtw, plan(Metric::kDtw, slice_of(board), control)).seconds;
+    seconds = cost(Metric::kDtw, plan(Metric::kDtw, {slice_of(board)}, control)).seconds;
   });
   return seconds;
 }
@@ -97,18 +118,14 @@ double TableStore::seconds_to_build_for(const Board& board, const Limits& limits
 double TableStore::seconds_to_build_up_to(int pieces) {
   pieces = std::min(pieces, settings_.most_built_unasked());
   if (pieces <= pieces_built_) return 0;
-  return seconds_to_build(entries_without_file(tables_.tablebase(Metric::kDtw), pieces),
-                          settings_.threads);
+  return cost(Metric::kDtw, {{slices_without_file(tables_.dtw().folder(), pieces)}}).seconds;
 }
 
 bool TableStore::look_up(PackedQueries queries, bool may_build, Control& control) {
-  const auto read = [&](Metric metric) {
-    return look_up_packed(tables_.tablebase(metric), rules_, max_pieces(), queries,
-                          begin("reading", control));
-  };
   bool lacks_larger = false;
   const auto read_distances = [&] {
-    std::vector<SliceId> buildable = read(Metric::kDtw);
+    std::vector<SliceId> buildable =
+        look_up_packed(tables_.dtw(), rules_, max_pieces(), queries, begin("reading", control));
     lacks_larger = 0 < std::erase_if(buildable, [&](const SliceId& slice) {
                      return slice.first.pieces() > settings_.most_built_unasked();
                    });
@@ -120,7 +137,9 @@ bool TableStore::look_up(PackedQueries queries, bool may_build, Control& control
     build_in_time(missing, {}, control);
     missing = read_distances();
   }
-  if (lacks_larger || !missing.empty()) read(Metric::kWdl);
+  if (lacks_larger || !missing.empty()) {
+    look_up_outcomes(tables_.wdl(), rules_, max_pieces(), queries, begin("reading", control));
+  }
   return missing.empty();
 }
 
@@ -138,15 +157,9 @@ Workers TableStore::begin(const char* doing, Control& control) {
 }
 
 std::vector<TableWarning> TableStore::take_warnings() {
-  std::vector<TableWarning> warnings = tables_.tablebase(Metric::kDtw).folder().take_warnings();
-  std::ranges::move(tables_.tablebase(Metric::kWdl).folder().take_warnings(),
-                    std::back_inserter(warnings));
+  std::vector<TableWarning> warnings = tables_.folder(Metric::kDtw).take_warnings();
+  std::ranges::move(tables_.folder(Metric::kWdl).take_warnings(), std::back_inserter(warnings));
   return warnings;
-}
-
-TableStore::Wanted TableStore::slice_of(const Board& board) {
-  const Address address = Address::of(tables_.tablebase(Metric::kDtw).rules().index, board);
-  return std::vector{SliceId::of(address.subslice)};
 }
 
 bool TableStore::build_in_time(const Wanted& wanted, const Limits& limits, Control& control) {
@@ -164,8 +177,7 @@ bool TableStore::build_in_time(const Wanted& wanted, const Limits& limits, Contr
 }
 
 void TableStore::forget_checks() {
-  for (const Metric metric : {Metric::kDtw, Metric::kWdl})
-    tables_.tablebase(metric).folder().forget_checks();
+  for (const Metric metric : {Metric::kDtw, Metric::kWdl}) tables_.folder(metric).forget_checks();
 }
 
 }  // namespace gamechest

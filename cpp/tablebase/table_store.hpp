@@ -1,9 +1,8 @@
 // One game's endgame tables, built as they are asked for.
 #pragma once
 
-#include <variant>
-
 #include "tablebase/generate/cost.hpp"
+#include "tablebase/generate/summary.hpp"
 #include "tablebase/probe/bulk_reader.hpp"
 #include "tablebase/probe/game_tables.hpp"
 
@@ -11,8 +10,8 @@ namespace gamechest {
 
 class TableStore {
  public:
-  // Every table of up to so many pieces, or these slices and all that they can reach.
-  using Wanted = std::variant<int, std::vector<SliceId>>;
+  // These slices, and all that they can reach.
+  using Wanted = std::vector<SliceId>;
 
   TableStore(const DraughtsRules& rules, std::string_view game_id, const Settings& settings);
   ~TableStore() { set_aside(0); }
@@ -20,9 +19,16 @@ class TableStore {
   GameTables& tables() { return tables_; }
   int max_pieces() const { return tables_.max_pieces(); }
 
+  Wanted up_to(int pieces, bool balanced = false) const {
+    return slices_up_to(tables_.index(), pieces, balanced);
+  }
+  SliceId slice_of(const Board& board) const {
+    return SliceId::of(Address::of(tables_.index(), board).subslice);
+  }
+
   // What is missing or damaged. Like all below that take no limits, throws Stopped if told to stop.
   BuildPlan plan(Metric metric, const Wanted& wanted, const Control& control);
-  Cost cost(Metric metric, const BuildPlan& plan) const;
+  Cost cost(Metric metric, const BuildPlan& plan);
 
   // Throws TableError if the plan won't fit, and else announces one that will take long.
   void approve(Metric metric, const BuildPlan& plan, bool must_save, Control& control);
@@ -32,6 +38,12 @@ class TableStore {
 
   // The three steps above.
   void build(Metric metric, const Wanted& wanted, bool must_save, Control& control);
+
+  // These read finished tables, and throw TableError if one is missing or damaged.
+  std::vector<MaterialSummary> summarise(Metric metric, const Wanted& slices, Control& control);
+  void verify(Metric metric, const Wanted& slices, Control& control);
+  void verify_sample(Metric metric, const Wanted& slices, std::size_t size, std::uint64_t seed,
+                     Control& control);
 
   // These build DTW tables, and return whether the time sufficed. The board's game is not over.
   bool build_for(const Board& board, const Limits& limits, Control& control);
@@ -57,7 +69,6 @@ class TableStore {
   std::vector<TableWarning> take_warnings();
 
  private:
-  Wanted slice_of(const Board& board);
   bool build_in_time(const Wanted& wanted, const Limits& limits, Control& control);
   void forget_checks();
 

@@ -8,7 +8,6 @@
 #include "draughts/fen.hpp"
 #include "draughts/perft.hpp"
 #include "expect.hpp"
-#include "tablebase/generate/verify.hpp"
 #include "tablebase/table_store.hpp"
 
 namespace gamechest {
@@ -56,8 +55,7 @@ void stop_a_build(Engine& engine) {
 void finish_the_build(Engine& engine) {
   Control control;
   engine.build(kPieces, Metric::kDtw, control);
-  verify_tables(engine.table_store()->tables().tablebase(Metric::kDtw), kPieces - 1,
-                {kThreads, control});
+  engine.table_store()->verify(Metric::kDtw, engine.table_store()->up_to(kPieces - 1), control);
   const auto value = engine.probe(checkers("W:WK19,K23:B12,K28"));
   expect(value && value->plies == 61, "the build resumes");
 }

@@ -40,11 +40,14 @@ class PackedWdl {
     return block;
   }
 
-  static Outcome read(const Scores& block, std::size_t rows, std::size_t entry) {
-    GAMECHEST_CHECK(entry / kStripWidth < rows);
+  static Pattern pattern(const Scores& block, std::size_t rows, std::size_t row) {
+    GAMECHEST_CHECK(row < rows);
     const auto* numbers = block.data<std::uint16_t>();
-    const auto& [wins, losses] =
-        reinterpret_cast<const Pattern*>(numbers + rows)[numbers[entry / kStripWidth]];
+    return reinterpret_cast<const Pattern*>(numbers + rows)[numbers[row]];
+  }
+
+  static Outcome read(const Scores& block, std::size_t rows, std::size_t entry) {
+    const auto [wins, losses] = pattern(block, rows, entry / kStripWidth);
     return Outcome(int(wins >> entry % kStripWidth & 1) - int(losses >> entry % kStripWidth & 1));
   }
 

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "support/crc32.hpp"
+#include "tablebase/format/tile_codec.hpp"
 
 namespace gamechest {
 namespace {
@@ -24,9 +25,10 @@ struct Identity {
   Bytes bytes;
   std::vector<std::pair<std::size_t, const char*>> faults;  // Each field's end, and its message.
 
-  Identity(const TableRules& rules, SliceId slice) : bytes(kMagic.begin(), kMagic.end()) {
+  Identity(const TableRules& rules, SliceId slice, int version)
+      : bytes(kMagic.begin(), kMagic.end()) {
     faults.emplace_back(bytes.size(), "it is not a table file");
-    append_word(bytes, kTableFormatVersion);
+    append_word(bytes, version);
     faults.emplace_back(bytes.size(), "it has another format version");
     for (std::size_t at = 0; at < kGameIdBytes; ++at)
       bytes.push_back(at < rules.id.size() ? rules.id[at] : 0);
@@ -40,11 +42,15 @@ struct Identity {
   }
 };
 
+std::size_t pages_of(const TableRules& rules, SubsliceId id, int version) {
+  return version == 1 ? pages_in({rules.index, id}) : tile_pages_in({rules.index, id});
+}
+
 }  // namespace
 
 Bytes slice_file_bytes(const TableRules& rules, SliceId slice, int longest,
                        const std::vector<PageStreams>& pages) {
-  Bytes file = Identity(rules, slice).bytes, body;
+  Bytes file = Identity(rules, slice, format_version(rules.metric)).bytes, body;
   append_word(file, longest);
   for (const auto& [wdl, dtw] : pages) {
     const std::size_t start = body.size();
@@ -59,13 +65,14 @@ Bytes slice_file_bytes(const TableRules& rules, SliceId slice, int longest,
   return file;
 }
 
-SliceFile::SliceFile(const TableRules& rules, SliceId slice, FileBytes file)
+SliceFile::SliceFile(const TableRules& rules, SliceId slice, int version, FileBytes file)
     : file_(std::move(file)),
       slice_(slice),
-      pages_in_first_subslice_(pages_in({rules.index, slice.first})) {
-  const Identity identity(rules, slice);
+      version_(version),
+      pages_in_first_subslice_(pages_of(rules, slice.first, version)) {
+  const Identity identity(rules, slice, version);
   const std::size_t pages =
-      pages_in_first_subslice_ + pages_in({rules.index, slice.subslices()[2]});
+      pages_in_first_subslice_ + pages_of(rules, slice.subslices()[2], version);
   const std::size_t directory = identity.bytes.size() + 4;
   const std::size_t header = directory + pages * kPageEntryBytes;
   const Bytes bytes = file_.read(0, header + 4);

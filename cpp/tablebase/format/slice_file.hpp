@@ -10,7 +10,8 @@
 
 namespace gamechest {
 
-inline constexpr int kTableFormatVersion = 1;
+// The version that is written. Earlier ones are still read.
+constexpr int format_version(Metric metric) { return metric == Metric::kWdl ? 2 : 1; }
 
 struct TableError : std::runtime_error {
   using runtime_error::runtime_error;
@@ -30,7 +31,9 @@ Bytes slice_file_bytes(const TableRules& rules, SliceId slice, int longest,
 class SliceFile {
  public:
   // Checks the header.
-  SliceFile(const TableRules& rules, SliceId slice, FileBytes file);
+  SliceFile(const TableRules& rules, SliceId slice, int version, FileBytes file);
+
+  int version() const { return version_; }
 
   // The most moves in any win or loss of the slice.
   int longest() const { return longest_; }
@@ -52,6 +55,7 @@ class SliceFile {
 
   FileBytes file_;
   SliceId slice_;
+  int version_;
   int longest_;
   std::size_t pages_in_first_subslice_;
   std::vector<Page> pages_;

@@ -17,30 +17,42 @@ std::string band_name(HalfId half) {
 }  // namespace
 
 TableFolder::TableFolder(const TableRules& rules, const fs::path& cache)
-    : rules_(rules),
-      root_(cache / rules.id /
-            ((rules.metric == Metric::kDtw ? "distances-v" : "outcomes-v") +
-             std::to_string(kTableFormatVersion))) {}
+    : rules_(rules), game_folder_(cache / rules.id), version_(format_version(rules.metric)) {}
 
-fs::path TableFolder::path_of(SliceId slice) const {
-  return root_ / folder_name(slice.first.pieces()) /
+fs::path TableFolder::root_of(int version) const {
+  const char* const kind = rules_.metric == Metric::kDtw ? "distances-v" : "outcomes-v";
+  return game_folder_ / (kind + std::to_string(version));
+}
+
+fs::path TableFolder::path_of(SliceId slice, int version) const {
+  return root_of(version) / folder_name(slice.first.pieces()) /
          (band_name(slice.first.movers) + "-" + band_name(slice.first.opponents) + ".gct");
 }
 
-FileBytes TableFolder::bytes_of(SliceId slice) const {
+fs::path TableFolder::path_of(SliceId slice) const {
+  return path_of(slice, version_to_read(slice));
+}
+
+int TableFolder::version_to_read(SliceId slice) const {
+  const int found = version_ == 1 ? 1 : version_of(slice);
+  return found ? found : version_;
+}
+
+FileBytes TableFolder::bytes_of(SliceId slice, int version) const {
   {
     const std::lock_guard lock(mutex_);
     if (const auto kept = unsaved_.find(slice); kept != unsaved_.end())
       return FileBytes(kept->second);
   }
-  return FileBytes(path_of(slice));
+  return FileBytes(path_of(slice, version));
 }
 
 void TableFolder::read(SliceId slice, const std::function<void(const SliceFile&)>& use) {
   std::string fault;
   bool absent = false;
   try {
-    return use(SliceFile(rules_, slice, bytes_of(slice)));
+    const int version = version_to_read(slice);
+    return use(SliceFile(rules_, slice, version, bytes_of(slice, version)));
   } catch (const DamagedTable& damage) {
     fault = std::string("is damaged: ") + damage.what();
   } catch (const std::system_error& error) {
@@ -56,13 +68,15 @@ void TableFolder::read(SliceId slice, const std::function<void(const SliceFile&)
   throw MissingTable(message);
 }
 
-bool TableFolder::has(SliceId slice) const {
+int TableFolder::version_of(SliceId slice) const {
   {
     const std::lock_guard lock(mutex_);
-    if (unsaved_.contains(slice)) return true;
+    if (unsaved_.contains(slice)) return version_;
   }
+  int version = version_;
   std::error_code ignored;
-  return fs::exists(path_of(slice), ignored);
+  while (version > 0 && !fs::exists(path_of(slice, version), ignored)) --version;
+  return version;
 }
 
 bool TableFolder::has_sound(SliceId slice, const Control& control) {
@@ -85,10 +99,10 @@ bool TableFolder::has_sound(SliceId slice, const Control& control) {
 
 std::size_t TableFolder::save(SliceId slice, Bytes bytes, bool must_save) {
   try {
-    write_file_atomically(path_of(slice), bytes);
+    write_file_atomically(path_of(slice, version_), bytes);
   } catch (const std::system_error& error) {
     const std::string fault =
-        "tables can't be saved in " + root_.string() + ": " + error.code().message();
+        "tables can't be saved in " + root().string() + ": " + error.code().message();
     if (must_save) throw TableError(fault);
     const auto owner = std::make_shared<const Bytes>(std::move(bytes));
     const std::lock_guard lock(mutex_);
@@ -109,14 +123,19 @@ void TableFolder::forget_checks() {
 
 void TableFolder::tidy() const {
   for (int pieces = 2; pieces <= kMostTablePieces; ++pieces) {
-    remove_abandoned_writes(root_ / folder_name(pieces));
+    remove_abandoned_writes(root() / folder_name(pieces));
   }
 }
 
 int TableFolder::most_pieces() const {
-  int most = kMostTablePieces;
-  for (std::error_code ignored; most > 0 && !fs::is_directory(root_ / folder_name(most), ignored);)
-    --most;
+  int most = 0;
+  std::error_code ignored;
+  for (int version = version_; version > 0; --version) {
+    if (!fs::is_directory(root_of(version), ignored)) continue;
+    for (int pieces = kMostTablePieces; pieces > most; --pieces) {
+      if (fs::is_directory(root_of(version) / folder_name(pieces), ignored)) most = pieces;
+    }
+  }
   const std::lock_guard lock(mutex_);
   for (const auto& [slice, bytes] : unsaved_) most = std::max(most, slice.first.pieces());
   return most;

@@ -28,15 +28,21 @@ class TableFolder {
  public:
   TableFolder(const TableRules& rules, const std::filesystem::path& cache);
 
-  const std::filesystem::path& root() const { return root_; }
+  const TableRules& rules() const { return rules_; }
+
+  // Of the files that are written. Those of an earlier format version have a folder beside it.
+  std::filesystem::path root() const { return root_of(version_); }
+
+  // Of the file that is read, or else of the one that would be written.
   std::filesystem::path path_of(SliceId slice) const;
 
   // Calls `use(SliceFile)`. Throws MissingTable if the file is absent or turns out to be damaged,
   // and in the second case leaves a warning.
   void read(SliceId slice, const std::function<void(const SliceFile&)>& use);
 
-  // Whether the slice has a file at all.
-  bool has(SliceId slice) const;
+  // The latest format version in which the slice has a file at all, or 0.
+  int version_of(SliceId slice) const;
+  bool has(SliceId slice) const { return version_of(slice) > 0; }
 
   // Whether the slice has a file whose every checksum is right. A yes is remembered.
   bool has_sound(SliceId slice, const Control& control);
@@ -53,10 +59,14 @@ class TableFolder {
   std::vector<TableWarning> take_warnings();
 
  private:
-  FileBytes bytes_of(SliceId slice) const;
+  std::filesystem::path root_of(int version) const;
+  std::filesystem::path path_of(SliceId slice, int version) const;
+  int version_to_read(SliceId slice) const;
+  FileBytes bytes_of(SliceId slice, int version) const;
 
   const TableRules& rules_;
-  const std::filesystem::path root_;
+  const std::filesystem::path game_folder_;
+  const int version_;
 
   mutable std::mutex mutex_;
   std::set<SliceId> sound_;

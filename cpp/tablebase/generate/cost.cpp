@@ -2,14 +2,20 @@
 
 #include <cmath>
 #include <cstdio>
+#include <set>
 #include <thread>
 
 namespace gamechest {
 namespace {
 
 // An entry is a position or the padding beside one. These are rounded from six-piece checkers.
-constexpr double kEntriesASecond = 70e6;
-constexpr double kDtwBytesAnEntry = 0.14, kWdlBytesAnEntry = 0.008;
+constexpr double kDtwSecondsAnEntry = 14e-9, kDtwBytesAnEntry = 0.14;
+
+// These are fitted to checkers of six to eight pieces. The more lopsided the material, the fewer
+// positions are anything but a win for the larger side. By the difference between the sides:
+constexpr double kWdlSecondsAnEntry[] = {2.2e-9, 1.9e-9, 1.3e-9, 1e-9, 1e-9, 1e-9, 1e-9};
+constexpr double kWdlBytesAnEntry[] = {9e-3, 5e-3, 1.2e-3, 5e-4, 3e-4, 3e-4, 3e-4};
+constexpr double kWdlSecondsAPlacedPiece = 1e-7;
 
 std::string number_text(double number, int decimals) {
   char digits[64];
@@ -43,17 +49,27 @@ std::size_t free_disk(std::filesystem::path folder) {
 
 }  // namespace
 
-double seconds_to_build(std::size_t entries, int threads) {
-  const int cores = int(std::max(std::thread::hardware_concurrency(), 1u));
-  return entries / kEntriesASecond / std::min(threads, cores);
-}
-
-Cost cost_of(const BuildPlan& plan, Metric metric, int threads) {
-  Cost cost{
-      0, seconds_to_build(plan.entries, threads),
-      std::size_t(plan.entries * (metric == Metric::kDtw ? kDtwBytesAnEntry : kWdlBytesAnEntry)),
-      plan.least_memory};
-  for (const auto& wave : plan.waves) cost.files += wave.size();
+Cost cost_of(const TableRules& rules, const BuildPlan& plan, const Settings& settings) {
+  Cost cost;
+  double disk = 0;
+  std::set<HalfId> bands;
+  for (const SliceId slice : plan.slices()) {
+    const double entries = double(entries_in(rules.index, slice));
+    const auto [movers, opponents] = slice.first;
+    const int difference = std::abs(pieces_in(movers) - pieces_in(opponents));
+    const bool is_wdl = rules.metric == Metric::kWdl;
+    ++cost.files;
+    cost.seconds += entries * (is_wdl ? kWdlSecondsAnEntry[difference] : kDtwSecondsAnEntry);
+    disk += entries * (is_wdl ? kWdlBytesAnEntry[difference] : kDtwBytesAnEntry);
+    cost.memory = std::max(cost.memory, memory_to_solve(rules, slice, false));
+    if (is_wdl) bands.insert({movers, opponents});
+  }
+  for (const HalfId band : bands) {
+    cost.seconds += 2 * rules.index.size(band) * pieces_in(band) * kWdlSecondsAPlacedPiece;
+  }
+  cost.seconds /=
+      std::min(settings.threads, int(std::max(std::thread::hardware_concurrency(), 1u)));
+  cost.disk = std::size_t(disk);
   return cost;
 }
 

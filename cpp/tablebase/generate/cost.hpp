@@ -17,8 +17,7 @@ struct Cost {
   std::size_t memory = 0;
 };
 
-double seconds_to_build(std::size_t entries, int threads);
-Cost cost_of(const BuildPlan& plan, Metric metric, int threads);
+Cost cost_of(const TableRules& rules, const BuildPlan& plan, const Settings& settings);
 
 // Such as "12 files: about 3 s, 2 MB of disk and at least 40 MB of memory".
 std::string describe(const Cost& cost);

@@ -6,11 +6,11 @@
 
 namespace gamechest {
 
-// Calls `visit(id, scores, movers, opponents)` for every subslice of up to `pieces`, on as many
+// Calls `visit(id, scores, movers, opponents)` for every subslice of the slices, on as many
 // threads as the memory allows. Throws TableError if a table is missing or damaged.
-void for_each_subslice(Tablebase& tablebase, int pieces, Workers workers, auto&& visit) {
+void for_each_subslice(Tablebase& tablebase, const std::vector<SliceId>& slices, Workers workers,
+                       auto&& visit) {
   const PlacementIndex& index = tablebase.rules().index;
-  const std::vector<SliceId> slices = slices_up_to(index, pieces);
   std::size_t largest = 0;
   for (const SliceId slice : slices) {
     workers.control.total += entries_in(index, slice);

@@ -3,6 +3,8 @@
 #include <map>
 #include <set>
 
+#include "tablebase/index/planes.hpp"
+
 namespace gamechest {
 namespace {
 
@@ -35,8 +37,7 @@ auto material_of(SliceId slice) {
 
 class Planner {
  public:
-  Planner(Tablebase& tablebase, const Control& control)
-      : tablebase_(tablebase), control_(control) {}
+  Planner(TableFolder& folder, const Control& control) : folder_(folder), control_(control) {}
 
   // Schedules the slice, after all that it needs. Returns how many waves of its own material it
   // takes until the slice is solved.
@@ -45,33 +46,28 @@ class Planner {
       return known->second;
     control_.throw_if_stopped();
     int waves = 0;
-    for (const SliceId later : slices_after(tablebase_.rules().index, slice)) {
+    for (const SliceId later : slices_after(folder_.rules().index, slice)) {
       const int needed = waves_until_ready(later);
       if (material_of(later) == material_of(slice)) waves = std::max(waves, needed);
     }
-    if (!tablebase_.folder().has_sound(slice, control_))
-      waves_[{material_of(slice), waves++}].push_back(slice);
+    if (!folder_.has_sound(slice, control_)) waves_[{material_of(slice), waves++}].push_back(slice);
     return ready_after_[slice] = waves;
   }
 
   BuildPlan finish() {
-    const TableRules& rules = tablebase_.rules();
+    const TableRules& rules = folder_.rules();
     BuildPlan plan;
     for (auto& [order, wave] : waves_) {
       // Largest first, so that the threads end a wave together.
       std::ranges::stable_sort(wave, std::greater(),
                                [&](SliceId slice) { return entries_in(rules.index, slice); });
-      for (const SliceId slice : wave) {
-        plan.entries += entries_in(rules.index, slice);
-        plan.least_memory = std::max(plan.least_memory, memory_to_solve(rules, slice, false));
-      }
       plan.waves.push_back(std::move(wave));
     }
     return plan;
   }
 
  private:
-  Tablebase& tablebase_;
+  TableFolder& folder_;
   const Control& control_;
   std::map<SliceId, int> ready_after_;
   std::map<std::pair<std::pair<int, int>, int>, std::vector<SliceId>> waves_;
@@ -79,10 +75,12 @@ class Planner {
 
 }  // namespace
 
-std::vector<SliceId> slices_up_to(const PlacementIndex& index, int pieces) {
+std::vector<SliceId> slices_up_to(const PlacementIndex& index, int pieces, bool balanced) {
+  constexpr int kLeastPiecesBalanced = 8;
   std::vector<SliceId> slices;
   for (int total = 2; total <= pieces; ++total) {
     for (int movers = 1; movers < total; ++movers) {
+      if (balanced && total >= kLeastPiecesBalanced && std::abs(total - 2 * movers) > 1) continue;
       for (std::uint32_t first = 0; first < index.bands(movers); ++first) {
         for (std::uint32_t second = 0; second < index.bands(total - movers); ++second) {
           slices.push_back({{half_id(movers, first, 0), half_id(total - movers, second, 0)}});
@@ -112,33 +110,34 @@ std::size_t entries_in(const PlacementIndex& index, SliceId slice) {
 }
 
 std::size_t memory_to_solve(const TableRules& rules, SliceId slice, bool wide) {
-  constexpr std::size_t kMoveBytesPerPiece = 80;
   const PlacementIndex& index = rules.index;
-  std::size_t most_read = 0, move_lists = 0;
+  const bool has_planes = rules.metric == Metric::kWdl;
+  const std::size_t move_bytes_for_a_piece = has_planes ? 30 : 80;
+  const auto bytes_of = [&](SubsliceId id) {
+    return has_planes ? PlaneShape(index, id).bytes() : SubsliceShape(index, id).entries() << wide;
+  };
+  std::size_t own = 0, most_read = 0;
   for (const SubsliceId id : slice.subslices()) {
     std::size_t read = 0;
-    for (const SubsliceId later : subslices_after_step(index, id))
-      read += SubsliceShape(index, later).entries();
-    for (const SubsliceId later : subslices_after_capture(index, id))
-      read += SubsliceShape(index, later).entries();
+    for (const SubsliceId later : subslices_after_step(index, id)) read += bytes_of(later);
+    for (const SubsliceId later : subslices_after_capture(index, id)) read += bytes_of(later);
     most_read = std::max(most_read, read);
-    move_lists += index.size(id.movers) * kMoveBytesPerPiece * pieces_in(id.movers);
+    // A plane has a twin, of its open positions. A score has the two ends of its successor range.
+    own += (has_planes ? 2 : 3) * bytes_of(id);
+    own += index.size(id.movers) * move_bytes_for_a_piece * pieces_in(id.movers);
   }
-  // Each entry has a score, and the floor and the ceiling of its successor range.
-  return ((3 * entries_in(index, slice) + most_read) << wide) + move_lists;
+  return own + most_read;
 }
 
-std::size_t entries_without_file(Tablebase& tablebase, int pieces) {
-  std::size_t entries = 0;
-  for (const SliceId slice : slices_up_to(tablebase.rules().index, pieces)) {
-    if (!tablebase.folder().has(slice)) entries += entries_in(tablebase.rules().index, slice);
-  }
-  return entries;
+std::vector<SliceId> slices_without_file(const TableFolder& folder, int pieces) {
+  std::vector<SliceId> slices = slices_up_to(folder.rules().index, pieces);
+  std::erase_if(slices, [&](SliceId slice) { return folder.has(slice); });
+  return slices;
 }
 
-BuildPlan plan_build(Tablebase& tablebase, const std::vector<SliceId>& wanted,
+BuildPlan plan_build(TableFolder& folder, const std::vector<SliceId>& wanted,
                      const Control& control) {
-  Planner planner(tablebase, control);
+  Planner planner(folder, control);
   for (const SliceId slice : wanted) planner.waves_until_ready(slice);
   return planner.finish();
 }

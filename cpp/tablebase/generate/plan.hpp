@@ -7,8 +7,9 @@
 
 namespace gamechest {
 
-// Every slice of up to this many pieces, smaller ones first.
-std::vector<SliceId> slices_up_to(const PlacementIndex& index, int pieces);
+// Every slice of up to this many pieces, smaller ones first. From eight pieces up, `balanced` keeps
+// only those whose sides differ by at most one.
+std::vector<SliceId> slices_up_to(const PlacementIndex& index, int pieces, bool balanced = false);
 
 // The slices that one step, or one capture of one piece, can lead to.
 std::vector<SliceId> slices_after(const PlacementIndex& index, SliceId slice);
@@ -22,15 +23,19 @@ std::size_t memory_to_solve(const TableRules& rules, SliceId slice, bool wide);
 struct BuildPlan {
   // No slice needs another of its own wave or of a later one.
   std::vector<std::vector<SliceId>> waves;
-  std::size_t entries = 0;
-  std::size_t least_memory = 0;
+
+  std::vector<SliceId> slices() const {
+    std::vector<SliceId> all;
+    for (const auto& wave : waves) all.insert(all.end(), wave.begin(), wave.end());
+    return all;
+  }
 };
 
 // Quicker than a plan, since it reads no file.
-std::size_t entries_without_file(Tablebase& tablebase, int pieces);
+std::vector<SliceId> slices_without_file(const TableFolder& folder, int pieces);
 
 // The slices without a sound file, among `wanted` and all that they can reach.
-BuildPlan plan_build(Tablebase& tablebase, const std::vector<SliceId>& wanted,
+BuildPlan plan_build(TableFolder& folder, const std::vector<SliceId>& wanted,
                      const Control& control);
 
 }  // namespace gamechest

@@ -12,22 +12,17 @@ ScoreCache::ScoreCache(std::size_t memory) : memory_(memory), budget_(memory) {
   reserve(std::ptrdiff_t(std::min<std::size_t>(memory / 8, 200'000'000)));
 }
 
-SharedScores ScoreCache::touch(CacheKey key) {
+ScoreCache::Entry ScoreCache::touch(CacheKey key) {
   const auto found = entries_.find(key);
   if (found == entries_.end()) return nullptr;
   oldest_first_.splice(oldest_first_.end(), oldest_first_, found->second);
   return found->second->second;
 }
 
-SharedScores ScoreCache::find(CacheKey key) {
-  const std::lock_guard lock(mutex_);
-  return touch(key);
-}
-
-SharedScores ScoreCache::find_or_make(CacheKey key, const Control& control,
-                                      const std::function<SharedScores()>& make) {
+ScoreCache::Entry ScoreCache::find_or_make_any(CacheKey key, const Control& control,
+                                               const std::function<Entry()>& make) {
   for (std::unique_lock lock(mutex_);; made_.wait_for(lock, kStopInterval)) {
-    if (SharedScores scores = touch(key)) return scores;
+    if (Entry made = touch(key)) return made;
     if (being_made_.insert(key).second) break;
     control.throw_if_stopped();
   }
@@ -36,12 +31,12 @@ SharedScores ScoreCache::find_or_make(CacheKey key, const Control& control,
     being_made_.erase(key);
     made_.notify_all();
   });
-  SharedScores scores = make();
-  insert(key, scores);
-  return scores;
+  Entry made = make();
+  insert(key, made);
+  return made;
 }
 
-void ScoreCache::insert(CacheKey key, SharedScores scores) {
+void ScoreCache::insert(CacheKey key, Entry made) {
   const std::lock_guard lock(mutex_);
   if (touch(key)) return;
   if (key.page == CacheKey::kWholeSubslice) {
@@ -51,11 +46,11 @@ void ScoreCache::insert(CacheKey key, SharedScores scores) {
     ++epoch_;
   }
   // Each eviction makes every reader drop what it holds, so free 3% more than is needed.
-  if (bytes_ + scores->bytes() > budget_) {
-    shrink_to(budget_ - std::min(budget_, scores->bytes() + budget_ / 32));
+  if (bytes_ + made->bytes() > budget_) {
+    shrink_to(budget_ - std::min(budget_, made->bytes() + budget_ / 32));
   }
-  bytes_ += scores->bytes();
-  entries_[key] = oldest_first_.insert(oldest_first_.end(), {key, std::move(scores)});
+  bytes_ += made->bytes();
+  entries_[key] = oldest_first_.insert(oldest_first_.end(), {key, std::move(made)});
 }
 
 void ScoreCache::retire(CacheKey key) {

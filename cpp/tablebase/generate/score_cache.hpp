@@ -16,10 +16,12 @@ namespace gamechest {
 struct CacheKey {
   static constexpr std::size_t kWholeSubslice = ~std::size_t{0};
 
-  const void* owner;  // The `Tablebase`.
+  enum Kind { kValues, kPackedWdl, kTiles, kSquares, kSteps, kJumps, kLosses };
+
+  const void* owner;  // The `Tablebase` or `WdlTablebase`.
   SubsliceId subslice;
   std::size_t page = kWholeSubslice;
-  bool packed = false;  // The block of a `PackedWdl`.
+  Kind kind = kValues;  // What belongs to one half has it as the movers, and no opponents.
 
   auto operator<=>(const CacheKey&) const = default;
 };
@@ -27,16 +29,25 @@ struct CacheKey {
 // Safe to share between threads, and between the tables of several games.
 class ScoreCache {
  public:
+  using Entry = std::shared_ptr<const Cached>;
+
   explicit ScoreCache(std::size_t memory);
 
   std::size_t memory() const { return memory_; }
-  SharedScores find(CacheKey key);
 
-  // Only one thread makes a key's scores; others that want them wait.
-  SharedScores find_or_make(CacheKey key, const Control& control,
-                            const std::function<SharedScores()>& make);
+  template <class T>
+  std::shared_ptr<const T> find(CacheKey key) {
+    const std::lock_guard lock(mutex_);
+    return std::static_pointer_cast<const T>(touch(key));
+  }
 
-  void insert(CacheKey key, SharedScores scores);
+  // Only one thread makes a key's entry; others that want it wait.
+  template <class T>
+  std::shared_ptr<const T> find_or_make(CacheKey key, const Control& control, auto&& make) {
+    return std::static_pointer_cast<const T>(find_or_make_any(key, control, make));
+  }
+
+  void insert(CacheKey key, Entry entry);
 
   // Makes it the first to go.
   void retire(CacheKey key);
@@ -57,9 +68,10 @@ class ScoreCache {
   std::uint64_t epoch() const { return epoch_.load(std::memory_order_relaxed); }
 
  private:
-  using Entries = std::list<std::pair<CacheKey, SharedScores>>;
+  using Entries = std::list<std::pair<CacheKey, Entry>>;
 
-  SharedScores touch(CacheKey key);
+  Entry find_or_make_any(CacheKey key, const Control& control, const std::function<Entry()>& make);
+  Entry touch(CacheKey key);
   void erase(Entries::iterator entry);
   void shrink_to(std::size_t bytes);
 

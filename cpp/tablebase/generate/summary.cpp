@@ -41,9 +41,7 @@ void add_strip(const TableRules& rules, const T* rows, std::span<const Placement
     for (std::size_t column = 0; column < movers.size(); ++column) {
       const MaterialSummary none{count(movers[column].men()), count(movers[column].kings), men,
                                  kings};
-      const std::array key{count(movers[column].pieces) + men + kings, none.men, none.kings, men,
-                           kings};
-      MaterialSummary& summary = summaries.try_emplace(key, none).first->second;
+      MaterialSummary& summary = summaries.try_emplace(none.order(), none).first->second;
       summary.wins += tally.wins[column];
       summary.draws += tally.draws[column];
       summary.losses += tally.losses[column];
@@ -56,11 +54,12 @@ void add_strip(const TableRules& rules, const T* rows, std::span<const Placement
 
 }  // namespace
 
-std::vector<MaterialSummary> summarise_tables(Tablebase& tablebase, int pieces, Workers workers) {
+std::vector<MaterialSummary> summarise_tables(Tablebase& tablebase,
+                                              const std::vector<SliceId>& slices, Workers workers) {
   Summaries summaries;
   std::mutex mutex;
   for_each_subslice(
-      tablebase, pieces, workers,
+      tablebase, slices, workers,
       [&](SubsliceId id, const Scores& scores, const auto& movers, const auto& opponents) {
         const SubsliceShape shape(tablebase.rules().index, id);
         for (std::uint32_t first = 0; first < movers.size(); first += kStripWidth) {

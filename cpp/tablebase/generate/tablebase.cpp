@@ -17,7 +17,7 @@ Tablebase::~Tablebase() {
 }
 
 SharedScores Tablebase::subslice(SubsliceId id, Workers workers) {
-  return cache_.find_or_make(key(id), workers.control, [&] {
+  return cache_.find_or_make<Scores>(key(id), workers.control, [&] {
     bool wide = false;
     folder_.read(SliceId::of(id),
                  [&](const SliceFile& file) { wide = file.longest() > most_narrow_moves_; });
@@ -38,7 +38,7 @@ SharedScores Tablebase::subslice(SubsliceId id, Workers workers) {
 
 SharedScores Tablebase::page(SubsliceId id, std::size_t page) {
   GAMECHEST_CHECK(id.is_stored());
-  return cache_.find_or_make(key(id, page), Control(), [&] {
+  return cache_.find_or_make<Scores>(key(id, page), Control(), [&] {
     std::shared_ptr<Scores> scores;
     folder_.read(SliceId::of(id), [&](const SliceFile& file) {
       const StoredPositions stored(rules_.index, id);
@@ -48,17 +48,6 @@ SharedScores Tablebase::page(SubsliceId id, std::size_t page) {
       decode_page(stored, page, scoring(id), file.page(id, page), *scores, 0);
     });
     return scores;
-  });
-}
-
-SharedScores Tablebase::packed_wdl(SubsliceId id, std::size_t page) {
-  GAMECHEST_CHECK(id.is_stored());
-  return cache_.find_or_make({this, id, page, true}, Control(), [&] {
-    SharedScores block;
-    folder_.read(SliceId::of(id), [&](const SliceFile& file) {
-      block = decode_wdl(StoredPositions(rules_.index, id), page, file.page(id, page).wdl);
-    });
-    return block;
   });
 }
 

@@ -1,4 +1,4 @@
-// One set of tables: their files, and as much of them in memory as the budget allows.
+// One game's DTW tables: their files, and as much of them in memory as the budget allows.
 #pragma once
 
 #include "tablebase/format/table_folder.hpp"
@@ -29,10 +29,9 @@ class Tablebase {
     return rules_.scoring(pieces_in(id.movers), pieces_in(id.opponents));
   }
 
-  // All throw MissingTable. A page has kNoValue wherever its file holds nothing.
+  // Both throw MissingTable. A page has kNoValue wherever its file holds nothing.
   SharedScores subslice(SubsliceId id, Workers workers);
   SharedScores page(SubsliceId id, std::size_t page);
-  SharedScores packed_wdl(SubsliceId id, std::size_t page);
 
   void save(SliceId slice, const SolvedSlice& solved, Workers workers, bool must_save);
 

@@ -73,24 +73,30 @@ void verify_subslice(Tablebase& tablebase, SubsliceId id, const T* scores,
       if (scores[shape.entry(mover, opponent)] ==
           verifier->expected(opponents[opponent], {id.opponents, opponent}))
         continue;
-      const Board board = board_of_placements(movers[mover], opponents[opponent]);
-      throw TableError("in " + tablebase.folder().path_of(SliceId::of(id)).string() +
-                       ", the value of " + write_fen(board) +
-                       " doesn't follow from its successors");
+      throw wrong_value(tablebase.folder(), SliceId::of(id),
+                        board_of_placements(movers[mover], opponents[opponent]));
     }
   }
 }
 
 }  // namespace
 
-void verify_tables(Tablebase& tablebase, int pieces, Workers workers) {
-  tablebase.release_memory();
-  for (const SliceId slice : slices_up_to(tablebase.rules().index, pieces)) {
-    tablebase.folder().read(slice,
-                            [&](const SliceFile& file) { file.check_every_page(workers.control); });
+TableError wrong_value(const TableFolder& folder, SliceId slice, const Board& board) {
+  return TableError("in " + folder.path_of(slice).string() + ", the value of " + write_fen(board) +
+                    " doesn't follow from its successors");
+}
+
+void check_files(TableFolder& folder, const std::vector<SliceId>& slices, const Control& control) {
+  for (const SliceId slice : slices) {
+    folder.read(slice, [&](const SliceFile& file) { file.check_every_page(control); });
   }
+}
+
+void verify_tables(Tablebase& tablebase, const std::vector<SliceId>& slices, Workers workers) {
+  tablebase.release_memory();
+  check_files(tablebase.folder(), slices, workers.control);
   for_each_subslice(
-      tablebase, pieces, workers,
+      tablebase, slices, workers,
       [&](SubsliceId id, const Scores& scores, const auto& movers, const auto& opponents) {
         scores.visit([&](const auto* all) {
           verify_subslice(tablebase, id, all, movers, opponents, workers.control);

@@ -1,3 +1,4 @@
+#include <cstring>
 #include <type_traits>
 
 #include "tablebase/index/half_squares.hpp"

@@ -7,8 +7,7 @@
 // bit for each mover and a row for each opponent, so that a row is one cache line.
 #pragma once
 
-#include <cstring>
-
+#include "support/buffer_pool.hpp"
 #include "tablebase/index/slice.hpp"
 
 namespace gamechest {
@@ -65,8 +64,15 @@ struct PlaneShape {
 
 class Planes final : public Cached {
  public:
-  // Uninitialised.
-  explicit Planes(PlaneShape shape) : shape_(shape), buffer_(shape.bytes()) {}
+  // Uninitialised. The memory comes from the pool and goes back to it, for as long as that lives.
+  explicit Planes(PlaneShape shape, std::weak_ptr<BufferPool> pool = {})
+      : shape_(shape), pool_(std::move(pool)) {
+    const auto alive = pool_.lock();
+    buffer_ = alive ? alive->take(shape.bytes()) : Buffer(shape.bytes());
+  }
+  ~Planes() override {
+    if (const auto alive = pool_.lock()) alive->give(std::move(buffer_));
+  }
 
   const PlaneShape& shape() const { return shape_; }
   std::size_t bytes() const override { return buffer_.bytes(); }
@@ -83,6 +89,7 @@ class Planes final : public Cached {
 
  private:
   PlaneShape shape_;
+  std::weak_ptr<BufferPool> pool_;
   Buffer buffer_;
 };
 

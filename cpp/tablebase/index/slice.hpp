@@ -78,9 +78,10 @@ struct SubsliceShape {
   std::size_t strips;
   std::size_t rows_in_strip;
 
+  SubsliceShape(std::size_t movers, std::size_t opponents)
+      : strips(strips_for(movers)), rows_in_strip(strips_for(opponents) * kStripWidth) {}
   SubsliceShape(const PlacementIndex& index, SubsliceId id)
-      : strips(strips_for(index.size(id.movers))),
-        rows_in_strip(strips_for(index.size(id.opponents)) * kStripWidth) {}
+      : SubsliceShape(index.size(id.movers), index.size(id.opponents)) {}
 
   std::size_t rows() const { return strips * rows_in_strip; }
   std::size_t entries() const { return rows() * kStripWidth; }

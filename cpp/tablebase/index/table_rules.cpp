@@ -26,6 +26,7 @@ TableRules rules_of(Metric metric) {
           .generate = [](const Board& board, BoardMoves& moves) { G::generate(board, moves); },
           .after = [](const Board& board, const BoardMove& move) { return G::after(board, move); },
           .jumpers = [](const Board& board) { return G::jumpers(board); },
+          .steppers = [](const Board& board) { return G::steppers(board); },
           .final_outcome = [](const Board& board) { return G::final_outcome(board); }};
 }
 

@@ -27,6 +27,7 @@ struct TableRules {
   void (*generate)(const Board&, BoardMoves&);
   Board (*after)(const Board&, const BoardMove&);
   Bitboard (*jumpers)(const Board&);
+  std::array<Bitboard, 4> (*steppers)(const Board&);
   Outcome (*final_outcome)(const Board&);
 
   // Where the side ahead wins endless play, it has nothing to hurry for: a win then counts the

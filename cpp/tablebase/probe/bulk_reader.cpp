@@ -150,4 +150,26 @@ std::vector<SliceId> look_up_packed(Tablebase& tablebase, const DraughtsRules& g
   return BulkReader(tablebase, game, max_pieces, queries, workers).run();
 }
 
+void look_up_outcomes(WdlTablebase& tablebase, const DraughtsRules& game, int max_pieces,
+                      PackedQueries queries, Workers workers) {
+  max_pieces = std::min(max_pieces, tablebase.folder().most_pieces());
+  const std::size_t size = max_pieces ? queries.outcomes.size() : 0;
+  std::vector<std::optional<WdlReader>> readers(workers.threads);
+  workers.control.total += size;
+  parallel_for(
+      (size + kRowsInTask - 1) / kRowsInTask, workers.threads, [&](std::size_t task, int worker) {
+        if (!readers[worker]) readers[worker].emplace(tablebase, nullptr);
+        const std::size_t first = task * kRowsInTask, last = std::min(size, first + kRowsInTask);
+        for (std::size_t row = first; row < last; ++row) {
+          if (queries.outcomes[row] != kNotProven) continue;
+          workers.control.throw_if_stopped();
+          const Board board = unpacked_or_throw(game, queries.rows + 4 * row, row);
+          if (count(board.occupied()) > max_pieces) continue;
+          if (const auto found = readers[worker]->outcome(board))
+            queries.outcomes[row] = std::int8_t(*found);
+        }
+        workers.control.advance(last - first);
+      });
+}
+
 }  // namespace gamechest

@@ -5,6 +5,7 @@
 
 #include "draughts/variants.hpp"
 #include "tablebase/probe/reader.hpp"
+#include "tablebase/probe/wdl_reader.hpp"
 
 namespace gamechest {
 
@@ -20,5 +21,9 @@ struct PackedQueries {
 // Throws InvalidPositionError for a row that is no position of the game.
 std::vector<SliceId> look_up_packed(Tablebase& tablebase, const DraughtsRules& game, int max_pieces,
                                     PackedQueries queries, Workers workers);
+
+// Gives outcomes to the rows that `look_up_packed` has left.
+void look_up_outcomes(WdlTablebase& tablebase, const DraughtsRules& game, int max_pieces,
+                      PackedQueries queries, Workers workers);
 
 }  // namespace gamechest

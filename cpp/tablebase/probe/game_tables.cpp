@@ -6,23 +6,17 @@ namespace {
 class TableProber : public Prober {
  public:
   explicit TableProber(GameTables& tables)
-      : rules_(tables.tablebase(Metric::kDtw).rules()),
-        dtw_pieces_(
-            std::min(tables.max_pieces(), tables.tablebase(Metric::kDtw).folder().most_pieces())),
-        wdl_pieces_(
-            std::min(tables.max_pieces(), tables.tablebase(Metric::kWdl).folder().most_pieces())),
-        dtw_(tables.tablebase(Metric::kDtw)),
-        wdl_(tables.tablebase(Metric::kWdl), Reader::Need::kOutcome),
-        wdl_of_dtw_(tables.tablebase(Metric::kDtw), Reader::Need::kOutcome) {}
+      : rules_(tables.dtw().rules()),
+        dtw_pieces_(std::min(tables.max_pieces(), tables.dtw().folder().most_pieces())),
+        wdl_pieces_(std::min(tables.max_pieces(), tables.wdl().folder().most_pieces())),
+        dtw_(tables.dtw()),
+        wdl_(tables.wdl(), dtw_pieces_ ? &tables.dtw() : nullptr) {}
 
   int max_pieces() const override { return std::max(dtw_pieces_, wdl_pieces_); }
 
-  std::optional<Outcome> outcome(const Board& board) override {
-    const int pieces = count(board.occupied());
-    std::optional<Score> score;
-    if (pieces <= wdl_pieces_) score = wdl_.score(board);
-    if (!score && pieces <= dtw_pieces_) score = wdl_of_dtw_.score(board);
-    return score ? std::optional(outcome_of(*score)) : std::nullopt;
+  std::optional<Outcome> outcome(const Board& board, Outcome least, Outcome most) override {
+    return count(board.occupied()) <= max_pieces() ? wdl_.outcome(board, least, most)
+                                                   : std::nullopt;
   }
 
   std::optional<TableValue> value(const Board& board) override {
@@ -36,8 +30,7 @@ class TableProber : public Prober {
   const int dtw_pieces_;
   const int wdl_pieces_;
   Reader dtw_;
-  Reader wdl_;
-  Reader wdl_of_dtw_;
+  WdlReader wdl_;
 };
 
 // Orders moves that the tables hold equal: those that give nothing away and leave the opponent the
@@ -55,9 +48,9 @@ GameTables::GameTables(std::string_view game_id, const std::filesystem::path& fo
     : max_pieces_(std::min(max_pieces, kMostTablePieces)),
       cache_(std::move(cache)),
       dtw_(table_rules(game_id, Metric::kDtw), folder, *cache_, most_narrow_moves),
-      wdl_(table_rules(game_id, Metric::kWdl), folder, *cache_, most_narrow_moves),
+      wdl_(table_rules(game_id, Metric::kWdl), folder, *cache_),
       dtw_reader_(dtw_),
-      wdl_reader_(wdl_) {}
+      wdl_reader_(wdl_, &dtw_) {}
 
 std::unique_ptr<Prober> GameTables::prober() { return std::make_unique<TableProber>(*this); }
 
@@ -75,7 +68,8 @@ std::optional<TableValue> GameTables::probe(const Board& board) {
   if (count(board.occupied()) > max_pieces_) return std::nullopt;
   const std::lock_guard lock(readers_mutex_);
   if (const auto score = fresh_score(dtw_reader_, board)) return dtw_.rules().value(*score);
-  if (const auto score = fresh_score(wdl_reader_, board)) return wdl_.rules().value(*score);
+  if (const auto outcome = wdl_reader_.outcome(board)) return TableValue{*outcome, -1};
+  wdl_reader_.forget_missing();
   return std::nullopt;
 }
 

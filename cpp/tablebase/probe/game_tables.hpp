@@ -3,6 +3,7 @@
 
 #include "tablebase/probe/prober.hpp"
 #include "tablebase/probe/reader.hpp"
+#include "tablebase/probe/wdl_reader.hpp"
 
 namespace gamechest {
 
@@ -20,7 +21,12 @@ class GameTables : public ProberSource {
              std::shared_ptr<ScoreCache> cache, int max_pieces, int most_narrow_moves);
 
   ScoreCache& cache() { return *cache_; }
-  Tablebase& tablebase(Metric metric) { return metric == Metric::kDtw ? dtw_ : wdl_; }
+  Tablebase& dtw() { return dtw_; }
+  WdlTablebase& wdl() { return wdl_; }
+  TableFolder& folder(Metric metric) {
+    return metric == Metric::kDtw ? dtw_.folder() : wdl_.folder();
+  }
+  const PlacementIndex& index() const { return dtw_.rules().index; }
   int max_pieces() const { return max_pieces_; }
   std::unique_ptr<Prober> prober() override;
 
@@ -41,10 +47,10 @@ class GameTables : public ProberSource {
   const int max_pieces_;
   const std::shared_ptr<ScoreCache> cache_;
   Tablebase dtw_;
-  Tablebase wdl_;
+  WdlTablebase wdl_;
   std::mutex readers_mutex_;
   Reader dtw_reader_;
-  Reader wdl_reader_;
+  WdlReader wdl_reader_;
 };
 
 }  // namespace gamechest

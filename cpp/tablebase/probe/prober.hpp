@@ -16,8 +16,9 @@ class Prober {
   // No position with more pieces has an answer.
   virtual int max_pieces() const = 0;
 
-  // Cheaper than `value`, and also answers from WDL tables.
-  virtual std::optional<Outcome> outcome(const Board& board) = 0;
+  // Cheaper than `value`, and also answers from WDL tables. See `WdlReader::outcome`.
+  virtual std::optional<Outcome> outcome(const Board& board, Outcome least = Outcome::kLoss,
+                                         Outcome most = Outcome::kWin) = 0;
   virtual std::optional<TableValue> value(const Board& board) = 0;
 };
 

@@ -1,15 +1,8 @@
 #include "tablebase/probe/reader.hpp"
 
-#include <utility>
-
-#include "tablebase/format/packed_wdl.hpp"
-
 namespace gamechest {
 
-Reader::Reader(Tablebase& tablebase, Need need)
-    : tablebase_(tablebase), rules_(tablebase.rules()), need_(need) {
-  reset();
-}
+Reader::Reader(Tablebase& tablebase) : tablebase_(tablebase), rules_(tablebase.rules()) { reset(); }
 
 std::optional<Score> Reader::score(const Board& board) {
   if (count(board.occupied()) > kMostTablePieces) return std::nullopt;
@@ -20,7 +13,6 @@ std::optional<Score> Reader::score(const Board& board) {
 
 void Reader::reset() {
   epoch_ = tablebase_.cache().epoch();
-  slots_.assign(64, {});
   subslices_.clear();
   missing_.clear();
 }
@@ -28,18 +20,6 @@ void Reader::reset() {
 void Reader::forget_missing() {
   for (KnownSubslice* known : missing_) known->has_file.reset();
   missing_.clear();
-}
-
-Reader::KnownSubslice& Reader::remember(SubsliceId id) {
-  if (subslices_.size() > slots_.size() / 8) {
-    for (const Slot slot : std::exchange(slots_, std::vector<Slot>(2 * slots_.size()))) {
-      if (slot.subslice) slot_for(slot.key) = slot;
-    }
-  }
-  subslices_.push_back(
-      {SubsliceShape(rules_.index, id), tablebase_.cache().find(tablebase_.key(id)), {}, {}});
-  slot_for(id.key()) = {id.key(), &subslices_.back()};
-  return subslices_.back();
 }
 
 Score Reader::look_up(const Board& board) {
@@ -67,7 +47,6 @@ Score Reader::look_ahead(const Board& board) {
     const Score next = look_up(rules_.after(board, move));
     if (next == kNoValue<Score>) return next;
     lowest = std::min(lowest, next);
-    if (need_ == Need::kOutcome && lowest < 0) break;
   }
   return scoring.backed_up(lowest);
 }
@@ -75,18 +54,15 @@ Score Reader::look_ahead(const Board& board) {
 Score Reader::from_page(KnownSubslice& known, SubsliceId id, std::size_t entry) {
   if (known.pages.empty()) known.pages.resize(pages_in(known.shape));
   const std::size_t number = entry / kEntriesInPage, within = entry % kEntriesInPage;
-  const bool packed = need_ == Need::kOutcome;
   SharedScores& page = known.pages[number];
   try {
-    if (!page) page = packed ? tablebase_.packed_wdl(id, number) : tablebase_.page(id, number);
+    if (!page) page = tablebase_.page(id, number);
   } catch (const MissingTable&) {
     known.has_file = false;
     missing_.push_back(&known);
     return kNoValue<Score>;
   }
-  if (!packed) return (*page)[within];
-  const std::size_t rows = entries_in_page(known.shape, number) / kStripWidth;
-  return score_of<Score>(PackedWdl::read(*page, rows, within), 0);
+  return (*page)[within];
 }
 
 }  // namespace gamechest

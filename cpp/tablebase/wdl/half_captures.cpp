@@ -9,7 +9,7 @@ namespace {
 constexpr Bitboard kInnerSquares = kCanStep<kDownLeft> & kCanStep<kUpRight>;
 constexpr Bitboard kEvenSquares = 0x55555555;
 
-static_assert(count(kInnerSquares & kEvenSquares) == 9 && count(kInnerSquares) == 18);
+static_assert(count(kInnerSquares& kEvenSquares) == 9 && count(kInnerSquares) == 18);
 
 int victim_set(Bitboard victims) {
   const int parity = lowest_bit(victims) & 1;
@@ -110,10 +110,12 @@ class RouteFinder {
 
 }  // namespace
 
-HalfJumps::HalfJumps(const PlacementIndex& index, const HalfSquares& squares, int most_victims) {
+HalfJumps::HalfJumps(const PlacementIndex& index, const HalfSquares& squares,
+                     const Control& control, int most_victims) {
   const std::size_t size = squares.placements.size(), width = Strips(size).width();
   RouteFinder finder(index, most_victims, *this);
   for (std::size_t at = 0; at < size; ++at) {
+    if (at % width == 0) control.throw_if_stopped();
     finder.add(squares.placements[at], std::uint32_t(at % width));
     if ((at + 1) % width == 0 || at + 1 == size) finder.close_strip();
   }
@@ -121,8 +123,10 @@ HalfJumps::HalfJumps(const PlacementIndex& index, const HalfSquares& squares, in
   routes.shrink_to_fit();
 }
 
-HalfLosses::HalfLosses(const PlacementIndex& index, const HalfSquares& squares) {
+HalfLosses::HalfLosses(const PlacementIndex& index, const HalfSquares& squares,
+                       const Control& control) {
   for (std::uint32_t at = 0; at < squares.placements.size(); ++at) {
+    if (at % 4096 == 0) control.throw_if_stopped();
     const Placement placement = squares.placements[at];
     for (const Bitboard parity : {kEvenSquares, ~kEvenSquares}) {
       const Bitboard exposed = turned(placement.pieces) & kInnerSquares & parity;

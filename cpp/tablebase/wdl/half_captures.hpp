@@ -5,6 +5,7 @@
 // losses are listed apart, each under that set, and are matched when a subslice is solved.
 #pragma once
 
+#include "support/control.hpp"
 #include "tablebase/index/half_squares.hpp"
 
 namespace gamechest {
@@ -27,11 +28,12 @@ struct HalfJumps final : Cached {
     std::uint16_t victims;
     std::uint16_t after;  // A place in `after_halves`, unless no opponent is left.
     Bitboard landings;
-    Hop further[3];  // If one of these captures too, the move can't end here.
+    Hop further[3];             // If one of these captures too, the move can't end here.
     std::uint32_t first, last;  // Its `jumpers`.
   };
 
-  HalfJumps(const PlacementIndex& index, const HalfSquares& squares, int most_victims);
+  HalfJumps(const PlacementIndex& index, const HalfSquares& squares, const Control& control,
+            int most_victims);
 
   std::size_t bytes() const override { return bytes_in(jumpers, routes, first_route); }
 
@@ -58,7 +60,7 @@ struct HalfLosses final : Cached {
     std::vector<std::uint32_t> losers;
   };
 
-  HalfLosses(const PlacementIndex& index, const HalfSquares& squares);
+  HalfLosses(const PlacementIndex& index, const HalfSquares& squares, const Control& control);
 
   std::size_t bytes() const override { return bytes_; }
 

@@ -4,15 +4,18 @@
 
 namespace gamechest {
 
-HalfSteps::HalfSteps(const PlacementIndex& index, HalfId half, const HalfSquares& squares) {
+HalfSteps::HalfSteps(const PlacementIndex& index, HalfId half, const HalfSquares& squares,
+                     const Control& control) {
   const Movement& movement = index.movement();
   for (const Placement placement : squares.placements) {
+    if (steps.first.size() % 4096 == 0) control.throw_if_stopped();
     for_each_step(movement, placement, [&](int from, int to) {
       const Location after = index.locate(moved(movement, placement, from, to));
       if (after.half == (half ^ 1)) return steps.items.push_back(after.index);
       auto known = std::ranges::find(exit_halves, after.half);
       if (known == exit_halves.end()) known = exit_halves.insert(known, after.half);
-      GAMECHEST_CHECK(after.index >> kExitShift == 0 && exit_halves.size() >> (32 - kExitShift) == 0);
+      GAMECHEST_CHECK(after.index >> kExitShift == 0 &&
+                      exit_halves.size() >> (32 - kExitShift) == 0);
       exits.items.push_back(std::uint32_t(known - exit_halves.begin()) << kExitShift | after.index);
     });
     steps.close_list();

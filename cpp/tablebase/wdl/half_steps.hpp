@@ -1,6 +1,7 @@
 // The steps of every placement in a half, listed once and then used against every opponent.
 #pragma once
 
+#include "support/control.hpp"
 #include "tablebase/index/half_squares.hpp"
 
 namespace gamechest {
@@ -17,7 +18,8 @@ struct HalfSteps final : Cached {
   // An exit is its place in `exit_halves`, shifted by this, plus its number in that half.
   static constexpr int kExitShift = 23;
 
-  HalfSteps(const PlacementIndex& index, HalfId half, const HalfSquares& squares);
+  HalfSteps(const PlacementIndex& index, HalfId half, const HalfSquares& squares,
+            const Control& control);
 
   std::size_t bytes() const override {
     return bytes_in(steps.first, steps.items, origins.first, origins.items, exits.first,

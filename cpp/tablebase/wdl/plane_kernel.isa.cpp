@@ -1,3 +1,4 @@
+#include <cstring>
 #include <type_traits>
 
 #include "tablebase/wdl/plane_kernel.hpp"
@@ -181,7 +182,8 @@ struct Steps {
   static void flip_few(const StepTask& task, std::size_t group, const Word* rows, Word movers) {
     const PlaneShape& shape = task.planes.shape();
     const std::size_t stride = shape.strips.words;
-    Word* const out = task.planes.strip(task.plane) + shape.place(group, task.strip * Words * kSide);
+    Word* const out =
+        task.planes.strip(task.plane) + shape.place(group, task.strip * Words * kSide);
     for (; movers; movers &= movers - 1) {
       const Word* const row = rows + std::countr_zero(movers) * Words;
       unsigned words = 0;
@@ -206,7 +208,8 @@ struct Steps {
           Row found = task.next ? any_step(task.steps.steps, mover, task.next) : Row{};
           for (auto at = exits.first[mover], last = exits.first[mover + 1]; at < last; ++at) {
             const std::size_t exit = exits.items[at], row = exit % (1 << HalfSteps::kExitShift);
-            found = found | Row::load(task.exit_strips[exit >> HalfSteps::kExitShift] + row * Words);
+            found =
+                found | Row::load(task.exit_strips[exit >> HalfSteps::kExitShift] + row * Words);
           }
           open = Row::load(task.free + mover * Words) & ~found;
           if (task.open) open.store(task.open + mover * Words);

@@ -7,11 +7,6 @@
 namespace gamechest {
 namespace {
 
-// A step is taken against one strip of opponents at a time, so these have a row for each mover.
-PlaneShape by_mover(const PlacementIndex& index, SubsliceId id) {
-  return {index.size(id.opponents), index.size(id.movers)};
-}
-
 class PlaneSolver {
  public:
   PlaneSolver(PlaneSource& source, SubsliceId id, const Control& control)
@@ -22,8 +17,8 @@ class PlaneSolver {
         scoring_(rules_.scoring(pieces_in(id.movers), pieces_in(id.opponents))),
         movers_(source.squares(id.movers, control)),
         opponents_(source.squares(id.opponents, control)),
-        open_shape_(by_mover(rules_.index, id)),
-        planes_(std::make_shared<Planes>(PlaneShape(rules_.index, id))) {}
+        open_shape_(opponents_->placements.size(), movers_->placements.size()),
+        planes_(source.new_planes({rules_.index, id})) {}
 
   const std::shared_ptr<Planes>& planes() const { return planes_; }
 
@@ -73,10 +68,10 @@ class PlaneSolver {
   }
 
   // Gives the other positions their first values. With `next`, which every step within the slice
-  // leads to, those are final. Otherwise `open` is room for the positions that may yet change.
-  void begin_steps(const Planes* next, Word* open) {
+  // leads to, those are final. Otherwise it keeps the open ones, which may yet change.
+  void begin_steps(const Planes* next) {
     steps_ = source_.steps(id_.movers, control_);
-    open_ = open;
+    if (!next) open_ = source_.new_planes(open_shape_);
     std::vector<SharedPlanes> exits;
     for (const HalfId half : steps_->exit_halves) {
       exits.push_back(source_.planes({id_.opponents, half}, control_));
@@ -150,9 +145,12 @@ class PlaneSolver {
   }
 
   StepTask step_task(Plane plane, std::size_t strip) const {
-    const std::size_t first = plane * open_shape_.words() + strip * open_shape_.words_in_strip();
-    return {*steps_, *planes_, plane, strip, open_shape_.strips.words,
-            open_ ? open_ + first : nullptr};
+    return {*steps_,
+            *planes_,
+            plane,
+            strip,
+            open_shape_.strips.words,
+            open_ ? open_->strip(plane, strip) : nullptr};
   }
 
   PlaneSource& source_;
@@ -161,34 +159,24 @@ class PlaneSolver {
   const Control& control_;
   const Scoring scoring_;
   const std::shared_ptr<const HalfSquares> movers_, opponents_;
-  const PlaneShape open_shape_;
+  const PlaneShape open_shape_;  // A step is taken against a strip of opponents at a time.
   const std::shared_ptr<Planes> planes_;
 
   std::shared_ptr<const HalfSteps> steps_;
-  Word* open_ = nullptr;
+  std::shared_ptr<Planes> open_;
   std::vector<Word> stale_, alive_, changed_;  // See PlaneSweep.
   bool is_first_sweep_ = false;
 };
 
 }  // namespace
 
-std::array<SharedPlanes, 4> solve_planes(PlaneSource& source, SliceId slice, const Control& control,
-                                         Buffer& scratch) {
-  std::size_t first_byte[5] = {};
-  for (int at = 0; at < 4; ++at) {
-    first_byte[at + 1] =
-        first_byte[at] + by_mover(source.rules().index, slice.subslices()[at]).bytes();
-  }
-  if (scratch.bytes() < first_byte[4]) {
-    scratch = Buffer();
-    scratch = Buffer(first_byte[4]);
-  }
+std::array<SharedPlanes, 4> solve_planes(PlaneSource& source, SliceId slice,
+                                         const Control& control) {
   std::optional<PlaneSolver> solvers[4];
   for (int at = 0; at < 4; ++at) {
     solvers[at].emplace(source, slice.subslices()[at], control);
     solvers[at]->settle_captures();
-    solvers[at]->begin_steps(nullptr,
-                             static_cast<Word*>(scratch.data()) + first_byte[at] / sizeof(Word));
+    solvers[at]->begin_steps(nullptr);
   }
   // One side's wins depend only on the other's losses, so the eight planes make two rings of four.
   // Each is taken against the direction of play, so that every sweep reads the latest bits.
@@ -204,7 +192,7 @@ std::array<SharedPlanes, 4> solve_planes(PlaneSource& source, SliceId slice, con
 std::shared_ptr<Planes> derive_planes(PlaneSource& source, SubsliceId id, const Control& control) {
   PlaneSolver solver(source, id, control);
   solver.settle_captures();
-  if (!id.is_stored()) solver.begin_steps(source.planes(id.next_in_slice(), control).get(), nullptr);
+  if (!id.is_stored()) solver.begin_steps(source.planes(id.next_in_slice(), control).get());
   return solver.planes();
 }
 

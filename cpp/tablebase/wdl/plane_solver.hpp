@@ -22,12 +22,12 @@ class PlaneSource {
   virtual std::shared_ptr<const HalfSteps> steps(HalfId, const Control&) = 0;
   virtual std::shared_ptr<const HalfJumps> jumps(HalfId, int most_victims, const Control&) = 0;
   virtual std::shared_ptr<const HalfLosses> losses(HalfId, const Control&) = 0;
+  virtual std::shared_ptr<Planes> new_planes(PlaneShape) = 0;
 };
 
-// In the order of SliceId::subslices. `scratch` is kept by the caller because fresh memory is slow
-// to touch.
-std::array<SharedPlanes, 4> solve_planes(PlaneSource& source, SliceId slice, const Control& control,
-                                         Buffer& scratch);
+// In the order of SliceId::subslices.
+std::array<SharedPlanes, 4> solve_planes(PlaneSource& source, SliceId slice,
+                                         const Control& control);
 
 // Looks one ply ahead. For a stored subslice, that fills in only the positions with a capture due.
 std::shared_ptr<Planes> derive_planes(PlaneSource& source, SubsliceId id, const Control& control);

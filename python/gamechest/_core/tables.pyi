@@ -1,4 +1,3 @@
-from collections.abc import Sequence
 from enum import Enum
 
 from gamechest._core.engine import Engine
@@ -11,18 +10,28 @@ class Metric(Enum):
 def plan(
     engine: Engine,
     metric: Metric,
-    wanted: int | Sequence[int],
+    extent: tuple[int, bool],
     approve: bool,
     progress: Progress,
     /,
 ) -> tuple[list[list[int]], tuple[int, float, int, int]]: ...
-def build(engine: Engine, metric: Metric, pieces: int, progress: Progress, /) -> None: ...
+def build(
+    engine: Engine, metric: Metric, extent: tuple[int, bool], progress: Progress, /
+) -> None: ...
 def build_slice(engine: Engine, metric: Metric, number: int, /) -> bytes: ...
 def slice_memory(engine: Engine, metric: Metric, number: int, /) -> int: ...
 def summary(
-    engine: Engine, metric: Metric, pieces: int, progress: Progress, /
+    engine: Engine, metric: Metric, extent: tuple[int, bool], progress: Progress, /
 ) -> list[tuple[int, int, int, int, int, int, int, int | None]]: ...
-def verify(engine: Engine, metric: Metric, pieces: int, progress: Progress, /) -> None: ...
+def verify(
+    engine: Engine,
+    metric: Metric,
+    extent: tuple[int, bool],
+    sample: int,
+    seed: int,
+    progress: Progress,
+    /,
+) -> None: ...
 def folder(engine: Engine, metric: Metric, /) -> bytes: ...
 def game_ids() -> list[str]: ...
 def describe_cost(files: int, seconds: float, disk: int, memory: int, /) -> str: ...

@@ -55,6 +55,10 @@ def _checked(
     return game, checked_resources(cache, threads, memory, pieces, progress)
 
 
+def _extent(resources: Resources, balanced: bool) -> tuple[int, bool]:
+    return resources.table_pieces, bool(balanced)
+
+
 def _metric(distances: bool) -> tables.Metric:
     return tables.Metric.DTW if distances else tables.Metric.WDL
 
@@ -75,6 +79,7 @@ def build(
     cache: _Folder = None,
     memory: _Size = None,
     distances: bool = True,
+    balanced: bool = False,
     progress: _Shown = None,
 ) -> None:
     """Build the tables of up to `pieces` pieces that are missing or damaged.
@@ -86,7 +91,7 @@ def build(
     game, resources = _checked(game, pieces, threads, cache, memory, progress)
     if executor is None:
         with _opened(game, resources) as (engine, shown):
-            tables.build(engine, _metric(distances), resources.table_pieces, shown)
+            tables.build(engine, _metric(distances), _extent(resources, balanced), shown)
     elif callable(getattr(executor, "submit", None)):
         from gamechest.tables.distributed import build_on
 
@@ -94,7 +99,7 @@ def build(
         if hasattr(executor, "get_executor"):
             executor = executor.get_executor()
         each = resources._replace(threads=threads or 1)
-        build_on(executor, game, resources.table_pieces, _metric(distances), each)
+        build_on(executor, game, _extent(resources, balanced), _metric(distances), each)
     else:
         raise ValueError(f"executor must be a concurrent.futures.Executor, not {quoted(executor)}")
 
@@ -107,13 +112,14 @@ def estimate(
     cache: _Folder = None,
     memory: _Size = None,
     distances: bool = True,
+    balanced: bool = False,
     progress: _Shown = None,
 ) -> Cost:
     """The files, time, disk and memory that `build` would take, given what is built already."""
     game, resources = _checked(game, pieces, threads, cache, memory, progress)
     with _opened(game, resources) as (engine, shown):
         return Cost(
-            *tables.plan(engine, _metric(distances), resources.table_pieces, False, shown)[1]
+            *tables.plan(engine, _metric(distances), _extent(resources, balanced), False, shown)[1]
         )
 
 
@@ -125,12 +131,13 @@ def summary(
     cache: _Folder = None,
     memory: _Size = None,
     distances: bool = True,
+    balanced: bool = False,
     progress: _Shown = None,
 ) -> list[SummaryRow]:
     """A row for each mix of material of up to `pieces` pieces. Builds what is missing."""
     game, resources = _checked(game, pieces, threads, cache, memory, progress)
     with _opened(game, resources) as (engine, shown):
-        rows = tables.summary(engine, _metric(distances), resources.table_pieces, shown)
+        rows = tables.summary(engine, _metric(distances), _extent(resources, balanced), shown)
     no_win = 0 if any(row[-1] is not None for row in rows) else None
     return [SummaryRow(game.id, *row[:-1], row[-1] or no_win) for row in rows]
 
@@ -143,15 +150,23 @@ def verify(
     cache: _Folder = None,
     memory: _Size = None,
     distances: bool = True,
+    balanced: bool = False,
+    sample: int | None = None,
+    seed: int = 0,
     progress: _Shown = None,
 ) -> None:
     """Check every checksum, and every value against its successors. Builds nothing.
 
+    With `sample`, the values checked are those of so many stored positions, drawn by the `seed`.
     Raises `TableError`, naming the file, if a table is missing, damaged or wrong.
     """
     game, resources = _checked(game, pieces, threads, cache, memory, progress)
+    size = 0 if sample is None else whole_number("sample", sample, 1, 2**53)
+    seed = whole_number("seed", seed, 0) % 2**64
     with _opened(game, resources) as (engine, shown):
         try:
-            tables.verify(engine, _metric(distances), resources.table_pieces, shown)
+            tables.verify(
+                engine, _metric(distances), _extent(resources, balanced), size, seed, shown
+            )
         finally:
             engine.take_warnings()  # The error names the file.

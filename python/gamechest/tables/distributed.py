@@ -17,7 +17,11 @@ from gamechest.tables.shared_folder import marked, wait_until
 
 
 def build_on(
-    executor: Executor, game: Game, pieces: int, metric: tables.Metric, resources: Resources
+    executor: Executor,
+    game: Game,
+    extent: tuple[int, bool],
+    metric: tables.Metric,
+    resources: Resources,
 ) -> None:
     """Hand out one slice at a time. The slices of one wave need only earlier waves."""
     engine = open_engine(game, resources)
@@ -25,7 +29,7 @@ def build_on(
     not_shared = TableError(f"the workers' tables are not in {folder}: they must share it")
     token = uuid4().hex
     with watching(engine, resources) as progress:
-        waves, _ = tables.plan(engine, metric, pieces, True, progress)
+        waves, _ = tables.plan(engine, metric, extent, True, progress)
         if not waves:
             return
         done, total = 0, sum(map(len, waves))
@@ -45,7 +49,7 @@ def build_on(
                 worker.kept.release()  # The workers may be threads of this process.
 
         def all_are_seen() -> bool:
-            return not tables.plan(engine, metric, pieces, False, progress)[0]
+            return not tables.plan(engine, metric, extent, False, progress)[0]
 
         if not wait_until(all_are_seen, folder):
             raise not_shared

@@ -1,0 +1,68 @@
+// What one reader has found out about each subslice, in a hash table that takes no lock.
+#pragma once
+
+#include <deque>
+#include <utility>
+#include <vector>
+
+#include "tablebase/index/slice.hpp"
+
+namespace gamechest {
+
+// Where a position's value is kept. Both sides must have pieces.
+struct Address {
+  SubsliceId subslice;
+  std::uint32_t mover;
+  std::uint32_t opponent;
+
+  static Address of(const PlacementIndex& index, const Board& board) {
+    const Location mover = index.locate(movers_of(board)),
+                   opponent = index.locate(opponents_of(board));
+    return {{mover.half, opponent.half}, mover.index, opponent.index};
+  }
+};
+
+template <class Known>
+class KnownSubslices {
+ public:
+  // Valid until `clear`.
+  Known& find_or_make(SubsliceId id, auto&& make) {
+    Known* const known = slot_for(id.key()).known;
+    return known ? *known : add(id, make());
+  }
+
+  void clear() {
+    slots_.assign(kLeastSlots, {});
+    known_.clear();
+  }
+
+ private:
+  struct Slot {
+    std::uint64_t key = 0;
+    Known* known = nullptr;
+  };
+
+  static constexpr std::size_t kLeastSlots = 64;
+
+  Slot& slot_for(std::uint64_t key) {
+    for (std::size_t at = key * 0x9E3779B97F4A7C15 >> 40;; ++at) {
+      Slot& slot = slots_[at & (slots_.size() - 1)];
+      if (slot.key == key || !slot.known) return slot;
+    }
+  }
+
+  [[gnu::noinline]] Known& add(SubsliceId id, Known known) {
+    if (known_.size() > slots_.size() / 8) {
+      for (const Slot slot : std::exchange(slots_, std::vector<Slot>(2 * slots_.size()))) {
+        if (slot.known) slot_for(slot.key) = slot;
+      }
+    }
+    slot_for(id.key()) = {id.key(), &known_.emplace_back(std::move(known))};
+    return known_.back();
+  }
+
+  std::vector<Slot> slots_ = std::vector<Slot>(kLeastSlots);  // Kept sparse.
+  std::deque<Known> known_;
+};
+
+}  // namespace gamechest

@@ -1,0 +1,13 @@
+// Carries out a plan for WDL tables on the threads of this process.
+#pragma once
+
+#include "tablebase/generate/plan.hpp"
+#include "tablebase/wdl/wdl_tablebase.hpp"
+
+namespace gamechest {
+
+// As `build_tables`.
+void build_wdl_tables(WdlTablebase& tablebase, const std::vector<std::vector<SliceId>>& waves,
+                      Workers workers, bool must_save);
+
+}  // namespace gamechest

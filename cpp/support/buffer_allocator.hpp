@@ -17,7 +17,7 @@ struct BufferAllocator {
 
   bool uses_buffers;
 
-  explicit BufferAllocator(bool uses_buffers) : uses_buffers(uses_buffers) {}
+  explicit BufferAllocator(bool uses_buffers = true) : uses_buffers(uses_buffers) {}
   template <class Other>
   BufferAllocator(const BufferAllocator<Other>& other) : uses_buffers(other.uses_buffers) {}
 

@@ -61,7 +61,7 @@ void TableStore::carry_out(Metric metric, const BuildPlan& plan, bool must_save,
   if (plan.waves.empty()) return;
   const Workers workers = begin("building", control);
   metric == Metric::kDtw ? build_tables(tables_.dtw(), plan.waves, workers, must_save)
-                         : build_wdl_tables(tables_.wdl(), plan.waves, workers, must_save);
+                         : build_wdl_tables(tables_.wdl(), plan, workers, must_save);
 }
 
 void TableStore::build(Metric metric, const Wanted& wanted, bool must_save, Control& control) {

@@ -8,27 +8,6 @@
 namespace gamechest {
 namespace {
 
-// The subslices that one step leads to, outside the slice.
-std::vector<SubsliceId> subslices_after_step(const PlacementIndex& index, SubsliceId id) {
-  std::vector<SubsliceId> subslices;
-  for (const HalfId band : index.links(id.movers).after_step) {
-    if (band != (id.movers & ~1u)) subslices.push_back({id.opponents, band | (~id.movers & 1)});
-  }
-  return subslices;
-}
-
-// A jump keeps the mover's parity, but the piece that it takes may have had either.
-std::vector<SubsliceId> subslices_after_capture(const PlacementIndex& index, SubsliceId id) {
-  std::vector<SubsliceId> subslices;
-  for (const HalfId jumped : index.links(id.movers).after_jump) {
-    for (const HalfId survivors : index.links(id.opponents).after_loss) {
-      for (const HalfId parity : {0, 1})
-        subslices.push_back({survivors | parity, jumped | (id.movers & 1)});
-    }
-  }
-  return subslices;
-}
-
 // Orders slices by their number of pieces, and then 5 v 1 before 4 v 2, which never needs it.
 auto material_of(SliceId slice) {
   return std::pair(slice.first.pieces(),
@@ -90,6 +69,26 @@ std::vector<SliceId> slices_up_to(const PlacementIndex& index, int pieces, bool 
   }
   std::ranges::stable_sort(slices, {}, material_of);
   return slices;
+}
+
+std::vector<SubsliceId> subslices_after_step(const PlacementIndex& index, SubsliceId id) {
+  std::vector<SubsliceId> subslices;
+  for (const HalfId band : index.links(id.movers).after_step) {
+    if (band != (id.movers & ~1u)) subslices.push_back({id.opponents, band | (~id.movers & 1)});
+  }
+  return subslices;
+}
+
+// A jump keeps the mover's parity, but the piece that it takes may have had either.
+std::vector<SubsliceId> subslices_after_capture(const PlacementIndex& index, SubsliceId id) {
+  std::vector<SubsliceId> subslices;
+  for (const HalfId jumped : index.links(id.movers).after_jump) {
+    for (const HalfId survivors : index.links(id.opponents).after_loss) {
+      for (const HalfId parity : {0, 1})
+        subslices.push_back({survivors | parity, jumped | (id.movers & 1)});
+    }
+  }
+  return subslices;
 }
 
 std::vector<SliceId> slices_after(const PlacementIndex& index, SliceId slice) {

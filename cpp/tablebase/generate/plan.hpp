@@ -11,6 +11,10 @@ namespace gamechest {
 // only those whose sides differ by at most one.
 std::vector<SliceId> slices_up_to(const PlacementIndex& index, int pieces, bool balanced = false);
 
+// The subslices that one step leads to outside the slice, and that one capture of one piece does.
+std::vector<SubsliceId> subslices_after_step(const PlacementIndex& index, SubsliceId id);
+std::vector<SubsliceId> subslices_after_capture(const PlacementIndex& index, SubsliceId id);
+
 // The slices that one step, or one capture of one piece, can lead to.
 std::vector<SliceId> slices_after(const PlacementIndex& index, SliceId slice);
 

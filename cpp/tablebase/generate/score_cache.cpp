@@ -16,7 +16,8 @@ ScoreCache::Entry ScoreCache::touch(CacheKey key) {
   const auto found = entries_.find(key);
   if (found == entries_.end()) return nullptr;
   oldest_first_.splice(oldest_first_.end(), oldest_first_, found->second);
-  return found->second->second;
+  if (forecast_) found->second->last_used = forecast_->now();
+  return found->second->entry;
 }
 
 ScoreCache::Entry ScoreCache::find_or_make_any(CacheKey key, const Control& control,
@@ -50,7 +51,8 @@ void ScoreCache::insert(CacheKey key, Entry made) {
     shrink_to(budget_ - std::min(budget_, made->bytes() + budget_ / 32));
   }
   bytes_ += made->bytes();
-  entries_[key] = oldest_first_.insert(oldest_first_.end(), {key, std::move(made)});
+  entries_[key] = oldest_first_.insert(oldest_first_.end(),
+                                       {key, std::move(made), forecast_ ? forecast_->now() : 0});
 }
 
 void ScoreCache::retire(CacheKey key) {
@@ -72,6 +74,17 @@ std::shared_ptr<void> ScoreCache::reserved(std::size_t bytes) {
   return {nullptr, [this, bytes](void*) { reserve(-std::ptrdiff_t(bytes)); }};
 }
 
+std::shared_ptr<void> ScoreCache::following(const Forecast& forecast) {
+  const std::lock_guard lock(mutex_);
+  if (forecast_) return nullptr;
+  forecast_ = &forecast;
+  for (Held& held : oldest_first_) held.last_used = 0;
+  return {nullptr, [this](void*) {
+            const std::lock_guard ending(mutex_);
+            forecast_ = nullptr;
+          }};
+}
+
 bool ScoreCache::has_room_for(std::size_t bytes) {
   const std::lock_guard lock(mutex_);
   return bytes_ + bytes <= budget_;
@@ -85,14 +98,18 @@ void ScoreCache::clear(const void* owner) {
 }
 
 void ScoreCache::erase(Entries::iterator entry) {
-  GAMECHEST_CHECK(bytes_ >= entry->second->bytes());
-  bytes_ -= entry->second->bytes();
-  entries_.erase(entry->first);
+  GAMECHEST_CHECK(bytes_ >= entry->entry->bytes());
+  bytes_ -= entry->entry->bytes();
+  entries_.erase(entry->key);
   oldest_first_.erase(entry);
   ++epoch_;
 }
 
 void ScoreCache::shrink_to(std::size_t bytes) {
+  if (forecast_ && bytes_ > bytes) {
+    for (Held& held : oldest_first_) held.wait = forecast_->wait_for(held.key, held.last_used);
+    oldest_first_.sort([](const Held& a, const Held& b) { return a.wait > b.wait; });
+  }
   while (bytes_ > bytes) erase(oldest_first_.begin());
 }
 

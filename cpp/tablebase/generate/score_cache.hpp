@@ -1,4 +1,5 @@
-// The subslices and pages that are in memory. Over its budget, it drops the least recently used.
+// The subslices and pages that are in memory. Over its budget, it drops the least recently used,
+// or during a build those that a forecast says are needed last.
 #pragma once
 
 #include <condition_variable>
@@ -24,6 +25,14 @@ struct CacheKey {
   Kind kind = kValues;  // What belongs to one half has it as the movers, and no opponents.
 
   auto operator<=>(const CacheKey&) const = default;
+};
+
+// When entries will be read again. The cache asks while it holds its lock.
+class Forecast {
+ public:
+  virtual ~Forecast() = default;
+  virtual std::size_t now() const = 0;
+  virtual double wait_for(const CacheKey& key, std::size_t last_used) const = 0;
 };
 
 // Safe to share between threads, and between the tables of several games.
@@ -52,6 +61,9 @@ class ScoreCache {
   // Makes it the first to go.
   void retire(CacheKey key);
 
+  // Follows the forecast while the result lives, unless it has one already.
+  [[nodiscard]] std::shared_ptr<void> following(const Forecast& forecast);
+
   // Takes memory out of the budget for another use, or with a negative number gives it back.
   void reserve(std::ptrdiff_t bytes);
 
@@ -68,7 +80,13 @@ class ScoreCache {
   std::uint64_t epoch() const { return epoch_.load(std::memory_order_relaxed); }
 
  private:
-  using Entries = std::list<std::pair<CacheKey, Entry>>;
+  struct Held {
+    CacheKey key;
+    Entry entry;
+    std::size_t last_used;  // By the forecast's clock.
+    double wait = 0;
+  };
+  using Entries = std::list<Held>;
 
   Entry find_or_make_any(CacheKey key, const Control& control, const std::function<Entry()>& make);
   Entry touch(CacheKey key);
@@ -80,6 +98,7 @@ class ScoreCache {
   Entries oldest_first_;
   std::map<CacheKey, Entries::iterator> entries_;
   std::set<CacheKey> being_made_;
+  const Forecast* forecast_ = nullptr;
   const std::size_t memory_;
   std::size_t budget_;
   std::size_t reserved_ = 0;

@@ -2,6 +2,9 @@
 #pragma once
 
 #include <cstddef>
+#include <vector>
+
+#include "support/buffer_allocator.hpp"
 
 namespace gamechest {
 
@@ -11,9 +14,13 @@ class Cached {
   virtual std::size_t bytes() const = 0;
 };
 
-template <class... Vectors>
-std::size_t bytes_in(const Vectors&... vectors) {
-  return ((vectors.capacity() * sizeof vectors[0]) + ...);
+// A list whose memory goes back to the system when the cache drops it. malloc would keep it.
+template <class T>
+using CachedList = std::vector<T, BufferAllocator<T>>;
+
+template <class... Lists>
+std::size_t bytes_in(const Lists&... lists) {
+  return ((lists.capacity() * sizeof lists[0]) + ...);
 }
 
 }  // namespace gamechest

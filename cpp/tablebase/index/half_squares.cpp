@@ -2,8 +2,9 @@
 
 namespace gamechest {
 
-HalfSquares::HalfSquares(const PlacementIndex& index, HalfId half)
-    : placements(index.placements(half)) {
+HalfSquares::HalfSquares(const PlacementIndex& index, HalfId half) {
+  const std::vector<Placement> listed = index.placements(half);
+  placements.assign(listed.begin(), listed.end());
   const Strips strips(placements.size());
   words.resize(strips.count * strips.words);
   for (std::size_t at = 0; at < placements.size(); ++at) {

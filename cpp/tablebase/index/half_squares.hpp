@@ -24,8 +24,8 @@ struct HalfSquares final : Cached {
 
   std::size_t bytes() const override { return bytes_in(placements, words); }
 
-  std::vector<Placement> placements;
-  std::vector<WordSquares> words;  // Padded to whole strips.
+  CachedList<Placement> placements;
+  CachedList<WordSquares> words;  // Padded to whole strips.
 };
 
 // Sets each placement of `rows` against some columns of the other side. Each result has `words`

@@ -11,12 +11,35 @@ constexpr Bitboard kEvenSquares = 0x55555555;
 
 static_assert(count(kInnerSquares& kEvenSquares) == 9 && count(kInnerSquares) == 18);
 
+// What each bit adds to the number of a set of victims.
+constexpr auto kVictimNumbers = [] {
+  std::array<std::uint16_t, 32> numbers{};
+  for (int bit = 0; bit < 32; ++bit) {
+    const Bitboard alike_below =
+        kInnerSquares & kEvenSquares << bit % 2 & ((Bitboard{1} << bit) - 1);
+    numbers[bit] = kInnerSquares >> bit & 1 ? std::uint16_t(2 << count(alike_below) | bit % 2) : 0;
+  }
+  return numbers;
+}();
+
 int victim_set(Bitboard victims) {
-  const int parity = lowest_bit(victims) & 1;
-  const Bitboard nine = kInnerSquares & kEvenSquares << parity;
-  int set = parity;
-  for (; victims; victims &= victims - 1) set |= 2 << count(nine & (lowest(victims) - 1));
+  int set = 0;
+  for (; victims; victims &= victims - 1) set |= kVictimNumbers[lowest_bit(victims)];
   return set;
+}
+
+Bitboard squares_of(int set) {
+  Bitboard victims = 0;
+  for (int bit = set % 2; bit < 32; bit += 2)
+    victims |= Bitboard{(kVictimNumbers[bit] & set) > 1} << bit;
+  return victims;
+}
+
+void for_each_victim_set(Placement placement, auto&& visit) {
+  for (const int parity : {0, 1}) {
+    const int all = victim_set(turned(placement.pieces) & kEvenSquares << parity) & ~1;
+    for (int some = all; some; some = (some - 1) & all) visit(some | parity);
+  }
 }
 
 std::uint32_t place_of(HalfId half, std::vector<HalfId>& halves) {
@@ -118,42 +141,46 @@ HalfJumps::HalfJumps(const PlacementIndex& index, const HalfSquares& squares,
     if (at % width == 0) control.throw_if_stopped();
     finder.add(squares.placements[at], std::uint32_t(at % width));
     if ((at + 1) % width == 0 || at + 1 == size) finder.close_strip();
+    if (at + 1 == width) {
+      // Strips are much alike, so this spares the lists most of their growing.
+      jumpers.reserve(jumpers.size() * size / width * 9 / 8);
+      routes.reserve(routes.size() * size / width * 9 / 8);
+    }
   }
-  jumpers.shrink_to_fit();
-  routes.shrink_to_fit();
 }
 
 HalfLosses::HalfLosses(const PlacementIndex& index, const HalfSquares& squares,
                        const Control& control) {
+  // A counting sort by set.
+  std::vector<std::uint32_t> ends(kVictimSets + 1);
+  for (const Placement placement : squares.placements) {
+    for_each_victim_set(placement, [&](int set) { ++ends[set + 1]; });
+  }
+  std::partial_sum(ends.begin(), ends.end(), ends.begin());
+  losers.resize(ends.back());
   for (std::uint32_t at = 0; at < squares.placements.size(); ++at) {
-    if (at % 4096 == 0) control.throw_if_stopped();
-    const Placement placement = squares.placements[at];
-    for (const Bitboard parity : {kEvenSquares, ~kEvenSquares}) {
-      const Bitboard exposed = turned(placement.pieces) & kInnerSquares & parity;
-      for (Bitboard victims = exposed; victims; victims = (victims - 1) & exposed) {
-        add(index, at, placement, victims);
-      }
-    }
+    for_each_victim_set(squares.placements[at], [&](int set) { losers[ends[set]++] = at; });
   }
-  bytes_ = bytes_in(sets);
-  for (const OfSet& set : sets) bytes_ += bytes_in(set.blocks, set.losers);
-}
 
-void HalfLosses::add(const PlacementIndex& index, std::uint32_t loser, Placement placement,
-                     Bitboard victims) {
-  auto& [blocks, losers] = sets[victim_set(victims)];
-  const Placement left = placement.without(turned(victims));
-  const Location at = left.pieces ? index.locate(left) : Location{};
-  const std::uint32_t half = left.pieces ? place_of(at.half, survivor_halves) : kNoSurvivor;
-  const std::uint32_t word = at.index / kWordBits;
-  const Word bit = Word{1} << at.index % kWordBits;
-  // Losing the same pieces mostly keeps placements in order, so the last block is the one to try.
-  if (blocks.empty() || blocks.back().half != half || blocks.back().word != word ||
-      blocks.back().survivors >= bit) {
-    blocks.push_back({half, word, 0, std::uint32_t(losers.size())});
+  for (std::uint32_t set = 0, at = 0; set < kVictimSets; ++set) {
+    control.throw_if_stopped();
+    const Bitboard lost = at < ends[set] ? turned(squares_of(set)) : 0;
+    for (; at < ends[set]; ++at) {
+      const Placement left = squares.placements[losers[at]].without(lost);
+      const Location after = left.pieces ? index.locate(left) : Location{};
+      const std::uint32_t half = left.pieces ? place_of(after.half, survivor_halves) : kNoSurvivor;
+      const std::uint32_t word = after.index / kWordBits;
+      const Word bit = Word{1} << after.index % kWordBits;
+      // Losing the same pieces mostly keeps placements in order, so only the last block is tried.
+      if (blocks.size() == first_block.back() || blocks.back().half != half ||
+          blocks.back().word != word || blocks.back().survivors >= bit) {
+        blocks.push_back({half, word, 0, at});
+      }
+      blocks.back().survivors |= bit;
+    }
+    first_block.push_back(std::uint32_t(blocks.size()));
   }
-  blocks.back().survivors |= bit;
-  losers.push_back(loser);
+  blocks.shrink_to_fit();
 }
 
 }  // namespace gamechest

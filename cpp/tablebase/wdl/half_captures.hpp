@@ -37,8 +37,8 @@ struct HalfJumps final : Cached {
 
   std::size_t bytes() const override { return bytes_in(jumpers, routes, first_route); }
 
-  std::vector<Jumper> jumpers;
-  std::vector<Route> routes;  // Within a strip, by the number of victims and then by their set.
+  CachedList<Jumper> jumpers;
+  CachedList<Route> routes;  // Within a strip, by the number of victims and then by their set.
   std::vector<std::uint32_t> first_route{0};  // Of each strip.
   std::vector<HalfId> after_halves;
 };
@@ -55,22 +55,14 @@ struct HalfLosses final : Cached {
     std::uint32_t first;  // In `losers`, which has one for each bit of `survivors`.
   };
 
-  struct OfSet {
-    std::vector<Block> blocks;
-    std::vector<std::uint32_t> losers;
-  };
-
   HalfLosses(const PlacementIndex& index, const HalfSquares& squares, const Control& control);
 
-  std::size_t bytes() const override { return bytes_; }
+  std::size_t bytes() const override { return bytes_in(blocks, first_block, losers); }
 
-  std::vector<OfSet> sets{kVictimSets};
+  CachedList<Block> blocks;
+  std::vector<std::uint32_t> first_block{0};  // Of each set.
+  CachedList<std::uint32_t> losers;
   std::vector<HalfId> survivor_halves;
-
- private:
-  void add(const PlacementIndex& index, std::uint32_t loser, Placement placement, Bitboard victims);
-
-  std::size_t bytes_ = 0;
 };
 
 }  // namespace gamechest

@@ -7,6 +7,19 @@ namespace gamechest {
 HalfSteps::HalfSteps(const PlacementIndex& index, HalfId half, const HalfSquares& squares,
                      const Control& control) {
   const Movement& movement = index.movement();
+  const std::size_t size = squares.placements.size();
+  std::size_t all_steps = 0, king_steps = 0;
+  for (const auto [pieces, kings] : squares.placements) {
+    for_each_direction([&]<Direction D> {
+      all_steps += count(movement.facing(D, pieces, kings) & step_origins<D>(~pieces));
+      king_steps += count(kings & step_origins<D>(~pieces));
+    });
+  }
+  steps.first.reserve(size + 1);
+  steps.items.reserve(king_steps);
+  exits.first.reserve(size + 1);
+  exits.items.reserve(all_steps - king_steps);
+
   for (const Placement placement : squares.placements) {
     if (steps.first.size() % 4096 == 0) control.throw_if_stopped();
     for_each_step(movement, placement, [&](int from, int to) {

@@ -8,8 +8,8 @@ namespace gamechest {
 
 // A list of numbers for each placement: `items` from `first[n]` up to `first[n + 1]`.
 struct NumberLists {
-  std::vector<std::uint32_t> first{0};
-  std::vector<std::uint32_t> items;
+  CachedList<std::uint32_t> first{0};
+  CachedList<std::uint32_t> items;
 
   void close_list() { first.push_back(std::uint32_t(items.size())); }
 };

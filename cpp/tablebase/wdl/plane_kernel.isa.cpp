@@ -52,10 +52,12 @@ class Captures {
   void add_sets(const Route* first, const Route* end) {
     for (const Route* last = first; first != end; first = last) {
       while (last != end && last->victims == first->victims) ++last;
-      const HalfLosses::OfSet& set = sources_.losses.sets[first->victims];
+      const HalfLosses& losses = sources_.losses;
       const std::size_t jumpers = last[-1].last - first->first;
-      for (const Block& block : set.blocks) {
-        const std::uint32_t* const losers = &set.losers[block.first];
+      for (auto at = losses.first_block[first->victims];
+           at < losses.first_block[first->victims + 1]; ++at) {
+        const Block& block = losses.blocks[at];
+        const std::uint32_t* const losers = &losses.losers[block.first];
         if (jumpers * std::popcount(block.survivors) <= kMostSingleBits) {
           add_bits<Erases>(first, last, block, losers);
         } else {

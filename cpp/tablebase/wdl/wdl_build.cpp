@@ -3,94 +3,33 @@
 #include <condition_variable>
 
 #include "support/parallel.hpp"
+#include "tablebase/wdl/build_order.hpp"
 
 namespace gamechest {
 namespace {
 
-// The bytes that each placement of the grouped side keeps in use, with its smaller tables. It is
-// for four pieces a side, which is the only material that needs many groups.
-constexpr std::size_t kBytesForAPlacementInAGroup = 32'000;
-
-// Orders slices so that few are waiting to be read at any time, since one that the cache has
-// dropped costs half as much to decode as it did to solve. The side with fewer pieces is cut into
-// groups of rank bands. For each group, the other side goes through all its own, level by level.
-class BuildOrder {
- public:
-  BuildOrder(const PlacementIndex& index, std::size_t memory)
-      : index_(index), group_size_(memory / kBytesForAPlacementInAGroup + 1) {}
-
-  auto key(SliceId slice) {
-    auto [swept, grouped] = slice.first;
-    if (pieces_in(swept) < pieces_in(grouped)) std::swap(swept, grouped);
-    const Place outer = place_of(grouped), inner = place_of(swept);
-    return std::tuple(slice.first.pieces(), pieces_in(grouped), outer.group, inner.level,
-                      outer.level, swept, grouped, slice);
-  }
-
- private:
-  struct Place {
-    int level;  // One more than that of any rank band that a step leads to.
-    std::size_t group;
-  };
-
-  Place place_of(HalfId half) {
-    std::vector<Place>& places = places_[pieces_in(half)];
-    if (places.empty()) places = places_of(pieces_in(half));
-    return places[band_of(half)];
-  }
-
-  std::vector<Place> places_of(int pieces) const {
-    std::vector<Place> places(index_.bands(pieces));
-    std::vector<std::pair<int, std::uint32_t>> by_level;
-    for (std::uint32_t band = 0; band < places.size(); ++band) {
-      for (const HalfId later : index_.links(half_id(pieces, band, 0)).after_step) {
-        if (band_of(later) == band) continue;
-        places[band].level = std::max(places[band].level, places[band_of(later)].level + 1);
-      }
-      by_level.emplace_back(places[band].level, band);
-    }
-    std::ranges::sort(by_level);
-    std::size_t before = 0;
-    for (const auto& [level, band] : by_level) {
-      places[band].group = before / group_size_;
-      before += 2 * index_.size(half_id(pieces, band, 0));
-    }
-    return places;
-  }
-
-  const PlacementIndex& index_;
-  const std::size_t group_size_;
-  std::map<int, std::vector<Place>> places_;
-};
-
 // Each thread takes the first slice whose successors are solved, if the memory has room for it.
 class WdlBuilder {
  public:
-  WdlBuilder(WdlTablebase& tablebase, const std::vector<std::vector<SliceId>>& waves,
-             Workers workers, bool must_save)
+  WdlBuilder(WdlTablebase& tablebase, const BuildPlan& plan, Workers workers, bool must_save)
       : tablebase_(tablebase),
         index_(tablebase.rules().index),
         workers_(workers),
-        must_save_(must_save) {
-    BuildOrder order(index_, tablebase.cache().memory());
-    std::vector<decltype(order.key({}))> keys;
-    for (const auto& wave : waves) {
-      for (const SliceId slice : wave) keys.push_back(order.key(slice));
-    }
-    std::ranges::sort(keys);
-    for (const auto& key : keys) {
-      const SliceId slice = std::get<SliceId>(key);
+        must_save_(must_save),
+        order_(in_build_order(index_, plan.slices(), tablebase.cache().memory())),
+        forecast_(index_, &tablebase, order_),
+        unsolved_(order_.begin(), order_.end()) {
+    for (const SliceId slice : order_) {
       waiting_.push_back(
           {slice, slices_after(index_, slice), memory_to_solve(tablebase.rules(), slice, false)});
-      unsolved_.insert(slice);
-      for (const SliceId later : waiting_.back().successors) ++readers_left_[later];
       workers.control.total += entries_in(index_, slice);
-      most_pieces_ = slice.first.pieces();
     }
   }
 
   void run() {
     const auto recycling = tablebase_.recycling();
+    // An executor hands out one slice at a time, which says nothing of what comes next.
+    const auto following = order_.size() > 1 ? tablebase_.cache().following(forecast_) : nullptr;
     parallel_for(std::min<std::size_t>(waiting_.size(), workers_.threads), workers_.threads,
                  [&](std::size_t, int) { work(); });
   }
@@ -104,6 +43,14 @@ class WdlBuilder {
 
   // Going further ahead for work would only push out of the cache what is about to be read.
   static constexpr int kTasksInViewForAThread = 64;
+
+  // A rank band against so many pieces. Its lists of moves serve all such slices.
+  using Use = std::pair<HalfId, int>;
+
+  static Use use_of(SliceId slice) {
+    const auto [larger, smaller] = larger_first(slice);
+    return {larger, pieces_in(smaller)};
+  }
 
   void work() {
     try {
@@ -127,6 +74,10 @@ class WdlBuilder {
         if (in_use_ && in_use_ + task->memory > tablebase_.cache().memory() / 3 * 2) break;
         const auto is_unsolved = [&](SliceId later) { return unsolved_.contains(later); };
         if (std::ranges::any_of(task->successors, is_unsolved)) continue;
+        // Listing the moves is most of a lopsided slice, and a second thread would only wait.
+        if (!is_listed_.try_emplace(use_of(task->slice), false).second &&
+            !is_listed_[use_of(task->slice)])
+          continue;
         Task taken = std::move(*task);
         waiting_.erase(task);
         in_use_ += taken.memory;
@@ -151,17 +102,14 @@ class WdlBuilder {
     workers_.control.advance(entries_in(index_, slice));
   }
 
-  void finish(Task task) {
+  void finish(const Task& task) {
     const std::lock_guard lock(mutex_);
     in_use_ -= task.memory;
     unsolved_.erase(task.slice);
-    for (const SliceId later : task.successors) --readers_left_[later];
-    task.successors.push_back(task.slice);
-    for (const SliceId slice : task.successors) {
-      // Smaller tables are also read by captures of several pieces, which the plan doesn't list.
-      if (readers_left_[slice] > 0 || slice.first.pieces() < most_pieces_ - 1) continue;
-      for (const SubsliceId id : slice.subslices()) tablebase_.cache().retire(tablebase_.key(id));
-    }
+    is_listed_[use_of(task.slice)] = true;
+    std::size_t first = forecast_.now();
+    while (first < order_.size() && !unsolved_.contains(order_[first])) ++first;
+    forecast_.advance_to(first);
     changed_.notify_all();
   }
 
@@ -169,22 +117,23 @@ class WdlBuilder {
   const PlacementIndex& index_;
   const Workers workers_;
   const bool must_save_;
-  int most_pieces_ = 0;
+  const std::vector<SliceId> order_;
+  BuildForecast forecast_;
 
   std::mutex mutex_;
   std::condition_variable changed_;
   std::list<Task> waiting_;
   std::set<SliceId> unsolved_;
-  std::map<SliceId, int> readers_left_;
+  std::map<Use, bool> is_listed_;  // False while its first slice is being solved.
   std::size_t in_use_ = 0;
 };
 
 }  // namespace
 
-void build_wdl_tables(WdlTablebase& tablebase, const std::vector<std::vector<SliceId>>& waves,
-                      Workers workers, bool must_save) {
+void build_wdl_tables(WdlTablebase& tablebase, const BuildPlan& plan, Workers workers,
+                      bool must_save) {
   tablebase.folder().tidy();
-  WdlBuilder(tablebase, waves, workers, must_save).run();
+  WdlBuilder(tablebase, plan, workers, must_save).run();
 }
 
 }  // namespace gamechest

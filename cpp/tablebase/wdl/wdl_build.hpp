@@ -7,7 +7,7 @@
 namespace gamechest {
 
 // As `build_tables`.
-void build_wdl_tables(WdlTablebase& tablebase, const std::vector<std::vector<SliceId>>& waves,
-                      Workers workers, bool must_save);
+void build_wdl_tables(WdlTablebase& tablebase, const BuildPlan& plan, Workers workers,
+                      bool must_save);
 
 }  // namespace gamechest

@@ -1,0 +1,35 @@
+// The order in which a WDL build solves its slices, and what that says of the cache's future.
+#pragma once
+
+#include "tablebase/generate/plan.hpp"
+
+namespace gamechest {
+
+// The rank band of the side with more pieces comes first.
+inline std::pair<HalfId, HalfId> larger_first(SliceId slice) {
+  const auto [movers, opponents] = slice.first;
+  return pieces_in(movers) < pieces_in(opponents) ? std::pair(opponents, movers)
+                                                  : std::pair(movers, opponents);
+}
+
+// Each slice comes after its successors.
+std::vector<SliceId> in_build_order(const PlacementIndex& index, std::vector<SliceId> slices,
+                                    std::size_t memory);
+
+// Belady's rule: the plan says when each subslice is read next. Time is counted in slices.
+class BuildForecast final : public Forecast {
+ public:
+  BuildForecast(const PlacementIndex& index, const void* owner, const std::vector<SliceId>& order);
+
+  void advance_to(std::size_t first_unsolved) { now_ = first_unsolved; }
+  std::size_t now() const override { return now_; }
+  double wait_for(const CacheKey& key, std::size_t last_used) const override;
+
+ private:
+  const void* const owner_;
+  const std::vector<SliceId>& order_;
+  std::map<SubsliceId, std::vector<std::uint32_t>> reads_;  // As `CacheKey::subslice`.
+  std::atomic<std::size_t> now_ = 0;
+};
+
+}  // namespace gamechest

@@ -1,5 +1,7 @@
 #include "tablebase/probe/game_tables.hpp"
 
+#include "tablebase/generate/plan.hpp"
+
 namespace gamechest {
 namespace {
 
@@ -99,6 +101,27 @@ std::optional<std::pair<TableValue, std::vector<RankedMove>>> GameTables::rank_m
         {moves[at], rules.value(scoring.backed_up(Score(score))), score - order[0][0]});
   }
   return {{ranked[0].value, std::move(ranked)}};
+}
+
+std::vector<int> GameTables::settling_sweeps(const Board& board, std::span<const Board> successors, Outcome outcome, const Control& control) {
+  const SubsliceId next = Address::of(index(), board).subslice.next_in_slice();
+  const SliceId slice = SliceId::of(next);
+  if (memory_to_solve(wdl_.rules(), slice, false) > cache_->memory()) {
+    throw TableError("there is too little memory to solve the slice again");
+  }
+  const auto reservation = cache_->reserved(2 * 4 * PlaneShape(index(), next).bytes());
+  const auto subslices = slice.subslices();
+  const auto place = std::ranges::find(subslices, next) - subslices.begin();
+  std::vector<int> sweeps(successors.size());
+  int sweep = 0;
+  solve_planes(wdl_, slice, control, [&](const SlicePlanes& planes) {
+    ++sweep;
+    for (std::size_t at = 0; at < successors.size(); ++at) {
+      const auto [id, mover, opponent] = Address::of(index(), successors[at]);
+      if (id == next && planes[place]->outcome(mover, opponent) != outcome) sweeps[at] = sweep;
+    }
+  });
+  return sweeps;
 }
 
 void GameTables::release_memory() {

@@ -170,11 +170,12 @@ class PlaneSolver {
 
 }  // namespace
 
-std::array<SharedPlanes, 4> solve_planes(PlaneSource& source, SliceId slice,
-                                         const Control& control) {
+SlicePlanes solve_planes(PlaneSource& source, SliceId slice, const Control& control, const std::function<void(const SlicePlanes&)>& after_sweep) {
+SlicePlanes planes;
   std::optional<PlaneSolver> solvers[4];
   for (int at = 0; at < 4; ++at) {
     solvers[at].emplace(source, slice.subslices()[at], control);
+    planes[at] = solvers[at]->planes();
     solvers[at]->settle_captures();
     solvers[at]->begin_steps(nullptr);
   }
@@ -183,10 +184,11 @@ std::array<SharedPlanes, 4> solve_planes(PlaneSource& source, SliceId slice,
   for (const int ring : {0, 1}) {
     for (auto& solver : solvers) solver->begin_sweeps();
     for (int at = 3; solvers[at]->sweep(Plane((ring + at) % 2), *solvers[(at + 1) % 4]);) {
+      if (after_sweep) after_sweep(planes);
       at = (at + 3) % 4;
     }
   }
-  return {solvers[0]->planes(), solvers[1]->planes(), solvers[2]->planes(), solvers[3]->planes()};
+  return planes;
 }
 
 std::shared_ptr<Planes> derive_planes(PlaneSource& source, SubsliceId id, const Control& control) {

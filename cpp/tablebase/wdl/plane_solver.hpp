@@ -4,6 +4,8 @@
 // of endless play, and each bit flips at most once, when its successors no longer bear it out.
 #pragma once
 
+#include <functional>
+
 #include "support/control.hpp"
 #include "tablebase/index/table_rules.hpp"
 #include "tablebase/wdl/half_captures.hpp"
@@ -25,9 +27,11 @@ class PlaneSource {
   virtual std::shared_ptr<Planes> new_planes(PlaneShape) = 0;
 };
 
-// In the order of SliceId::subslices.
-std::array<SharedPlanes, 4> solve_planes(PlaneSource& source, SliceId slice,
-                                         const Control& control);
+using SlicePlanes = std::array<SharedPlanes, 4>;  // In the order of SliceId::subslices.
+
+// `after_sweep` sees the planes as they stand. A bit flips only after those that it follows from.
+SlicePlanes solve_planes(PlaneSource& source, SliceId slice, const Control& control,
+                         const std::function<void(const SlicePlanes&)>& after_sweep = {});
 
 // Looks one ply ahead. For a stored subslice, that fills in only the positions with a capture due.
 std::shared_ptr<Planes> derive_planes(PlaneSource& source, SubsliceId id, const Control& control);

@@ -122,7 +122,7 @@ std::shared_ptr<TileCache> WdlTablebase::tile_cache() {
   return tiles_;
 }
 
-void WdlTablebase::save(SliceId slice, const std::array<SharedPlanes, 4>& solved,
+void WdlTablebase::save(SliceId slice, const SlicePlanes& solved,
                         const Control& control, bool must_save) {
   std::vector<PageStreams> pages;
   for (const int at : {0, 2}) {

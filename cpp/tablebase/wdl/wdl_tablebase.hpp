@@ -31,7 +31,7 @@ class WdlTablebase final : public PlaneSource {
   std::shared_ptr<const TilePage> tile_page(SubsliceId id, std::size_t page);
   std::shared_ptr<TileCache> tile_cache();
 
-  void save(SliceId slice, const std::array<SharedPlanes, 4>& solved, const Control& control,
+  void save(SliceId slice, const SlicePlanes& solved, const Control& control,
             bool must_save);
 
   // While this lives, planes that are dropped leave their memory to new ones.

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "api/move_values.hpp"
+#include "api/proving.hpp"
 #include "engines/backends.hpp"
 #include "support/errors.hpp"
 #include "tablebase/table_store.hpp"
@@ -26,6 +27,9 @@ constexpr double kLeastSecondsForNodes = 1;
 // In plies, for a line that need not end.
 constexpr std::size_t kLongestDrawnLine = 40, kLongestOpenWin = 120;
 
+// A long win takes a slice to be solved again for each move, where there are no DTW tables.
+constexpr double kSecondsForLineByOutcomes = 5;
+
 std::unique_ptr<Backend> backend_for(const NativeRules& rules, const Settings& settings) {
   if (const Mnk* mnk = std::get_if<Mnk>(&rules)) return mnk_backend(*mnk, settings);
   for (const auto make : {checkers_backend, hopping_backend, fox_backend}) {
@@ -47,12 +51,21 @@ Answer Engine::solve(const Position& position, const Limits& given, Control& con
   if (known) return *known;
 
   const Limits limits = given.or_seconds(kDefaultSearchSeconds);
+  if (builds_for_proof(position, limits)) {
+    Answer answer;
+    prove_by_building(*backend_, std::get<Board>(position), settings_, limits, control,
+                      [&](const Limits& part) {
+                        Answer found = search(position, part, control);
+                        if (answer.nodes) *found.nodes += *answer.nodes;
+                        if (found.score || !answer.score) answer = std::move(found);
+                        return answer.outcome.has_value();
+                      });
+    return answer;
+  }
   for (const auto [pieces, seconds] : small_tables_for(position, limits)) {
     // Many positions are settled in less time than the tables would take.
     if (!limits.nodes) {
-      Limits brief = limits.with_time_share(1, seconds / 2);
-      if (!brief.deadline) brief.deadline = seconds_from_now(seconds / 2);
-      const Answer first_try = search(position, brief, control);
+      const Answer first_try = search(position, limits.with_time_share(1, seconds / 2), control);
       if (first_try.distance || first_try.outcome == Outcome::kDraw) return first_try;
       if (first_try.outcome) break;
     }
@@ -70,6 +83,17 @@ std::vector<Answer> Engine::analyse(const Position& position, const Limits& give
   if (known) return *known;
 
   const Limits limits = given.or_seconds(kDefaultSearchSeconds);
+  if (builds_for_proof(position, limits)) {
+    std::vector<Answer> answers;
+    prove_by_building(
+        *backend_, std::get<Board>(position), settings_, limits, control, [&](const Limits& part) {
+          control.begin("searching", part);
+          answers = prove_each_move(*backend_, position, part, control, std::move(answers));
+          return std::ranges::all_of(answers,
+                                     [](const Answer& each) { return each.outcome.has_value(); });
+        });
+    return answers;
+  }
   for (const auto [pieces, seconds] : small_tables_for(position, limits)) {
     build_small_tables(pieces, limits, control);
   }
@@ -105,13 +129,20 @@ std::vector<Action> Engine::whole_line(Position position, std::vector<Action> li
   for (const Action move : backend_->sequel(position)) line.push_back(move);
   if (!from_tables) seen.clear();
 
+  const Limits by_outcomes{.deadline = seconds_from_now(kSecondsForLineByOutcomes)};
   while (has_tables() && !std::ranges::count(seen, position)) {
     std::optional<Answer> next = recall(position);
-    // A file has gone since the line began in the tables.
-    if (!next && !seen.empty() && table_store() &&
+    // A file has gone since the line began in the DTW tables.
+    if (!next && from_tables && table_store() &&
         pieces_on(position) <= settings_.most_built_unasked()) {
       table_store()->build_for(std::get<Board>(position), {}, control);
       next = recall(position);
+    }
+    from_tables = next.has_value();
+    if (const auto value = next ? std::nullopt : probe(position)) {
+      const Control::Deadline deadline(control, by_outcomes);
+      const std::optional<Action> move = backend_->move_by_outcomes(position, control);
+      if (move) next = Answer::of_table("", *value, {*move});
     }
     if (!next || next->line.empty()) break;
     const bool is_draw = next->outcome == Outcome::kDraw;
@@ -129,6 +160,11 @@ void Engine::build(int pieces, Metric metric, Control& control) {
 void Engine::release_memory() {
   backend_->forget_searches();
   if (table_store()) table_store()->release_memory();
+}
+
+// A node limit asks for the same answer every time, and what is built depends on the clock.
+bool Engine::builds_for_proof(const Position& position, const Limits& limits) {
+  return limits.prove && !limits.nodes && table_store() && !probe(position);
 }
 
 // Builds what the position can reach, or as much of it as the limits allow.
@@ -160,7 +196,8 @@ std::vector<Engine::SmallTables> Engine::small_tables_for(const Position& positi
                                                           const Limits& limits) {
   std::vector<SmallTables> worth_building;
   TableStore* const store = table_store();
-  if (!store || pieces_on(position) <= settings_.most_built_unasked()) return worth_building;
+  if (!store || pieces_on(position) <= settings_.most_built_unasked() || probe(position))
+    return worth_building;
   double allowed = limits.seconds_left().value_or(HUGE_VAL);
   if (limits.nodes) allowed = std::min(allowed, *limits.nodes / kNodesASecond);
   for (const auto [pieces, reach] : kWorthBuilding) {

@@ -80,6 +80,7 @@ class Engine {
     double seconds;
   };
 
+  bool builds_for_proof(const Position& position, const Limits& limits);
   bool build_own_tables(const Position& position, const Limits& limits, Control& control);
   std::vector<SmallTables> small_tables_for(const Position& position, const Limits& limits);
   void build_small_tables(int pieces, const Limits& limits, Control& control);

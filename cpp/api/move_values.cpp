@@ -64,8 +64,11 @@ Answer prove_within(Backend& backend, const Position& position, const Limits& li
 }
 
 std::vector<Answer> prove_each_move(Backend& backend, const Position& position,
-                                    const Limits& limits, Control& control) {
-  const std::vector<Action> moves = backend.moves(position);
+                                    const Limits& limits, Control& control,
+                                    std::vector<Answer> earlier) {
+  std::vector<Action> moves = backend.moves(position);
+  std::erase_if(earlier, [](const Answer& answer) { return !answer.outcome; });
+  for (const Answer& answer : earlier) std::erase(moves, answer.best_moves[0]);
   std::vector<Answer> replies;
   for (const Action move : moves) {
     replies.push_back(backend.recall(backend.after(position, move)).value_or(Answer{}));
@@ -89,6 +92,7 @@ std::vector<Answer> prove_each_move(Backend& backend, const Position& position,
   }
   for (std::size_t at = 0; at < moves.size(); ++at)
     replies[at] = answer_before(moves[at], replies[at]);
+  replies.insert(replies.end(), earlier.begin(), earlier.end());
   sort_best_first(replies);
   mark_only_best(replies);
   return replies;

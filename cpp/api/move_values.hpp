@@ -21,8 +21,10 @@ std::optional<std::vector<Answer>> recall_each_move(Backend& backend, const Posi
 Answer prove_within(Backend& backend, const Position& position, const Limits& limits,
                     Control& control);
 
-// An answer for each legal move, best first, for the side that makes it.
+// An answer for each legal move, best first, for the side that makes it. What an `earlier` call has
+// proven is not searched again.
 std::vector<Answer> prove_each_move(Backend& backend, const Position& position,
-                                    const Limits& limits, Control& control);
+                                    const Limits& limits, Control& control,
+                                    std::vector<Answer> earlier = {});
 
 }  // namespace gamechest

@@ -67,7 +67,12 @@ class MoveChooser {
       if (needs_order && std::ranges::count(keeping, ranked.best_moves[0])) return ranked;
     }
     if (keeping.size() == 1) return only(keeping[0], "endgame tables");
-    // A win by WDL alone makes progress by heading for smaller tables.
+    if (best == Outcome::kWin) {
+      const Control::Deadline deadline(control_, limits_.with_time_share(0.5));
+      const std::optional<Action> move = backend_.move_by_outcomes(situation_.position, control_);
+      if (move && std::ranges::count(keeping, *move)) return with_outcome(only(*move, ""), best);
+    }
+    // Failing that, a win by WDL alone makes progress by heading for smaller tables.
     Answer chosen = best == Outcome::kWin ? search({.moves = keeping, .leaves_own_tables = true})
                                           : search({.moves = keeping, .ignores_proofs = true});
     return with_outcome(std::move(chosen), best);

@@ -31,6 +31,9 @@ class Backend {
   // Carries on a proven line that has reached this position, in a game without tables. Any thread.
   virtual std::vector<Action> sequel(const Position&) { return {}; }
 
+  // The next move of a proven line, where the tables hold outcomes but no distances. Any thread.
+  virtual std::optional<Action> move_by_outcomes(const Position&, const Control&) { return {}; }
+
   // The rest are for one thread at a time.
 
   // Tries to prove the position's value. `control` keeps the deadline.
@@ -53,6 +56,9 @@ class Backend {
   virtual bool has_tables() const { return false; }
   // Returns whether there was nothing left to build. Any thread may call it, if it may not build.
   virtual bool look_up(const PackedQueries&, bool /*may_build*/, Control&) { return true; }
+
+  // A sample of the positions that searches for a demanded proof have missed in the tables.
+  virtual std::vector<Board> take_misses() { return {}; }
 
   // Null unless the game keeps tables on disk.
   virtual TableStore* table_store() { return nullptr; }

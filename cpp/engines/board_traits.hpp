@@ -21,10 +21,6 @@ struct BoardTraits : SearchDefaults<G> {
   static int slot(const Board& board, const BoardMove& move) {
     return int(board.turn) * 1024 + lowest_bit(move.from) * 32 + lowest_bit(move.to);
   }
-
-  static std::uint64_t stance(const Board& board) {
-    return std::uint64_t{board.other & board.kings} << 32 | board.other;
-  }
 };
 
 }  // namespace gamechest::search

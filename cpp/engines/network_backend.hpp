@@ -1,6 +1,8 @@
 // The part of a backend that is the same for every game that searches with a network.
 #pragma once
 
+#include <mutex>
+
 #include "engines/draughts_backend.hpp"
 #include "engines/searching.hpp"
 #include "engines/self_play.hpp"
@@ -53,7 +55,8 @@ class NetworkBackend : public Base {
   virtual T traits() = 0;
 
   // Read when first needed, since the tables can do without.
-  const std::shared_ptr<const Network>& weights() {
+  std::shared_ptr<const Network> weights() {
+    const std::lock_guard lock(weights_mutex_);
     if (!weights_) weights_ = read_network(settings_.networks, T::kNetwork, T::kPhases);
     return weights_;
   }
@@ -63,6 +66,7 @@ class NetworkBackend : public Base {
   Searches<T, BoardCoding> searches_;
 
  private:
+  std::mutex weights_mutex_;
   std::shared_ptr<const Network> weights_;
 };
 

@@ -1,19 +1,21 @@
 // Proves that one side, the holder, can keep an outcome for ever.
 //
-// The proof is a closed set of positions with the opponent to move: whatever it plays from one of
-// them, the holder has a reply that is already proven good enough or that leads back into the set.
-// Play then never leaves the set, so it is endless or ends well. That is a fact about each
-// position in the set, whatever path led there.
+// The proof is a closed set of positions: every move of the opponent's, and one of the holder's,
+// leads back into the set or to a position that is known to be good enough. Play then never leaves
+// the set, so it is endless or ends well. That is a fact about each position in the set, whatever
+// path led there. Failing proves nothing.
 //
-// The set grows breadth first from the root, with replies chosen by a short search. A position
-// where no reply looks good is dropped, and those that led to it choose again. The proof is
-// complete when a whole pass from the root drops nothing. Failing proves nothing.
+// It is found by proof-number search, made to work with cycles. Each position has a cost, which
+// estimates the work left to prove it. A pass walks breadth first from the root, by the holder's
+// cheapest moves, and expands the leaves that it meets. The costs are then backed up along that
+// walk's tree alone: a position that is already in the walk costs nothing to reach again. So no
+// cost is counted twice or goes round a cycle, and the holder is drawn toward closing the set.
 #pragma once
 
-#include <optional>
+#include <limits>
 
-#include "search/alpha_beta.hpp"
 #include "search/position_graph.hpp"
+#include "search/worker.hpp"
 
 namespace gamechest::search {
 
@@ -24,47 +26,36 @@ class Closure {
   using Move = typename T::Move;
   using Moves = typename T::Moves;
 
-  enum class Result { kProven, kRefused, kOutOfMemory };
-
   struct Claim {
     State root;
     bool holder_moves;
     Outcome outcome;  // The least that the holder gets: a draw, or a win by endless play.
   };
 
-  // How replies are chosen: by a search this deep, and never if they score below `floor`.
-  struct Care {
-    int depth;
-    int floor;
-  };
+  Closure(const Claim& claim, std::size_t bytes) : claim_(claim), graph_(bytes) {}
 
-  Closure(const Claim& claim, Care care, std::size_t bytes)
-      : claim_(claim),
-        care_(care),
-        graph_(bytes / 8 * 7),
-        scratch_(std::min<std::size_t>(bytes / 16, 16 << 20)),
-        stances_(std::bit_floor(std::min<std::size_t>(bytes / 64, 1 << 16))) {}
-
-  // Carries on from where the nodes last ran out.
-  Result advance(Worker<T>& worker) {
-    if (graph_.size() == 0) {
-      graph_.add_root(claim_.root);
+  // Carries on from where the nodes last ran out. False if the claim fails, or memory does.
+  bool advance(Worker<T>& worker) {
+    if (graph_.size() == kRoot) {
+      if (graph_.is_nearly_full()) return false;
+      graph_.add(worker.traits, claim_.root, 1, claim_.holder_moves);
       begin_pass();
     }
-    while (true) {
-      if (graph_[0].dropped) return Result::kRefused;
-      if (graph_.is_nearly_full()) return Result::kOutOfMemory;
-      if (next_ == graph_.queued() && !dropped_in_pass_) return Result::kProven;
-      // A new pass leaves behind what only dropped positions led to.
-      const bool stale = dropped_in_pass_ && added_in_pass_ > 16 + graph_.queued() / 4;
-      if (next_ == graph_.queued() || stale) begin_pass();
-      for (Index at = graph_.in_queue(next_); !graph_[at].dropped && !answer_all(worker, at);) {
-        graph_[at].dropped = dropped_in_pass_ = true;
-        if (graph_.is_nearly_full()) break;
-        at = graph_[at].parent;
+    while (is_open(graph_[kRoot])) {
+      for (; next_ < queue_.size(); ++next_) {
+        for (; nodes_owed_ > 0; --nodes_owed_) worker.count_node();
+        if (graph_.is_nearly_full()) {
+          if (!graph_.prune(worker.traits, std::move(queue_), is_open) || graph_.is_nearly_full())
+            return false;
+          begin_pass();
+        }
+        visit(worker, queue_[next_]);
       }
-      ++next_;
+      if (is_closed_) return true;
+      for (std::size_t at = queue_.size(); at-- > 0;) back_up(worker.traits, queue_[at]);
+      begin_pass();
     }
+    return graph_[kRoot].cost == kHolds;
   }
 
   // Once proven with the holder to move: its move at the root.
@@ -74,156 +65,227 @@ class Closure {
   void publish(Worker<T>& worker) {
     const Value value =
         claim_.outcome == Outcome::kWin ? Value::decisive(-kKnownWin) : Value{0, false, true};
-    for (Index at = std::min<Index>(graph_.queued(), 1 << 20); at-- > claim_.holder_moves;) {
-      const State& state = graph_[graph_.in_queue(at)].state;
+    begin_pass();
+    for (; next_ < std::min(queue_.size(), kMostPublished); ++next_) {
+      const Index at = queue_[next_];
+      const Node& node = graph_[at];
       // A winner led to these could go round in circles, which there would not be a win.
-      if (value.loses() && worker.traits.game.endless_outcome(state) != Outcome::kLoss) continue;
-      worker.table.store(worker.traits.key(state), Entry::of(value));
+      const bool could_stall =
+          value.loses() && worker.traits.game.endless_outcome(node.state) != Outcome::kLoss;
+      if (!node.holder_moves && !could_stall) {
+        worker.table.store(worker.traits.key(node.state), Entry::of(value));
+      }
+      for (const Index link : followed_links(at)) enqueue(link, at);
     }
   }
 
  private:
   using Graph = PositionGraph<T>;
   using Index = typename Graph::Index;
+  using Node = typename Graph::Node;
 
-  // Besides the index of a position, an answer may be one of these.
-  static constexpr Index kUnanswered = 0;
-  static constexpr Index kSettled = ~Index{0};
+  static constexpr Index kRoot = 1;
+  static constexpr float kHolds = 0, kFails = std::numeric_limits<float>::infinity();
+  static constexpr float kLeastCost = 1e-3f, kMostCost = 1e25f;
+  static constexpr std::size_t kMostPublished = 1 << 18;
 
-  static constexpr int kSafeScore = 2000;
+  // The holder keeps to its move until that costs this many times as much as another.
+  static constexpr float kLoyalty = 1.25f;
+
+  // A pass over a large set with few leaves may also expand new ones: one for so many positions.
+  static constexpr std::size_t kPositionsForANewLeaf = 128;
+
+  // How far a leaf's forced moves are played out.
+  static constexpr int kMostForcedPlies = 12;
+
+  static bool is_open(const Node& node) { return node.cost != kHolds && node.cost != kFails; }
 
   void begin_pass() {
-    graph_.begin_pass();
-    next_ = added_in_pass_ = 0;
-    dropped_in_pass_ = false;
+    new_leaves_left_ = queue_.size() / kPositionsForANewLeaf;
+    first_new_ = graph_.size();
+    is_closed_ = true;
+    ++pass_;
+    queue_.clear();
+    next_ = 0;
+    enqueue(kRoot, Graph::kNone);
   }
 
-  // Sees that each of the opponent's moves has an answer, and queues them. False if one has none.
-  bool answer_all(Worker<T>& worker, Index at) {
-    worker.count_node();
-    T& traits = worker.traits;
-    auto& node = graph_[at];
-    const auto stands = [&](Index answer) {
-      return answer == kSettled || (answer != kUnanswered && !graph_[answer].dropped);
+  void enqueue(Index index, Index owner) {
+    Node& node = graph_[index];
+    if (node.pass == pass_) return;
+    node.pass = pass_;
+    node.owner = owner;
+    queue_.push_back(index);
+  }
+
+  std::span<Index> followed_links(Index at) {
+    const auto links = graph_.links(at);
+    return graph_[at].holder_moves && !links.empty() ? links.subspan(graph_[at].choice, 1) : links;
+  }
+
+  // Only captures change who wins endless play, so this is the same all round any cycle.
+  bool may_repeat(T& traits, const State& state, bool holder_moves) const {
+    const Outcome endless = traits.game.endless_outcome(state);
+    return (holder_moves ? endless : -endless) >= claim_.outcome;
+  }
+
+  void visit(Worker<T>& worker, Index at) {
+    Node& node = graph_[at];
+    ++nodes_owed_;
+    const bool repeats = may_repeat(worker.traits, node.state, node.holder_moves);
+    is_closed_ &= repeats && node.links > 0;
+    if (node.links == 0) {
+      if (at >= first_new_ && new_leaves_left_ == 0) return;
+      new_leaves_left_ -= at >= first_new_;
+      if (expand(worker, at); node.links == 0) return;
+    }
+    if (node.holder_moves) choose(worker.traits, at, repeats);
+    const auto links = followed_links(at);
+    if (std::ranges::any_of(links, [&](Index link) { return graph_[link].cost == kFails; })) {
+      is_closed_ = false;
+      return;
+    }
+    for (const Index link : links) {
+      if (is_open(graph_[link])) enqueue(link, at);
+    }
+  }
+
+  void choose(T& traits, Index at, bool repeats) {
+    Node& node = graph_[at];
+    const auto links = graph_.links(at);
+    const std::size_t last = node.choice;
+    float least = kFails;
+    for (std::size_t index = 0; index < links.size(); ++index) {
+      const Node& next = graph_[links[index]];
+      float cost = repeats && next.pass == pass_ && is_open(next) ? kLeastCost : next.cost;
+      if (index == last) cost /= kLoyalty;
+      if (cost < least) least = cost, node.choice = std::uint16_t(index);
+    }
+    if (at != kRoot) return;
+    const auto chosen = traits.key(graph_[links[node.choice]].state);
+    traits.candidates(node.state, moves_);
+    root_move_ = *std::ranges::find_if(moves_, [&](const Move& move) {
+      return same_key(traits.key(traits.game.after(node.state, move)), chosen);
+    });
+  }
+
+  void back_up(T& traits, Index at) {
+    Node& node = graph_[at];
+    if (node.links == 0 || !is_open(node)) return;
+    const bool repeats = may_repeat(traits, node.state, node.holder_moves);
+    const auto links = graph_.links(at);
+    const auto is_free = [&](const Node& next) {
+      return repeats && next.pass == pass_ && next.owner != at && is_open(next);
     };
-    if (at == 0 && claim_.holder_moves) {
-      if (!node.answer_count) graph_.make_answers(at, 1);
-      Index& answer = graph_.answers(at)[0];
-      if (!stands(answer)) answer = choose_reply(worker, at, nullptr);
-      if (answer == kUnanswered) return false;
-    } else if (!node.answer_count || !std::ranges::all_of(graph_.answers(at), stands)) {
-      traits.candidates(node.state, attacks_);
-      if (attacks_.empty()) return -traits.game.final_outcome(node.state) >= claim_.outcome;
-      if (!node.answer_count) graph_.make_answers(at, attacks_.size());
-      for (int index = 0; index < attacks_.size(); ++index) {
-        Index& answer = graph_.answers(at)[index];
-        if (!stands(answer)) answer = choose_reply(worker, at, &attacks_[index]);
-        if (answer == kUnanswered) return false;
+    if (node.holder_moves) {
+      node.cost = kFails;
+      for (std::size_t index = 0; index < links.size(); ++index) {
+        const Node& next = graph_[links[index]];
+        node.cost =
+            std::min(node.cost, index == node.choice && is_free(next) ? kLeastCost : next.cost);
       }
+      if (node.cost == kHolds) choose(traits, at, repeats);
+    } else {
+      float sum = 0;
+      for (const Index link : links) sum += is_free(graph_[link]) ? kLeastCost : graph_[link].cost;
+      node.cost = sum == kFails ? kFails : std::min(sum, kMostCost);
     }
-    for (const Index answer : graph_.answers(at)) {
-      if (answer != kSettled) graph_.enqueue(answer, at);
-    }
-    return true;
+    // Where a cycle proves nothing, its cost must grow until the holder leaves it.
+    if (!repeats && is_open(node)) node.cost = std::min(node.cost * 1.0625f + 1, kMostCost);
   }
 
-  // The answer to a move from position `from`, or at the root to none.
-  Index choose_reply(Worker<T>& worker, Index from, const Move* attack) {
-    worker.count_node();
+  // Gives a leaf its links, or else settles it.
+  void expand(Worker<T>& worker, Index at) {
     T& traits = worker.traits;
-    const State state = attack ? traits.game.after(graph_[from].state, *attack) : claim_.root;
-    Move unused;
-    Move& reply = attack ? unused : root_move_;
-    if (attack) {
-      const Value known = Value::within(traits.bounds(state));
-      if (known.at_least(claim_.outcome)) return kSettled;
-      if (known.below(claim_.outcome)) return kUnanswered;
+    Node& node = graph_[at];
+    const bool holder_moves = node.holder_moves;
+    if (at != kRoot) {
+      const Value known = worker.table.find(traits.key(node.state)).proven();
+      if (const auto cost = cost_by(known, holder_moves)) return void(node.cost = *cost);
     }
-    traits.candidates(state, replies_);
-    if (replies_.empty()) {
-      return traits.game.final_outcome(state) >= claim_.outcome ? kSettled : kUnanswered;
+    traits.candidates(node.state, moves_);
+    if (moves_.empty()) return void(node.cost = final_cost(traits, node.state, holder_moves));
+    // A move that forces the reply is the likeliest to settle the position, so those go first.
+    for (int index = 0, forcing = 0; index < moves_.size(); ++index) {
+      const State next = traits.game.after(node.state, moves_[index]);
+      graph_.prefetch(traits.key(next));
+      if (!traits.is_quiet(next)) std::swap(moves_[index], moves_[forcing++]);
     }
-    // Where endless play is not good enough there must be no cycle, so a link may lead only to a
-    // later position. A win must also be seen to progress, so its links may not be undone at all.
-    const bool may_repeat = traits.game.endless_outcome(state) >= claim_.outcome;
-    const auto can_link = [&](const Move& move, Index to) {
-      if (may_repeat || !traits.is_reversible(state, move)) return true;
-      return claim_.outcome == Outcome::kDraw && to > from;
-    };
-
-    options_.clear();
-    Index member = kUnanswered;
-    for (const Move& move : replies_) {
-      worker.count_node();
-      const State next = traits.game.after(state, move);
-      const Index found = graph_.find(traits, next);
-      if (!found) {
-        options_.push_back({move, next, 0});
-      } else if (!graph_[found].dropped && can_link(move, found)) {
-        reply = move;
-        member = found;
-        if (graph_.is_queued(found)) break;
+    const float decisive = holder_moves ? kHolds : kFails, idle = holder_moves ? kFails : kHolds;
+    links_.clear();
+    for (const Move& move : moves_) {
+      const State next = traits.game.after(node.state, move);
+      Index link = graph_.find(traits, next);
+      const float cost = link ? graph_[link].cost : leaf_cost(traits, next, !holder_moves, 0);
+      if (cost == decisive) {
+        if (at == kRoot) root_move_ = move;
+        return void(node.cost = cost);
       }
+      if (cost != idle)
+        links_.push_back(link ? link : graph_.add(traits, next, cost, !holder_moves));
     }
-    if (member != kUnanswered) return member;
+    if (links_.empty()) node.cost = idle;
+    graph_.set_links(at, links_);
+  }
 
-    for (Option& option : options_) {
-      const Value known = worker.recall(option.next).backed_up();
-      if (known.at_least(claim_.outcome)) return reply = option.move, kSettled;
-      option.bonus = known.below(claim_.outcome) ? -1 : familiarity(traits, option.next);
+  std::optional<float> cost_by(const Value& known, bool holder_moves) const {
+    const Value value = holder_moves ? known : known.backed_up();
+    if (value.at_least(claim_.outcome)) return kHolds;
+    return value.below(claim_.outcome) ? std::optional(kFails) : std::nullopt;
+  }
+
+  float final_cost(T& traits, const State& state, bool holder_moves) const {
+    return *cost_by(Value::finished(traits.game.final_outcome(state)), holder_moves);
+  }
+
+  float leaf_cost(T& traits, const State& state, bool holder_moves, int plies) {
+    ++nodes_owed_;
+    // The holder gets at least a draw if the opponent gets less than a win, and so on.
+    const Outcome bar = holder_moves ? claim_.outcome : Outcome(1 - int(claim_.outcome));
+    if (const std::optional<bool> reached = reaches(traits, state, bar)) {
+      return *reached == holder_moves ? kHolds : kFails;
     }
-    std::erase_if(options_, [](const Option& option) { return option.bonus < 0; });
-    std::ranges::stable_sort(options_, std::greater(), &Option::bonus);
-
-    const int draw_score = claim_.outcome == Outcome::kDraw ? kSafeScore : -kSafeScore;
-    AlphaBeta<T> search(worker, scratch_, {.draw_score = draw_score});
-    const Option* best = nullptr;
-    int best_merit = -kLeastWin;
-    for (const Option& option : options_) {
-      const int alpha = std::max(care_.floor - 1, best_merit - option.bonus);
-      const Value value = search.value_of(state, option.move, care_.depth, alpha, kLeastWin);
-      if (value.at_least(claim_.outcome)) return reply = option.move, kSettled;
-      if (value.score > alpha && can_link(option.move, graph_.size())) {
-        best = &option;
-        best_merit = value.score + option.bonus;
+    if (!traits.is_quiet(state) && plies < kMostForcedPlies) {
+      Moves& moves = forced_[plies];
+      traits.candidates(state, moves);
+      if (moves.empty()) return final_cost(traits, state, holder_moves);
+      float cost = holder_moves ? kFails : kHolds;
+      for (const Move& move : moves) {
+        const float next =
+            leaf_cost(traits, traits.game.after(state, move), !holder_moves, plies + 1);
+        cost = holder_moves ? std::min(cost, next) : cost + next;
+        if (cost == (holder_moves ? kHolds : kFails)) break;
       }
+      return cost;
     }
-    if (!best) return kUnanswered;
-    reply = best->move;
-    if (auto* uses = stance_uses(traits, best->next)) ++*uses;
-    ++added_in_pass_;
-    scratch_.make_room(graph_.size() * 16, Control());
-    return graph_.add(traits, best->next);
+    // A win must be seen to make progress, and this proof keeps no distances.
+    if (claim_.outcome == Outcome::kWin && !may_repeat(traits, state, holder_moves)) return kFails;
+    const int score = traits.evaluate(state) * (holder_moves ? 1 : -1);
+    const int halvings = score < 0 ? -score * kHalvingsBehind : -score * kHalvingsAhead;
+    return traits.proof_size(state, holder_moves) * power_of_two(halvings / 100);
   }
 
-  std::uint32_t* stance_uses(T& traits, const State& state) {
-    const std::uint64_t stance = traits.stance(state);
-    return stance ? &stances_[stance * 0x9E3779B97F4A7C15 >> 40 & (stances_.size() - 1)] : nullptr;
-  }
+  // A piece's deficit doubles a proof this many sixteenths of times, and a piece's lead halves it.
+  static constexpr int kHalvingsBehind = 40, kHalvingsAhead = 11;
 
-  int familiarity(T& traits, const State& state) {
-    const auto* uses = stance_uses(traits, state);
-    return uses ? 4 * int(std::bit_width(*uses)) : 0;
+  // Of a number of sixteenths. It is near enough, and the same on every platform.
+  static float power_of_two(int sixteenths) {
+    const int above_least = std::clamp(sixteenths, -4 * 16, 40 * 16) + 4 * 16;
+    return float(std::uint64_t(16 + above_least % 16) << above_least / 16) / 256;
   }
-
-  struct Option {
-    Move move;
-    State next;
-    int bonus;
-  };
 
   const Claim claim_;
-  const Care care_;
   Graph graph_;
-  // The short searches score draws differently, so their scores are kept apart.
-  TranspositionTable<typename T::Key> scratch_;
-  ZeroedArray<std::uint32_t> stances_;
-  Index next_ = 0;
-  Index added_in_pass_ = 0;
-  bool dropped_in_pass_ = false;
+  std::vector<Index> queue_;
+  std::size_t next_ = 0;
+  std::uint32_t pass_ = 0;
+  bool is_closed_ = false;  // Whether this pass has met nothing yet that would spoil a proof.
+  Index first_new_ = 0;     // Of the positions added in this pass.
+  std::size_t new_leaves_left_ = 0;
+  int nodes_owed_ = 0;  // Counting a node may stop the search, so it waits for a safe moment.
   Move root_move_{};
-  Moves attacks_, replies_;
-  std::vector<Option> options_;
+  Moves moves_, forced_[kMostForcedPlies];
+  std::vector<Index> links_;
 };
 
 }  // namespace gamechest::search

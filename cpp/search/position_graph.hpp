@@ -1,7 +1,8 @@
-// Positions, the links between them and a queue for walking them, within a cap on memory.
+// Positions and the links between them, within a cap on memory.
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "search/transposition_table.hpp"
 
@@ -13,106 +14,131 @@ class PositionGraph {
   using State = typename T::State;
   using Index = std::uint32_t;
 
+  static constexpr Index kNone = 0;
+
   struct Node {
     State state;
-    Index next_alike;  // In the same chain of the hash table.
-    Index parent;      // The one that queued it in this pass.
-    Index first_answer;
-    std::uint32_t pass;
-    std::uint16_t answer_count;
-    bool dropped;
+    float cost;
+    Index first_link;
+    Index owner;         // The position that queued it.
+    std::uint32_t pass;  // The last in which it was queued.
+    std::uint16_t links;
+    std::uint16_t choice;  // Among the links.
+    bool holder_moves;
   };
 
   explicit PositionGraph(std::size_t bytes)
-      : nodes_(std::min<std::size_t>(bytes / kBytesPerNode, 1 << 28)),
-        answers_(nodes_.size() * kAnswersPerNode),
-        queue_(nodes_.size()),
-        chains_(std::bit_ceil(nodes_.size())) {}
+      : nodes_(std::min<std::size_t>(bytes / kBytesPerNode, 1 << 29)),
+        links_(nodes_.size() * kLinksPerNode),
+        places_(std::bit_ceil(nodes_.size() + nodes_.size() / 4 + 2)) {}
 
   Index size() const { return size_; }
   Node& operator[](Index index) { return nodes_[index]; }
+  std::span<Index> links(Index index) {
+    return {&links_[nodes_[index].first_link], nodes_[index].links};
+  }
 
-  // Whether there may be no room to answer every move of one more position.
+  // Whether there may be no room for the moves of one more position.
   bool is_nearly_full() const {
-    const std::size_t most_nodes = std::min(nodes_.size(), queue_.size());
-    return size_ + kMostMoves > most_nodes || answers_used_ + kMostMoves > answers_.size();
+    return size_ + kMostMoves >= std::min(nodes_.size(), places_.size() / 8 * 7) ||
+           links_used_ + kMostMoves >= links_.size();
   }
 
-  // The root has index 0, and `find` doesn't know it.
-  void add_root(const State& state) { nodes_[size_++].state = state; }
+  void prefetch(const typename T::Key& key) const {
+    __builtin_prefetch(&places_[hash_of(key) & (places_used_ - 1)]);
+  }
 
-  Index add(T& traits, const State& state) {
-    if (size_ >= chains_used_ && chains_used_ < chains_.size()) {
-      std::fill_n(&chains_[0], chains_used_, 0);
-      chains_used_ *= 2;
-      for (Index index = 1; index < size_; ++index) link(traits, index);
+  Index find(T& traits, const State& state) { return place_of(traits, state); }
+
+  Index add(T& traits, const State& state, float cost, bool holder_moves) {
+    if (2 * size_ >= places_used_ && places_used_ < places_.size()) {
+      places_used_ = std::min(4 * places_used_, places_.size());
+      rehash(traits);
     }
-    nodes_[size_].state = state;
-    link(traits, size_);
-    return size_++;
+    nodes_[size_] = {state, cost, 0, kNone, 0, 0, 0, holder_moves};
+    return place_of(traits, state) = size_++;
   }
 
-  // 0 if it isn't there.
-  Index find(T& traits, const State& state) {
-    const auto key = traits.key(state);
-    Index index = chain_of(key);
-    while (index && !same_key(traits.key(nodes_[index].state), key)) {
-      index = nodes_[index].next_alike;
+  void set_links(Index index, std::span<const Index> links) {
+    nodes_[index].first_link = links_used_;
+    nodes_[index].links = std::uint16_t(links.size());
+    for (const Index link : links) links_[links_used_++] = link;
+  }
+
+  // Frees half of the room. It keeps the links of `wanted`, which starts with the first position,
+  // and then of the positions nearest to those, where `has_use(node)`. The others that are kept
+  // become leaves. Every index but the first changes. False if `wanted` alone is too much.
+  bool prune(T& traits, std::vector<Index> wanted, auto&& has_use) {
+    constexpr Index kKept = 1, kKeptWithLinks = 2;
+    for (Index index = 1; index < size_; ++index) nodes_[index].owner = kNone;
+    for (const Index index : wanted) nodes_[index].owner = kKept;
+    const std::size_t needed = wanted.size();
+    std::size_t at = 0, links_kept = 0;
+    for (;
+         at < wanted.size() && wanted.size() < nodes_.size() / 2 && links_kept < links_.size() / 2;
+         ++at) {
+      if (!has_use(nodes_[wanted[at]])) continue;
+      nodes_[wanted[at]].owner = kKeptWithLinks;
+      links_kept += nodes_[wanted[at]].links;
+      for (const Index link : links(wanted[at])) {
+        if (nodes_[link].owner == kNone) nodes_[link].owner = kKept, wanted.push_back(link);
+      }
     }
-    return index;
-  }
+    if (at < needed) return false;
 
-  // Gives a position its links, all 0.
-  void make_answers(Index index, int count) {
-    nodes_[index].first_answer = answers_used_;
-    nodes_[index].answer_count = std::uint16_t(count);
-    answers_used_ += count;
+    wanted = {};
+    Index kept = 1;
+    for (Index index = 1; index < size_; ++index) {
+      Node& node = nodes_[index];
+      if (node.owner != kKeptWithLinks) node.links = 0;
+      if (node.owner != kNone) node.owner = kept++;
+    }
+    std::vector<Index> renumbered;
+    renumbered.reserve(links_kept);
+    for (Index index = 1; index < size_; ++index) {
+      const auto first = Index(renumbered.size());
+      for (const Index link : links(index)) renumbered.push_back(nodes_[link].owner);
+      nodes_[index].first_link = first;
+    }
+    for (Index index = 1; index < size_; ++index) {
+      if (nodes_[index].owner != kNone) nodes_[nodes_[index].owner] = nodes_[index];
+    }
+    std::ranges::copy(renumbered, &links_[0]);
+    links_used_ = Index(renumbered.size());
+    size_ = kept;
+    rehash(traits);
+    return true;
   }
-
-  std::span<Index> answers(Index index) {
-    return {&answers_[nodes_[index].first_answer], nodes_[index].answer_count};
-  }
-
-  // Empties the queue but for the root. A position is queued once in a pass.
-  void begin_pass() {
-    ++pass_;
-    queued_ = 0;
-    enqueue(0, 0);
-  }
-
-  void enqueue(Index index, Index parent) {
-    if (is_queued(index)) return;
-    nodes_[index].pass = pass_;
-    nodes_[index].parent = parent;
-    queue_[queued_++] = index;
-  }
-
-  bool is_queued(Index index) const { return nodes_[index].pass == pass_; }
-  Index queued() const { return queued_; }
-  Index in_queue(Index place) const { return queue_[place]; }
 
  private:
   static constexpr std::size_t kMostMoves = sizeof(typename T::Moves) / sizeof(typename T::Move);
-  static constexpr std::size_t kAnswersPerNode = 8;
-  static constexpr std::size_t kBytesPerNode = sizeof(Node) + (kAnswersPerNode + 3) * sizeof(Index);
+  static constexpr std::size_t kLinksPerNode = 2;
+  // With its places in the hash table, in a queue, and in the lists that pruning makes.
+  static constexpr std::size_t kBytesPerNode = sizeof(Node) + (kLinksPerNode + 4) * sizeof(Index);
 
-  Index& chain_of(const typename T::Key& key) { return chains_[hash_of(key) & (chains_used_ - 1)]; }
+  Index& place_of(T& traits, const State& state) {
+    const auto key = traits.key(state);
+    for (std::size_t at = hash_of(key);; ++at) {
+      Index& place = places_[at & (places_used_ - 1)];
+      if (place == kNone || same_key(traits.key(nodes_[place].state), key)) return place;
+    }
+  }
 
-  void link(T& traits, Index index) {
-    Index& first = chain_of(traits.key(nodes_[index].state));
-    nodes_[index].next_alike = first;
-    first = index;
+  void rehash(T& traits) {
+    std::fill_n(&places_[0], places_used_, kNone);
+    for (Index index = 1; index < size_; ++index) {
+      std::size_t at = hash_of(traits.key(nodes_[index].state));
+      while (places_[at & (places_used_ - 1)] != kNone) ++at;
+      places_[at & (places_used_ - 1)] = index;
+    }
   }
 
   ZeroedArray<Node> nodes_;
-  ZeroedArray<Index> answers_;
-  ZeroedArray<Index> queue_;
-  ZeroedArray<Index> chains_;
-  Index size_ = 0;
-  Index answers_used_ = 0;
-  Index queued_ = 0;
-  std::size_t chains_used_ = 1;
-  std::uint32_t pass_ = 0;
+  ZeroedArray<Index> links_;
+  ZeroedArray<Index> places_;
+  Index size_ = 1;
+  Index links_used_ = 0;
+  std::size_t places_used_ = 2;
 };
 
 }  // namespace gamechest::search

@@ -68,6 +68,13 @@ class ProofSearch {
       if (spent == before) break;
     }
 
+    // The line comes first, since the hunt for a distance may use up the limits.
+    Report<Move> lined;
+    if (is_decisive(root.proven().score) && !traits.is_finite(state)) {
+      lined = report_on(first, root);
+      first.run(allow(std::max(kDistanceNodes, spent)), [&] { finish_line(first, state, lined); });
+      spent = nodes_of(workers);
+    }
     const std::int64_t nodes = allow(distance_nodes(traits, root, spent));
     Report<Move> report;
     for (std::int64_t used = 0; !report.distance;) {
@@ -78,6 +85,8 @@ class ProofSearch {
       visited_ += first.nodes() - before;
       if (first.nodes() - before < step || (used += step) >= nodes) break;
     }
+    if (!report.distance && !lined.line.empty() && report.line[0] == lined.line[0])
+      report.line = lined.line;
     report.nodes = nodes_of(workers);
     if (report.outcome == Outcome::kWin) promise(traits, state, report);
     return report;
@@ -102,7 +111,7 @@ class ProofSearch {
     std::int64_t hold[2];
   };
 
-  std::size_t table_bytes() const { return std::bit_floor(bytes_ / 5 * 3); }
+  std::size_t table_bytes() const { return std::bit_floor(bytes_ / 5 * 2); }
 
   void make_room(std::int64_t nodes, const Control& control) {
     table_->make_room((visited_ + nodes) / 4, control);
@@ -115,7 +124,9 @@ class ProofSearch {
     const int effort =
         root.estimate().depth == kMostDepth ? 90 : worker.traits.draw_effort(root.state);
     const std::int64_t each = round / 100 * effort / std::max(holds[0] + holds[1], 1);
-    return {round / 32, {holds[0] * each, holds[1] * each}};
+    return {round / 32,
+            {holds[0] * each / (sides[0].is_behind() ? 3 : 1),
+             holds[1] * each / (sides[1].is_behind() ? 3 : 1)}};
   }
 
   static void work(Worker<T>& worker, int index, int workers, Root<T>& root,
@@ -128,6 +139,24 @@ class ProofSearch {
       }
     }
     worker.run(kNoLimit, [&] { root.deepen(worker, index % 2); });
+  }
+
+  // The table lacks the last plies of a proof, and may have lost others. So where a won game's line
+  // stops short of the tables and of the end, the rest is searched again.
+  static void finish_line(Worker<T>& worker, State state, Report<Move>& report) {
+    const int plies = plies_of(*report.score);
+    for (std::size_t played = 0; std::ssize(report.line) < plies;) {
+      for (; played < report.line.size(); ++played)
+        state = worker.traits.game.after(state, report.line[played]);
+      if (Value::within(worker.traits.bounds(state)).is_settled()) return;
+      Root<T> rest(
+          worker, state,
+          {.least_win = std::min(std::abs(*report.score), kKnownWin - plies) + int(played)});
+      if (rest.moves.empty()) return;
+      rest.deepen(worker, 0);
+      if (!rest.is_settled()) return;
+      for (const Move& move : report_on(worker, rest).line) report.line.push_back(move);
+    }
   }
 
   // The distance of a long win is mostly out of reach, so it gets only so much work.

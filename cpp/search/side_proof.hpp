@@ -27,33 +27,37 @@ class SideProof {
 
   void start_afresh() {
     closure_.reset();
-    attempt_ = 0;
+    has_given_up_ = false;
   }
 
   // Whether `hold` has anything to try, given the search's estimate.
   bool may_hold(T& traits) const {
     const Outcome aim = aim_of(traits);
     const Value known = is_mover_ ? root_.proven() : root_.proven().backed_up();
-    if (known.at_least(aim) || attempt_ >= kAttempts) return false;
+    if (known.at_least(aim) || (has_given_up_ && aim == last_aim_)) return false;
     if (traits.is_finite(root_.state)) return true;
     return aim == Outcome::kWin || std::abs(score()) < kDrawish;
   }
+
+  // Whether this side looks so far behind that it is unlikely to hold.
+  bool is_behind() const { return score() < -kLevel; }
 
   // Tries to prove that this side can't lose, or that it wins if endless play is a win for it.
   void hold(Worker<T>& worker) {
     if (worker.traits.is_finite(root_.state)) {
       try_to_win(worker, !is_mover_, kMostLimit);
-      attempt_ = kAttempts;
+      last_aim_ = aim_of(worker.traits);
+      has_given_up_ = true;
       return;
     }
     const Outcome aim = aim_of(worker.traits);
     if (std::exchange(last_aim_, aim) != aim) closure_.reset();
-    for (; attempt_ < kAttempts; ++attempt_, closure_.reset()) {
-      if (!closure_) {
-        const typename Closure<T>::Claim claim{root_.state, is_mover_, aim};
-        closure_ = std::make_unique<Closure<T>>(claim, care(), bytes_);
-      }
-      if (closure_->advance(worker) != Closure<T>::Result::kProven) continue;
+    if (!closure_) {
+      closure_ = std::make_unique<Closure<T>>(
+          typename Closure<T>::Claim{root_.state, is_mover_, aim}, bytes_);
+    }
+    has_given_up_ = !closure_->advance(worker);
+    if (!has_given_up_) {
       const Value value = aim == Outcome::kWin ? Value::decisive(kKnownWin) : Value{0, true, false};
       if (is_mover_) {
         root_.learn(root_.index_of(closure_->root_move()), value);
@@ -61,14 +65,12 @@ class SideProof {
         root_.learn_of_all(value.backed_up());
       }
       closure_->publish(worker);
-      closure_.reset();
-      return;
     }
+    closure_.reset();
   }
 
  private:
   static constexpr int kMostLimit = DistanceSearch<T>::kMostLimit;
-  static constexpr int kAttempts = 8;
   static constexpr int kLevel = 60;
   static constexpr int kDrawish = 150;
 
@@ -82,12 +84,6 @@ class SideProof {
   Outcome aim_of(T& traits) const {
     return endless_outcome(traits) == Outcome::kWin && score() > kLevel ? Outcome::kWin
                                                                         : Outcome::kDraw;
-  }
-
-  // Each attempt looks further ahead, and puts up with worse positions, than the last.
-  typename Closure<T>::Care care() const {
-    const int floor = std::min(score(), 0) - (60 << attempt_);
-    return {3 + attempt_, std::max(floor, -kMostEvaluation)};
   }
 
   // Like `plies_to_win` at the root, but move by move so that the root learns which.
@@ -115,7 +111,7 @@ class SideProof {
   const bool is_mover_;
   const std::size_t bytes_;
   int soonest_ = 1;
-  int attempt_ = 0;
+  bool has_given_up_ = false;
   Outcome last_aim_ = Outcome::kDraw;
   std::unique_ptr<Closure<T>> closure_;
 };

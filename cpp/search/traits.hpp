@@ -97,13 +97,22 @@ struct SearchDefaults {
   // Higher is tried sooner. What the search learns about a move's slot adds up to 1024 either way.
   int priority(const State&, const Move&) const { return 0; }
 
-  // Identifies how the side that has just moved stands, whatever its opponent does; 0 for
-  // none. A proof of a draw stays small by going back to the same few stances.
-  std::uint64_t stance(const State&) const { return 0; }
+  // In a level position, how large a proof is that one side can hold, relative to other positions.
+  float proof_size(const State&, bool /*holder_moves*/) const { return 1; }
 
   // The percentage of the work to spend on proving a draw from here, while one looks likely.
   int draw_effort(const State&) const { return 50; }
 };
+
+// Whether the side to move gets at least `bar`, if `bounds` shows that. Traits that can tell this
+// more quickly than both bounds have a member of the same name.
+template <class T>
+std::optional<bool> reaches(T& traits, const typename T::State& state, Outcome bar) {
+  if constexpr (requires { traits.reaches(state, bar); }) return traits.reaches(state, bar);
+  const Bounds bounds = traits.bounds(state);
+  return bounds.least >= bar || bounds.most < bar ? std::optional(bounds.least >= bar)
+                                                  : std::nullopt;
+}
 
 template <class T>
 concept SearchTraits =

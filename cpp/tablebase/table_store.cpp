@@ -52,13 +52,18 @@ void TableStore::approve(Metric metric, const BuildPlan& plan, bool must_save, C
   if (plan.waves.empty()) return;
   const Cost needed = cost(metric, plan);
   refuse_unless_it_fits(needed, settings_, tables_.folder(metric).root(), must_save);
-  if (plan.waves.back()[0].first.pieces() >= kLeastPiecesAnnounced) {
-    control.announce("building " + describe(needed));
+  if (plan.waves.back()[0].first.pieces() >= kLeastPiecesAnnounced ||
+      (metric == Metric::kWdl && !must_save)) {
+    control.announce("building " + std::string(metric == Metric::kWdl ? "outcome" : "distance") +
+                     " tables of up to " + std::to_string(plan.waves.back()[0].first.pieces()) +
+                     " pieces, " + describe(needed));
   }
 }
 
 void TableStore::carry_out(Metric metric, const BuildPlan& plan, bool must_save, Control& control) {
   if (plan.waves.empty()) return;
+  // Decoded tiles would only take room from the planes.
+  if (plan.waves.size() > 1) tables_.wdl().drop_tiles();
   const Workers workers = begin("building", control);
   metric == Metric::kDtw ? build_tables(tables_.dtw(), plan.waves, workers, must_save)
                          : build_wdl_tables(tables_.wdl(), plan, workers, must_save);
@@ -90,7 +95,7 @@ void TableStore::verify_sample(Metric metric, const Wanted& slices, std::size_t 
 
 bool TableStore::build_for(const Board& board, const Limits& limits, Control& control) {
   for (int attempt = 0; attempt < kMostAttempts; ++attempt) {
-    if (!build_in_time({slice_of(board)}, limits, control)) return false;
+    if (!build_in_time(Metric::kDtw, {slice_of(board)}, limits, control)) return false;
     if (tables_.rank_moves(board)) return true;
     // Files that were sound when they were checked have changed since.
     forget_checks();
@@ -101,9 +106,13 @@ bool TableStore::build_for(const Board& board, const Limits& limits, Control& co
 
 bool TableStore::build_up_to(int pieces, const Limits& limits, Control& control) {
   pieces = std::min(pieces, settings_.most_built_unasked());
-  if (pieces > pieces_built_ && build_in_time(up_to(pieces), limits, control))
+  if (pieces > pieces_built_ && build_in_time(Metric::kDtw, up_to(pieces), limits, control))
     pieces_built_ = pieces;
   return pieces <= pieces_built_;
+}
+
+bool TableStore::build_outcomes_for(const Wanted& slices, const Limits& limits, Control& control) {
+  return build_in_time(Metric::kWdl, slices, limits, control);
 }
 
 double TableStore::seconds_to_build_for(const Board& board, const Limits& limits,
@@ -134,7 +143,7 @@ bool TableStore::look_up(PackedQueries queries, bool may_build, Control& control
   std::vector<SliceId> missing = read_distances();
   for (int attempt = 0; attempt < kMostAttempts && may_build && !missing.empty(); ++attempt) {
     if (attempt > 0) forget_checks();
-    build_in_time(missing, {}, control);
+    build_in_time(Metric::kDtw, missing, {}, control);
     missing = read_distances();
   }
   if (lacks_larger || !missing.empty()) {
@@ -162,11 +171,12 @@ std::vector<TableWarning> TableStore::take_warnings() {
   return warnings;
 }
 
-bool TableStore::build_in_time(const Wanted& wanted, const Limits& limits, Control& control) {
+bool TableStore::build_in_time(Metric metric, const Wanted& wanted, const Limits& limits,
+                               Control& control) {
   return finishes_within(limits, control, [&] {
     for (int attempt = 1;; ++attempt) {
       try {
-        return build(Metric::kDtw, wanted, false, control);
+        return build(metric, wanted, false, control);
       } catch (const MissingTable&) {
         if (attempt == kMostAttempts) throw;
         // A file went missing under the build, and a new plan includes it.

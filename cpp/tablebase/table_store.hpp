@@ -49,7 +49,10 @@ class TableStore {
   bool build_for(const Board& board, const Limits& limits, Control& control);
   bool build_up_to(int pieces, const Limits& limits, Control& control);
 
-  // Roughly how long those two would take.
+  // The same for WDL tables.
+  bool build_outcomes_for(const Wanted& slices, const Limits& limits, Control& control);
+
+  // Roughly how long the first two would take.
   double seconds_to_build_for(const Board& board, const Limits& limits, Control& control);
   double seconds_to_build_up_to(int pieces);
 
@@ -69,7 +72,7 @@ class TableStore {
   std::vector<TableWarning> take_warnings();
 
  private:
-  bool build_in_time(const Wanted& wanted, const Limits& limits, Control& control);
+  bool build_in_time(Metric metric, const Wanted& wanted, const Limits& limits, Control& control);
   void forget_checks();
 
   const DraughtsRules rules_;

@@ -1,6 +1,6 @@
 // The kinds of checkers: endgame tables where they reach, and search beyond.
 #include "engines/backends.hpp"
-#include "engines/checkers/traits.hpp"
+#include "engines/checkers/conversion.hpp"
 #include "engines/network_backend.hpp"
 #include "tablebase/table_store.hpp"
 
@@ -67,12 +67,30 @@ class CheckersBackend final : public NetworkBackend<search::CheckersTraits<V>, T
 
   Answer prove(const Position& position, const Limits& limits, Control& control) override {
     const Board& board = std::get<Board>(position);
-    const auto searching = set_memory_aside();
-    const std::optional<TableValue> known = this->probe(position);
-    if (known && known->outcome == Outcome::kWin && known->plies < 0) {
-      return prove_with_progress(board, limits, control);
+    if (const auto known = this->probe(position); known && known->plies < 0) {
+      if (auto answer = prove_by_outcomes(board, limits, control)) return *answer;
     }
-    return searches_.prove(traits(), board, limits, control);
+    const auto searching = set_memory_aside();
+    const search::TableReader tables(&store_.tables(), store_.max_pieces(),
+                                     limits.prove ? &misses_ : nullptr);
+    return searches_.prove({tables, this->weights()}, board, limits, control);
+  }
+
+  std::vector<Board> take_misses() override { return misses_.take(); }
+
+  std::optional<Action> move_by_outcomes(const Position& position,
+                                         const Control& control) override {
+    if (!this->probe(position)) return std::nullopt;
+    try {
+      const auto move =
+          Conversion<V>(traits(), store_.tables(), control).best_move(std::get<Board>(position));
+      if (move) return this->actions_.number(*move);
+    } catch (const TableError&) {
+      // The caller can do without.
+    } catch (const Stopped&) {
+      if (control.stop) throw;
+    }
+    return std::nullopt;
   }
 
   Answer think(const Question& question, const Limits& limits, Control& control) override {
@@ -95,6 +113,8 @@ class CheckersBackend final : public NetworkBackend<search::CheckersTraits<V>, T
   using Base::searches_;
   using Base::store_;
 
+  static constexpr std::int64_t kBriefNodes = 10'000;
+
   Traits traits() override { return traits_with_tables(store_.max_pieces()); }
 
   Traits traits_with_tables(int pieces) {
@@ -107,20 +127,38 @@ class CheckersBackend final : public NetworkBackend<search::CheckersTraits<V>, T
     return {nullptr, [this](void*) { store_.set_aside(searches_.memory_used()); }};
   }
 
-  // WDL tables tell which moves keep a win, but not which get on with it. So the search must find
-  // its way to smaller tables, and failing that orders the moves that keep the win.
-  Answer prove_with_progress(const Board& board, const Limits& limits, Control& control) {
-    const int pieces = count(board.occupied());
-    const Answer found = searches_.prove(traits_with_tables(pieces - 1), board, limits, control);
-    if (found.outcome) return found;
-    Answer kept = searches_.prove(traits_with_tables(pieces), board, {.nodes = 0}, control);
-    if (!kept.outcome) return found;
-    std::ranges::stable_partition(
-        kept.best_moves, [&](Action move) { return std::ranges::count(found.best_moves, move); });
-    kept.line = {kept.best_moves[0]};
-    kept.nodes = found.nodes;
-    return kept;
+  // WDL tables tell at once which moves keep the outcome. A short search then looks for a quick end
+  // or a way to smaller tables, which makes a better line than they do.
+  std::optional<Answer> prove_by_outcomes(const Board& board, const Limits& limits,
+                                          Control& control) {
+    Answer answer = searches_.prove(traits(), board, {.nodes = 0}, control);
+    if (!answer.outcome || answer.distance) return std::nullopt;
+    answer.method = "outcome tables";
+    if (answer.outcome != Outcome::kDraw) {
+      const Limits brief{.nodes = std::min(limits.nodes.value_or(kBriefNodes), kBriefNodes)};
+      const Answer found =
+          searches_.prove(traits_with_tables(count(board.occupied()) - 1), board, brief, control);
+      if (found.distance) return found;
+      answer.nodes = found.nodes;
+      // Any other move of its choosing might undo the progress of an earlier call.
+      if (found.outcome && (answer.outcome == Outcome::kLoss || answer.best_moves.size() == 1 ||
+                            !Traits::is_reversible(board, this->actions_.move(found.line[0])))) {
+        return starting_with(found.line, answer);
+      }
+    }
+    if (const auto move = move_by_outcomes(board, control)) return starting_with({*move}, answer);
+    if (answer.outcome == Outcome::kWin)
+      answer.method += ", with no time or memory to find the move that makes progress";
+    return answer;
   }
+
+  static Answer starting_with(std::vector<Action> line, Answer answer) {
+    std::ranges::stable_partition(answer.best_moves, [&](Action move) { return move == line[0]; });
+    answer.line = std::move(line);
+    return answer;
+  }
+
+  search::MissLog misses_;
 };
 
 }  // namespace

@@ -3,7 +3,8 @@
 // They tell which moves keep the win, but a winner who follows that alone may go round in circles.
 // A conversion is a move that can't be taken back, and a game has only so many. So the winner heads
 // for the next one: by the shortest way if that is near, and else by the order in which the table's
-// solver settled the positions. Both depend on the position alone, so no later call undoes this one.
+// solver settled the positions. Both depend on the position alone, so no later call undoes this
+// one.
 #pragma once
 
 #include "engines/checkers/traits.hpp"
@@ -19,21 +20,26 @@ class Conversion {
   Conversion(Traits traits, GameTables& tables, const Control& control)
       : traits_(std::move(traits)), tables_(tables), control_(control) {}
 
-  // In a won position, a move that gets on with it. In a lost one, a move that holds out. Nothing
-  // if the tables lack the position, or hold it drawn. Throws Stopped or TableError.
+  // In a won position, a move that gets on with it. In a lost one, a move that holds out, and
+  // in a drawn one, a move that keeps the draw. Nothing if the tables lack the position. Throws
+  // Stopped or TableError.
   std::optional<BoardMove> best_move(const Board& board) {
     const std::optional<Outcome> outcome = outcome_of(board);
-    if (outcome.value_or(Outcome::kDraw) == Outcome::kDraw) return std::nullopt;
+    if (!outcome) return std::nullopt;
     const bool wins = outcome == Outcome::kWin;
-    std::vector<BoardMove> moves = likeliest_first(board, wins);
+    std::vector<BoardMove> moves = likeliest_first(board, *outcome);
     if (moves.empty()) return std::nullopt;
     // A side that wins endless play has nothing to hurry for.
-    if (moves.size() == 1 || Rules::endless_outcome(board) == outcome) return moves[0];
+    if (moves.size() == 1 || outcome == Outcome::kDraw || Rules::endless_outcome(board) == outcome)
+      return moves[0];
 
     for (int plies = 0; plies <= kMostPlies; ++plies) {
-      const auto is_soon = [&](const BoardMove& move) { return converts(board, move, wins, plies); };
+      const auto is_soon = [&](const BoardMove& move) {
+        return converts(board, move, wins, plies);
+      };
       if (wins) {
-        if (const auto move = std::ranges::find_if(moves, is_soon); move != moves.end()) return *move;
+        if (const auto move = std::ranges::find_if(moves, is_soon); move != moves.end())
+          return *move;
       } else {
         if (std::ranges::all_of(moves, is_soon)) return moves[0];
         std::erase_if(moves, is_soon);
@@ -54,20 +60,21 @@ class Conversion {
 
   std::optional<Outcome> outcome_of(const Board& board) const {
     if (!has_moves(Rules{}, board)) return Rules::final_outcome(board);
-    return traits_.tables.may_hold(board) ? traits_.tables.prober().outcome(board) : std::nullopt;
+    return traits_.tables.outcome(board);
   }
 
   bool keeps_win(const Board& board, const BoardMove& move) const {
     return outcome_of(Rules::after(board, move)) == Outcome::kLoss;
   }
 
-  // For a winner, only the moves that keep the win.
-  std::vector<BoardMove> likeliest_first(const Board& board, bool wins) {
+  // The moves that keep the outcome.
+  std::vector<BoardMove> likeliest_first(const Board& board, Outcome outcome) {
     BoardMoves moves;
     Rules::generate(board, moves);
     std::vector<std::pair<int, BoardMove>> scored;
     for (const BoardMove& move : moves) {
-      if (!wins || keeps_win(board, move)) scored.emplace_back(score(Rules::after(board, move)), move);
+      if (outcome_of(Rules::after(board, move)) == -outcome)
+        scored.emplace_back(score(Rules::after(board, move)), move);
     }
     std::ranges::stable_sort(scored, {}, &std::pair<int, BoardMove>::first);
     std::vector<BoardMove> sorted;

@@ -3,31 +3,11 @@
 
 #include "draughts/checkers.hpp"
 #include "engines/board_traits.hpp"
+#include "engines/checkers/table_reader.hpp"
 #include "engines/network/evaluator.hpp"
 #include "support/random.hpp"
-#include "tablebase/probe/prober.hpp"
 
 namespace gamechest::search {
-
-// The tables up to some number of pieces. Each copy has a prober of its own.
-class TableReader {
- public:
-  TableReader(ProberSource* source, int most_pieces)
-      : source_(source),
-        allowed_pieces_(most_pieces),
-        prober_(source ? source->prober() : nullptr),
-        pieces_(source ? std::min(most_pieces, prober_->max_pieces()) : 0) {}
-  TableReader(const TableReader& other) : TableReader(other.source_, other.allowed_pieces_) {}
-
-  bool may_hold(const Board& board) const { return count(board.occupied()) <= pieces_; }
-  Prober& prober() const { return *prober_; }
-
- private:
-  ProberSource* source_;
-  int allowed_pieces_;
-  std::unique_ptr<Prober> prober_;
-  int pieces_;
-};
 
 template <class V>
 struct CheckersTraits : BoardTraits<Checkers<V>> {
@@ -77,9 +57,24 @@ struct CheckersTraits : BoardTraits<Checkers<V>> {
   }
 
   Bounds bounds(const Board& board) const {
-    if (!tables.may_hold(board) || !board.own) return {};
-    const auto outcome = tables.prober().outcome(board);
+    const auto outcome = tables.outcome(board);
     return outcome ? Bounds{*outcome, *outcome} : Bounds{};
+  }
+
+  std::optional<bool> reaches(const Board& board, Outcome bar) const {
+    const auto outcome = tables.outcome(board, Outcome(int(bar) - 1), bar);
+    return outcome ? std::optional(*outcome >= bar) : std::nullopt;
+  }
+
+  // It grows with the opponent's moves and pieces, and a holder who can capture next has less to
+  // do.
+  static float proof_size(const Board& board, bool holder_moves) {
+    const Board passed{board.other, board.own, board.kings, !board.turn};
+    const Board& opponent = holder_moves ? passed : board;
+    const auto [a, b, c, d] = Rules::steppers(opponent);
+    const int moves = count(a) + count(b) + count(c) + count(d), pieces = count(opponent.own);
+    const int size = (moves + 1) * (2 + pieces % 2) << 3 * pieces / 2;
+    return float(holder_moves || Rules::jumpers(passed) ? size : 2 * size) / 128;
   }
 
   std::optional<int> table_distance(const Board& board) const {
@@ -107,7 +102,7 @@ struct CheckersTraits : BoardTraits<Checkers<V>> {
 
   static bool has_long_wins(const Board& board) { return count(board.occupied()) <= 10; }
 
-  static int draw_effort(const Board& board) { return count(board.occupied()) <= 12 ? 50 : 5; }
+  static int draw_effort(const Board& board) { return count(board.occupied()) <= 14 ? 80 : 5; }
 
  private:
   // Whether the opponent, who is to move, must capture, and every way of doing so gives one back.

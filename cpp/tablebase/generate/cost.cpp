@@ -2,7 +2,6 @@
 
 #include <cmath>
 #include <cstdio>
-#include <set>
 #include <thread>
 
 namespace gamechest {
@@ -13,8 +12,8 @@ constexpr double kDtwSecondsAnEntry = 14e-9, kDtwBytesAnEntry = 0.14;
 
 // These are fitted to checkers of six to eight pieces. The more lopsided the material, the fewer
 // positions are anything but a win for the larger side. By the difference between the sides:
-constexpr double kWdlSecondsAnEntry[] = {2.2e-9, 1.9e-9, 1.3e-9, 1e-9, 1e-9, 1e-9, 1e-9};
-constexpr double kWdlBytesAnEntry[] = {9e-3, 5e-3, 1.2e-3, 5e-4, 3e-4, 3e-4, 3e-4};
+constexpr double kWdlSecondsAnEntry[] = {3e-9, 2e-9, 1.3e-9, 1e-9, 1e-9, 1e-9, 1e-9};
+constexpr double kWdlBytesAnEntry[] = {1e-2, 5.3e-3, 1e-3, 2e-4, 2e-4, 2e-4, 2e-4};
 constexpr double kWdlSecondsAPlacedPiece = 1e-7;
 
 std::string number_text(double number, int decimals) {
@@ -23,13 +22,8 @@ std::string number_text(double number, int decimals) {
   std::string text = digits;
   int at = int(text.size()) - decimals;
   if (decimals) text.insert(text.begin() + at, '.');
-  while ((at -= 3) > 0) text.insert(text.begin() + at, '.');
+  while ((at -= 3) > 0) text.insert(text.begin() + at, ',');
   return text;
-}
-
-std::string size_text(double bytes) {
-  return bytes >= 1e9 ? number_text(std::ceil(bytes / 1e8) / 10, 1) + " GB"
-                      : number_text(std::ceil(bytes / 1e6), 0) + " MB";
 }
 
 std::string duration_text(double seconds) {
@@ -49,10 +43,14 @@ std::size_t free_disk(std::filesystem::path folder) {
 
 }  // namespace
 
+std::string size_text(double bytes) {
+  return bytes >= 1e9 ? number_text(std::ceil(bytes / 1e8) / 10, 1) + " GB"
+                      : number_text(std::ceil(bytes / 1e6), 0) + " MB";
+}
+
 Cost cost_of(const TableRules& rules, const BuildPlan& plan, const Settings& settings) {
   Cost cost;
   double disk = 0;
-  std::set<HalfId> bands;
   for (const SliceId slice : plan.slices()) {
     const double entries = double(entries_in(rules.index, slice));
     const auto [movers, opponents] = slice.first;
@@ -62,13 +60,15 @@ Cost cost_of(const TableRules& rules, const BuildPlan& plan, const Settings& set
     cost.seconds += entries * (is_wdl ? kWdlSecondsAnEntry[difference] : kDtwSecondsAnEntry);
     disk += entries * (is_wdl ? kWdlBytesAnEntry[difference] : kDtwBytesAnEntry);
     cost.memory = std::max(cost.memory, memory_to_solve(rules, slice, false));
-    if (is_wdl) bands.insert({movers, opponents});
+    if (!is_wdl) continue;
+    // A rank band's moves are listed once for all the slices that pair it with this many pieces.
+    for (const auto& [band, other] : {std::pair(movers, opponents), std::pair(opponents, movers)}) {
+      cost.seconds += rules.index.size(band) * pieces_in(band) * kWdlSecondsAPlacedPiece /
+                      rules.index.bands(pieces_in(other));
+    }
   }
-  for (const HalfId band : bands) {
-    cost.seconds += 2 * rules.index.size(band) * pieces_in(band) * kWdlSecondsAPlacedPiece;
-  }
-  cost.seconds /=
-      std::min(settings.threads, int(std::max(std::thread::hardware_concurrency(), 1u)));
+  static const int cores = int(std::max(std::thread::hardware_concurrency(), 1u));
+  cost.seconds /= std::min(settings.threads, cores);
   cost.disk = std::size_t(disk);
   return cost;
 }

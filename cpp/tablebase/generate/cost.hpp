@@ -19,6 +19,9 @@ struct Cost {
 
 Cost cost_of(const TableRules& rules, const BuildPlan& plan, const Settings& settings);
 
+// Such as "40 MB".
+std::string size_text(double bytes);
+
 // Such as "12 files: about 3 s, 2 MB of disk and at least 40 MB of memory".
 std::string describe(const Cost& cost);
 

@@ -103,7 +103,8 @@ std::optional<std::pair<TableValue, std::vector<RankedMove>>> GameTables::rank_m
   return {{ranked[0].value, std::move(ranked)}};
 }
 
-std::vector<int> GameTables::settling_sweeps(const Board& board, std::span<const Board> successors, Outcome outcome, const Control& control) {
+std::vector<int> GameTables::settling_sweeps(const Board& board, std::span<const Board> successors,
+                                             Outcome outcome, const Control& control) {
   const SubsliceId next = Address::of(index(), board).subslice.next_in_slice();
   const SliceId slice = SliceId::of(next);
   if (memory_to_solve(wdl_.rules(), slice, false) > cache_->memory()) {

@@ -38,7 +38,8 @@ class GameTables : public ProberSource {
   // For the positions that the board's steps lead to, the sweep of the WDL solver that settles each
   // as `outcome`, a win or a loss: 0 if it needs none. A winner who always steps to the earliest
   // makes progress. It solves the slice again, and throws TableError if it can't.
-  std::vector<int> settling_sweeps(const Board& board, std::span<const Board> successors, Outcome outcome, const Control& control);
+  std::vector<int> settling_sweeps(const Board& board, std::span<const Board> successors,
+                                   Outcome outcome, const Control& control);
 
   // Stops holding on to the tables that were last probed, so that the cache can free them.
   void reset_readers();

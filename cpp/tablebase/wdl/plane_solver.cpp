@@ -170,8 +170,9 @@ class PlaneSolver {
 
 }  // namespace
 
-SlicePlanes solve_planes(PlaneSource& source, SliceId slice, const Control& control, const std::function<void(const SlicePlanes&)>& after_sweep) {
-SlicePlanes planes;
+SlicePlanes solve_planes(PlaneSource& source, SliceId slice, const Control& control,
+                         const std::function<void(const SlicePlanes&)>& after_sweep) {
+  SlicePlanes planes;
   std::optional<PlaneSolver> solvers[4];
   for (int at = 0; at < 4; ++at) {
     solvers[at].emplace(source, slice.subslices()[at], control);

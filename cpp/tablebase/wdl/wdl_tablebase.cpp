@@ -122,8 +122,8 @@ std::shared_ptr<TileCache> WdlTablebase::tile_cache() {
   return tiles_;
 }
 
-void WdlTablebase::save(SliceId slice, const SlicePlanes& solved,
-                        const Control& control, bool must_save) {
+void WdlTablebase::save(SliceId slice, const SlicePlanes& solved, const Control& control,
+                        bool must_save) {
   std::vector<PageStreams> pages;
   for (const int at : {0, 2}) {
     const SubsliceId id = slice.subslices()[at];
@@ -154,11 +154,13 @@ std::shared_ptr<void> WdlTablebase::recycling() {
 }
 
 void WdlTablebase::release_memory() {
-  {
-    const std::lock_guard lock(mutex_);
-    tiles_.reset();
-  }
+  drop_tiles();
   cache_.clear(this);
+}
+
+void WdlTablebase::drop_tiles() {
+  const std::lock_guard lock(mutex_);
+  tiles_.reset();
 }
 
 }  // namespace gamechest

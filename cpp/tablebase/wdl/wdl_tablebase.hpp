@@ -31,14 +31,14 @@ class WdlTablebase final : public PlaneSource {
   std::shared_ptr<const TilePage> tile_page(SubsliceId id, std::size_t page);
   std::shared_ptr<TileCache> tile_cache();
 
-  void save(SliceId slice, const SlicePlanes& solved, const Control& control,
-            bool must_save);
+  void save(SliceId slice, const SlicePlanes& solved, const Control& control, bool must_save);
 
   // While this lives, planes that are dropped leave their memory to new ones.
   [[nodiscard]] std::shared_ptr<void> recycling();
 
   // Drops what is in memory. The files stay.
   void release_memory();
+  void drop_tiles();
 
  private:
   template <class T, class... Arguments>

@@ -25,7 +25,7 @@ void prove_by_building(Backend& backend, const Board& root, const Settings& sett
   const bool is_within = count(root.occupied()) <= store.max_pieces();
   const double share = is_within ? kSearchShareWithinTables : kSearchShareBeyond;
   const auto is_over = [&] { return limits.seconds_left() == 0.0; };
-  bool may_build = true;
+  bool may_build = store.max_pieces() > 1;
   backend.take_misses();
   for (double seconds = kFirstBuildSeconds;; seconds *= kGrowth) {
     Limits part = limits;

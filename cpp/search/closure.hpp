@@ -51,7 +51,7 @@ class Closure {
         }
         visit(worker, queue_[next_]);
       }
-      if (is_closed_) return true;
+      if (is_closed_ && has_no_losing_cycle(worker.traits)) return true;
       for (std::size_t at = queue_.size(); at-- > 0;) back_up(worker.traits, queue_[at]);
       begin_pass();
     }
@@ -129,11 +129,28 @@ class Closure {
     return (holder_moves ? endless : -endless) >= claim_.outcome;
   }
 
+  // Where endless play is not good enough, every line must come to a position where it is.
+  bool has_no_losing_cycle(T& traits) {
+    std::vector<bool> is_doubtful(graph_.size());
+    std::vector<Index> doubtful;
+    for (auto at = queue_.rbegin(); at != queue_.rend(); ++at) {
+      if (may_repeat(traits, graph_[*at].state, graph_[*at].holder_moves)) continue;
+      is_doubtful[doubtful.emplace_back(*at)] = true;
+    }
+    const auto comes_out = [&](Index at) {
+      is_doubtful[at] = std::ranges::any_of(followed_links(at),
+                                            [&](Index link) { return bool(is_doubtful[link]); });
+      return !is_doubtful[at];
+    };
+    while (std::erase_if(doubtful, comes_out) > 0) continue;
+    return doubtful.empty();
+  }
+
   void visit(Worker<T>& worker, Index at) {
     Node& node = graph_[at];
     ++nodes_owed_;
     const bool repeats = may_repeat(worker.traits, node.state, node.holder_moves);
-    is_closed_ &= repeats && node.links > 0;
+    is_closed_ &= node.links > 0;
     if (node.links == 0) {
       if (at >= first_new_ && new_leaves_left_ == 0) return;
       new_leaves_left_ -= at >= first_new_;
@@ -260,18 +277,7 @@ class Closure {
     }
     // A win must be seen to make progress, and this proof keeps no distances.
     if (claim_.outcome == Outcome::kWin && !may_repeat(traits, state, holder_moves)) return kFails;
-    const int score = traits.evaluate(state) * (holder_moves ? 1 : -1);
-    const int halvings = score < 0 ? -score * kHalvingsBehind : -score * kHalvingsAhead;
-    return traits.proof_size(state, holder_moves) * power_of_two(halvings / 100);
-  }
-
-  // A piece's deficit doubles a proof this many sixteenths of times, and a piece's lead halves it.
-  static constexpr int kHalvingsBehind = 40, kHalvingsAhead = 11;
-
-  // Of a number of sixteenths. It is near enough, and the same on every platform.
-  static float power_of_two(int sixteenths) {
-    const int above_least = std::clamp(sixteenths, -4 * 16, 40 * 16) + 4 * 16;
-    return float(std::uint64_t(16 + above_least % 16) << above_least / 16) / 256;
+    return traits.proof_size(state, holder_moves);
   }
 
   const Claim claim_;

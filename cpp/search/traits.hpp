@@ -6,6 +6,7 @@
 // the others only guide the search.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <concepts>
 #include <cstddef>
@@ -30,6 +31,13 @@ struct Bounds {
 inline constexpr int kMostEvaluation = 9000;
 
 inline constexpr int kNoQuietLimit = 1 << 20;
+
+// Two to the power of so many sixteenths, for `proof_size`. Near enough, and alike on every
+// platform.
+constexpr float doubled(int sixteenths) {
+  const int above_least = std::clamp(sixteenths, -4 * 16, 54 * 16) + 4 * 16;
+  return float(std::uint64_t(16 + above_least % 16) << above_least / 16) / 256;
+}
 
 template <Game G>
 struct SearchDefaults {
@@ -97,7 +105,7 @@ struct SearchDefaults {
   // Higher is tried sooner. What the search learns about a move's slot adds up to 1024 either way.
   int priority(const State&, const Move&) const { return 0; }
 
-  // In a level position, how large a proof is that one side can hold, relative to other positions.
+  // Roughly how many positions it takes to prove that one side can hold. It is above 0.
   float proof_size(const State&, bool /*holder_moves*/) const { return 1; }
 
   // The percentage of the work to spend on proving a draw from here, while one looks likely.

@@ -55,9 +55,9 @@ def test_two_byte_scores_change_nothing(game_id, instruction_set, tmp_path):
         return Engine(gc.load(game_id).start(), settings)
 
     native = opened()
-    tables.build(native, tables.Metric.DTW, 4, None)
+    tables.build(native, tables.Metric.DTW, (4, False), None)
     assert digest(tmp_path) == VERSION_1[game_id, True]
-    tables.verify(opened(), tables.Metric.DTW, 3, None)
+    tables.verify(opened(), tables.Metric.DTW, (3, False), 0, 0, None)
 
     game, fresh, narrow = gc.load(game_id), opened(), gc.Solver(cache=tmp_path)
     signs = {"win": 1, "draw": 0, "loss": -1}

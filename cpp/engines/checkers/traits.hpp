@@ -68,13 +68,15 @@ struct CheckersTraits : BoardTraits<Checkers<V>> {
 
   // It grows with the opponent's moves and pieces, and a holder who can capture next has less to
   // do.
-  static float proof_size(const Board& board, bool holder_moves) {
+  float proof_size(const Board& board, bool holder_moves) {
     const Board passed{board.other, board.own, board.kings, !board.turn};
     const Board& opponent = holder_moves ? passed : board;
     const auto [a, b, c, d] = Rules::steppers(opponent);
     const int moves = count(a) + count(b) + count(c) + count(d), pieces = count(opponent.own);
     const int size = (moves + 1) * (2 + pieces % 2) << 3 * pieces / 2;
-    return float(holder_moves || Rules::jumpers(passed) ? size : 2 * size) / 128;
+    const int deficit = holder_moves ? -evaluate(board) : evaluate(board);
+    return float(holder_moves || Rules::jumpers(passed) ? size : 2 * size) / 128 *
+           doubled(std::min(deficit * (deficit > 0 ? 40 : 11) / 100, 32 * 16));
   }
 
   std::optional<int> table_distance(const Board& board) const {

@@ -25,6 +25,9 @@ class Blockade {
     return standing_ && (men & standing_) == standing_ && is_safe(men ^ standing_);
   }
 
+  // How many of the squares where men must stand still are empty.
+  int gaps_in(Bitboard men) const { return count(standing_ & ~men); }
+
  private:
   void find_safe(int opponents);
   bool is_safe(Bitboard roaming) const;

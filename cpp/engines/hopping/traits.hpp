@@ -43,6 +43,14 @@ struct HoppingTraits : BoardTraits<Hopping<V>> {
             (*blockades_)[!board.turn].holds(board.other) ? Outcome::kDraw : Outcome::kWin};
   }
 
+  // A side holds by going back to a blockade, and each move of the way multiplies the replies.
+  float proof_size(const Board& board, bool holder_moves) const {
+    const Colour holder = holder_moves ? board.turn : !board.turn;
+    const Bitboard men = holder_moves ? board.own : board.other;
+    const int way_home = way_to_go(!holder, men) - way_to_go(!holder, Rules::goal(!holder));
+    return doubled(6 * way_home + 96 * (*blockades_)[holder].gaps_in(men));
+  }
+
   // The two ways to finish have weights of their own.
   int phase(const Board&) const { return this->game.full_goal; }
 

@@ -52,7 +52,7 @@ GameTables::GameTables(std::string_view game_id, const std::filesystem::path& fo
       dtw_(table_rules(game_id, Metric::kDtw), folder, *cache_, most_narrow_moves),
       wdl_(table_rules(game_id, Metric::kWdl), folder, *cache_),
       dtw_reader_(dtw_),
-      wdl_reader_(wdl_, &dtw_) {}
+      wdl_reader_(wdl_, nullptr) {}
 
 std::unique_ptr<Prober> GameTables::prober() { return std::make_unique<TableProber>(*this); }
 

@@ -47,6 +47,12 @@ class Engine {
     return backend_->self_play(order, control);
   }
 
+  std::vector<std::int16_t> learn_proof_sizes(const std::vector<Position>& positions,
+                                              std::int64_t nodes, Control& control) {
+    control.begin("proving training positions");
+    return backend_->learn_proof_sizes(positions, nodes, control);
+  }
+
   // From the tables that are already built, or nothing.
   std::optional<TableValue> probe(const Position& position) { return backend_->probe(position); }
   std::optional<Answer> recall(const Position& position) { return backend_->recall(position); }

@@ -1,5 +1,6 @@
 // What the trainer needs of the core: self-play, and the shape of the network.
 #include "bindings/engine.hpp"
+#include "engines/checkers/proof_sizes.hpp"
 #include "engines/network/network.hpp"
 
 namespace gamechest::bindings {
@@ -25,7 +26,19 @@ py::list evaluate(BoundEngine& engine, const py::list& objects) {
   return pairs;
 }
 
+py::bytes learn_proof_sizes(BoundEngine& engine, const py::list& objects, std::int64_t nodes,
+                            py::handle progress) {
+  std::vector<Position> positions;
+  for (const py::handle object : objects) positions.push_back(engine.position_of(object));
+  const std::vector<std::int16_t> weights = watched(progress, [&](Control& control) {
+    return engine.learn_proof_sizes(positions, nodes, control);
+  });
+  return {reinterpret_cast<const char*>(weights.data()), 2 * weights.size()};
+}
+
 void bind_training(py::module_& module) {
+  module.def("learn_proof_sizes", &learn_proof_sizes);
+  module.attr("PROOF_SIZES_SHAPE") = py::make_tuple(ProofSizes::kPieces, ProofSizes::kTurns);
   module.def("self_play", &self_play);
   module.def("network_of", [](BoundEngine& engine) {
     const auto [id, phases] = engine.network();

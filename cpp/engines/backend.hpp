@@ -49,6 +49,13 @@ class Backend {
   virtual std::vector<Evaluation> evaluate(const std::vector<Position>&) { throw no_network(); }
   virtual std::vector<Sample> self_play(const SelfPlayOrder&, Control&) { throw no_network(); }
 
+  // The weights that guess a proof's size, learned from nothing by trying to prove that each side
+  // can hold each position, for so many nodes.
+  virtual std::vector<std::int16_t> learn_proof_sizes(const std::vector<Position>&,
+                                                      std::int64_t /*nodes*/, Control&) {
+    throw no_network();
+  }
+
   // Adds to a proven answer's best moves those that are cheap to show as good.
   virtual void add_equal_moves(const Position&, const Limits&, Answer&) {}
 

@@ -8,8 +8,8 @@
 // It is found by proof-number search, made to work with cycles. Each position has a cost, which
 // estimates the work left to prove it. A pass walks breadth first from the root, by the holder's
 // cheapest moves, and expands the leaves that it meets. The costs are then backed up along that
-// walk's tree alone: a position that is already in the walk costs nothing to reach again. So no
-// cost is counted twice or goes round a cycle, and the holder is drawn toward closing the set.
+// walk's tree, and a position that is already in the walk costs only a fraction to reach again. So
+// costs don't swell as lines meet or go round, and the holder is drawn toward closing the set.
 #pragma once
 
 #include <limits>
@@ -92,6 +92,10 @@ class Closure {
   // The holder keeps to its move until that costs this many times as much as another.
   static constexpr float kLoyalty = 1.25f;
 
+  // A position that is in the set already costs this much less: a power of two, so that no platform
+  // rounds differently by fusing the division with a sum.
+  static constexpr float kSharing = 4;
+
   // A pass over a large set with few leaves may also expand new ones: one for so many positions.
   static constexpr std::size_t kPositionsForANewLeaf = 128;
 
@@ -99,6 +103,8 @@ class Closure {
   static constexpr int kMostForcedPlies = 12;
 
   static bool is_open(const Node& node) { return node.cost != kHolds && node.cost != kFails; }
+
+  static float shared_cost(const Node& node) { return node.cost / kSharing + kLeastCost; }
 
   void begin_pass() {
     new_leaves_left_ = queue_.size() / kPositionsForANewLeaf;
@@ -154,7 +160,7 @@ class Closure {
     if (node.links == 0) {
       if (at >= first_new_ && new_leaves_left_ == 0) return;
       new_leaves_left_ -= at >= first_new_;
-      if (expand(worker, at); node.links == 0) return;
+      if (expand(worker, at); node.links == 0) return teach(worker.traits, node);
     }
     if (node.holder_moves) choose(worker.traits, at, repeats);
     const auto links = followed_links(at);
@@ -174,7 +180,7 @@ class Closure {
     float least = kFails;
     for (std::size_t index = 0; index < links.size(); ++index) {
       const Node& next = graph_[links[index]];
-      float cost = repeats && next.pass == pass_ && is_open(next) ? kLeastCost : next.cost;
+      float cost = repeats && next.pass == pass_ && is_open(next) ? shared_cost(next) : next.cost;
       if (index == last) cost /= kLoyalty;
       if (cost < least) least = cost, node.choice = std::uint16_t(index);
     }
@@ -191,24 +197,40 @@ class Closure {
     if (node.links == 0 || !is_open(node)) return;
     const bool repeats = may_repeat(traits, node.state, node.holder_moves);
     const auto links = graph_.links(at);
-    const auto is_free = [&](const Node& next) {
+    const auto is_shared = [&](const Node& next) {
       return repeats && next.pass == pass_ && next.owner != at && is_open(next);
+    };
+    const auto done_below = [&](const Node& next) {
+      return next.cost == kHolds || next.owner == at ? next.done : 0;
     };
     if (node.holder_moves) {
       node.cost = kFails;
       for (std::size_t index = 0; index < links.size(); ++index) {
         const Node& next = graph_[links[index]];
-        node.cost =
-            std::min(node.cost, index == node.choice && is_free(next) ? kLeastCost : next.cost);
+        node.cost = std::min(
+            node.cost, index == node.choice && is_shared(next) ? shared_cost(next) : next.cost);
       }
       if (node.cost == kHolds) choose(traits, at, repeats);
+      node.done = done_below(graph_[links[node.choice]]);
     } else {
-      float sum = 0;
-      for (const Index link : links) sum += is_free(graph_[link]) ? kLeastCost : graph_[link].cost;
-      node.cost = sum == kFails ? kFails : std::min(sum, kMostCost);
+      float own = 0, shared = 0, done = 1;
+      for (const Index link : links) {
+        const Node& next = graph_[link];
+        is_shared(next) ? shared = std::max(shared, shared_cost(next)) : own += next.cost;
+        done += done_below(next);
+      }
+      node.cost = own == kFails ? kFails : std::min(own + shared, kMostCost);
+      node.done = std::min(done, kMostCost);
     }
     // Where a cycle proves nothing, its cost must grow until the holder leaves it.
-    if (!repeats && is_open(node)) node.cost = std::min(node.cost * 1.0625f + 1, kMostCost);
+    if (!repeats && is_open(node)) node.cost = std::min(node.cost + node.cost / 16 + 1, kMostCost);
+    if (node.cost == kHolds || std::has_single_bit(++node.updates)) teach(traits, node);
+  }
+
+  void teach(T& traits, const Node& node) {
+    if (node.cost == kFails) return;
+    ++nodes_owed_;
+    traits.learn_proof_size(node.state, node.holder_moves, node.cost + node.done + 1);
   }
 
   // Gives a leaf its links, or else settles it.

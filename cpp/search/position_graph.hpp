@@ -18,12 +18,14 @@ class PositionGraph {
 
   struct Node {
     State state;
-    float cost;
+    float cost;  // The work that is left.
+    float done;
     Index first_link;
     Index owner;         // The position that queued it.
     std::uint32_t pass;  // The last in which it was queued.
     std::uint16_t links;
     std::uint16_t choice;  // Among the links.
+    std::uint16_t updates;
     bool holder_moves;
   };
 
@@ -55,7 +57,7 @@ class PositionGraph {
       places_used_ = std::min(4 * places_used_, places_.size());
       rehash(traits);
     }
-    nodes_[size_] = {state, cost, 0, kNone, 0, 0, 0, holder_moves};
+    nodes_[size_] = {state, cost, 0, 0, kNone, 0, 0, 0, 0, holder_moves};
     return place_of(traits, state) = size_++;
   }
 

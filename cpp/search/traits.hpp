@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -37,6 +38,11 @@ inline constexpr int kNoQuietLimit = 1 << 20;
 constexpr float doubled(int sixteenths) {
   const int above_least = std::clamp(sixteenths, -4 * 16, 54 * 16) + 4 * 16;
   return float(std::uint64_t(16 + above_least % 16) << above_least / 16) / 256;
+}
+
+// The reverse, from the exponent and the first four bits of the mantissa.
+constexpr int doublings(float size) {
+  return int(std::bit_cast<std::uint32_t>(size) >> 19) - 127 * 16;
 }
 
 template <Game G>
@@ -107,6 +113,9 @@ struct SearchDefaults {
 
   // Roughly how many positions it takes to prove that one side can hold. It is above 0.
   float proof_size(const State&, bool /*holder_moves*/) const { return 1; }
+
+  // Tells it a better figure for that, from the search.
+  void learn_proof_size(const State&, bool /*holder_moves*/, float /*size*/) {}
 
   // The percentage of the work to spend on proving a draw from here, while one looks likely.
   int draw_effort(const State&) const { return 50; }

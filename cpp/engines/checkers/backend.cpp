@@ -73,7 +73,34 @@ class CheckersBackend final : public NetworkBackend<search::CheckersTraits<V>, T
     const auto searching = set_memory_aside();
     const search::TableReader tables(&store_.tables(), store_.max_pieces(),
                                      limits.prove ? &misses_ : nullptr);
-    return searches_.prove({tables, this->weights()}, board, limits, control);
+    Traits traits(tables, this->weights());
+    if (!proof_sizes_) proof_sizes_ = ProofSizes::read(this->settings_.networks, V::kNetwork);
+    traits.sizes = ProofSizes(proof_sizes_);
+    return searches_.prove(traits, board, limits, control);
+  }
+
+  std::vector<std::int16_t> learn_proof_sizes(const std::vector<Position>& positions,
+                                              std::int64_t nodes, Control& control) override {
+    // A side this far behind is lost, and would teach nothing about proofs.
+    constexpr int kHopeless = -45;
+    const auto searching = set_memory_aside();
+    search::NodePool pool(control);
+    search::TranspositionTable<typename Traits::Key> table(1 << 12);
+    search::Worker<Traits> worker(traits(), table, pool);
+    control.total = positions.size();
+    for (const Position& position : positions) {
+      const Board& board = std::get<Board>(position);
+      for (const bool holder_moves : {true, false}) {
+        if (worker.traits.evaluate(board) * (holder_moves ? 1 : -1) < kHopeless) continue;
+        search::Closure<Traits> closure({board, holder_moves, Outcome::kDraw},
+                                        this->settings_.memory / 2);
+        pool.set(nodes);
+        worker.run(nodes, [&] { closure.advance(worker); });
+      }
+      control.throw_if_stopped();
+      control.advance(1);
+    }
+    return worker.traits.sizes.weights();
   }
 
   std::vector<Board> take_misses() override { return misses_.take(); }
@@ -159,6 +186,7 @@ class CheckersBackend final : public NetworkBackend<search::CheckersTraits<V>, T
   }
 
   search::MissLog misses_;
+  std::shared_ptr<const ProofSizes::Weights> proof_sizes_;
 };
 
 }  // namespace

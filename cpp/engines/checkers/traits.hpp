@@ -3,6 +3,7 @@
 
 #include "draughts/checkers.hpp"
 #include "engines/board_traits.hpp"
+#include "engines/checkers/proof_sizes.hpp"
 #include "engines/checkers/table_reader.hpp"
 #include "engines/network/evaluator.hpp"
 #include "support/random.hpp"
@@ -23,6 +24,7 @@ struct CheckersTraits : BoardTraits<Checkers<V>> {
 
   TableReader tables;
   Evaluator evaluator;
+  ProofSizes sizes;
 
   // Each phase has weights of its own: four by the number of pieces, without kings and with.
   static int phase(const Board& board) {
@@ -66,17 +68,22 @@ struct CheckersTraits : BoardTraits<Checkers<V>> {
     return outcome ? std::optional(*outcome >= bar) : std::nullopt;
   }
 
-  // It grows with the opponent's moves and pieces, and a holder who can capture next has less to
-  // do.
+  // Before its correction, it grows with the opponent's moves and pieces, and steeply as the holder
+  // falls behind. A holder who can capture next has less to do.
   float proof_size(const Board& board, bool holder_moves) {
     const Board passed{board.other, board.own, board.kings, !board.turn};
     const Board& opponent = holder_moves ? passed : board;
     const auto [a, b, c, d] = Rules::steppers(opponent);
     const int moves = count(a) + count(b) + count(c) + count(d), pieces = count(opponent.own);
-    const int size = (moves + 1) * (2 + pieces % 2) << 3 * pieces / 2;
+    const int size = (moves + 1) * (2 + pieces % 2) << 3 * std::min(pieces, 12) / 2;
     const int deficit = holder_moves ? -evaluate(board) : evaluate(board);
     return float(holder_moves || Rules::jumpers(passed) ? size : 2 * size) / 128 *
-           doubled(std::min(deficit * (deficit > 0 ? 40 : 11) / 100, 32 * 16));
+           doubled(deficit * (deficit > 0 ? 40 : 11) / 100 + sizes.correction(board, holder_moves));
+  }
+
+  void learn_proof_size(const Board& board, bool holder_moves, float size) {
+    if (!is_quiet(board)) return;
+    sizes.learn(board, holder_moves, doublings(size) - doublings(proof_size(board, holder_moves)));
   }
 
   std::optional<int> table_distance(const Board& board) const {

@@ -21,20 +21,19 @@ struct Header {
   std::uint32_t checksum;  // Of the weights.
 };
 
-// What is wrong with the file, or nothing once `network` is filled from it.
-const char* fault_in(std::ifstream& file, std::string_view id, Network& network) {
+// What is wrong with the file, or nothing once `bytes` are filled from it.
+const char* fault_in(std::ifstream& file, std::string_view id, WeightsShape shape,
+                     std::span<std::uint8_t> bytes) {
   if (!file) return "can't be opened";
   Header header{};
   file.read(reinterpret_cast<char*>(&header), sizeof header);
   if (!file || std::memcmp(header.magic, "GCNNUE\n", 8) != 0) return "is not a file of weights";
-  if (header.version != kNetworkVersion || header.width != kWidth ||
-      header.phases != network.size()) {
+  if (header.version != kNetworkVersion || header.width != shape.width ||
+      header.phases != shape.phases) {
     return "is for another version of the network";
   }
   const std::string_view padded(header.id, sizeof header.id);
   if (padded.substr(0, padded.find('\0')) != id) return "belongs to another game";
-  const std::span bytes(reinterpret_cast<std::uint8_t*>(network.data()),
-                        network.size() * sizeof(PhaseWeights));
   file.read(reinterpret_cast<char*>(bytes.data()), std::streamsize(bytes.size()));
   if (!file) return "is cut short";
   if (file.peek() != EOF) return "has bytes after its end";
@@ -43,15 +42,21 @@ const char* fault_in(std::ifstream& file, std::string_view id, Network& network)
 
 }  // namespace
 
-std::shared_ptr<const Network> read_network(const std::string& folder, std::string_view id,
-                                            int phases) {
-  const std::string path = folder + "/" + std::string(id) + ".nnue";
+void read_weights(const std::string& path, std::string_view id, WeightsShape shape,
+                  std::span<std::uint8_t> bytes) {
   std::ifstream file(path, std::ios::binary);
-  const auto network = std::make_shared<Network>(phases);
-  if (const char* fault = fault_in(file, id, *network)) {
+  if (const char* fault = fault_in(file, id, shape, bytes)) {
     throw std::invalid_argument("the weights file " + path + " " + fault +
                                 ". Install gamechest again, or check GAMECHEST_NETWORKS");
   }
+}
+
+std::shared_ptr<const Network> read_network(const std::string& folder, std::string_view id,
+                                            int phases) {
+  const auto network = std::make_shared<Network>(phases);
+  read_weights(
+      folder + "/" + std::string(id) + ".nnue", id, {kWidth, std::uint32_t(phases)},
+      {reinterpret_cast<std::uint8_t*>(network->data()), network->size() * sizeof(PhaseWeights)});
   return network;
 }
 

@@ -9,6 +9,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -39,5 +40,13 @@ using Network = std::vector<PhaseWeights>;
 // Reads `folder/id.nnue`. Throws std::invalid_argument, naming the file, unless it is sound.
 std::shared_ptr<const Network> read_network(const std::string& folder, std::string_view id,
                                             int phases);
+
+struct WeightsShape {
+  std::uint32_t width, phases;
+};
+
+// The same for any file with a network's header.
+void read_weights(const std::string& path, std::string_view id, WeightsShape shape,
+                  std::span<std::uint8_t> bytes);
 
 }  // namespace gamechest

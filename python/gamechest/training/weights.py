@@ -64,7 +64,12 @@ def file_bytes(network_id: str, layers: Layers) -> bytes:
         + _PADDING
         for phase in range(phases)
     )
-    fields = (training.VERSION, network_id.encode(), WIDTH, phases, zlib.crc32(body))
+    return with_header(network_id, WIDTH, phases, body)
+
+
+def with_header(network_id: str, width: int, phases: int, body: bytes) -> bytes:
+    """A whole file of weights."""
+    fields = (training.VERSION, network_id.encode(), width, phases, zlib.crc32(body))
     return struct.pack("<8sI24sIII", b"GCNNUE\n", *fields) + body
 
 

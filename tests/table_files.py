@@ -27,11 +27,11 @@ def digest(cache):
     return total.hexdigest()[:16]
 
 
-def relabelled(data, game_id):
-    """A one-page-a-subslice file that claims another game, with its header's checksum put right."""
+def relabelled(data, game_id, pages=2):
+    """A file of so many pages that claims another game, with its header's checksum put right."""
     data = bytearray(data)
     data[GAME_ID] = game_id.encode().ljust(24, b"\0")
-    header = DIRECTORY_START + 2 * 12
+    header = DIRECTORY_START + pages * 12
     data[header : header + 4] = struct.pack("<I", zlib.crc32(data[:header]))
     return bytes(data)
 

@@ -2,6 +2,7 @@
 // each is also wrapped in a sound file, as the contents of its pages.
 #include <cstdlib>
 
+#include "tablebase/format/tile_codec.hpp"
 #include "tablebase/generate/plan.hpp"
 
 namespace gamechest {
@@ -13,15 +14,38 @@ std::array<SubsliceId, 2> stored_subslices(SliceId slice) {
   return {slice.subslices()[0], slice.subslices()[2]};
 }
 
+// Both ways that a file of version 2 is read: whole, and a tile at a time.
+void read_tiles(const TableRules& rules, SubsliceId id, const SliceFile& file) {
+  const HalfSquares movers(rules.index, id.movers), opponents(rules.index, id.opponents);
+  const StoredSides sides{rules.index.movement(), movers, opponents};
+  Planes planes({rules.index, id});
+  std::fill_n(planes.strip(kLoses), 2 * planes.shape().words(), 0);
+  std::vector<Bytes> pages(tile_pages_in(planes.shape()));
+  for (std::size_t page = 0; page < pages.size(); ++page) pages[page] = file.page(id, page).wdl;
+  decode_tiles(sides, pages, planes, Control());
+
+  const auto mover = std::uint32_t(pages[0].size() % movers.placements.size());
+  const auto opponent = std::uint32_t(opponents.placements.size() - 1);
+  const std::size_t tile = tile_of(planes.shape(), mover, opponent),
+                    number = 1 + tile / kTilesInPage;
+  decode_tile(sides, TileModel(pages[0]),
+              TilePage(planes.shape(), number, pages[number]).stream(tile), mover, opponent);
+}
+
 void read_file(const TableRules& rules, SliceId slice, ByteView bytes, bool wide) {
-  const SliceFile file(rules, slice,
+  const SliceFile file(rules, slice, format_version(rules.metric),
                        FileBytes(std::make_shared<const Bytes>(bytes.begin(), bytes.end())));
   for (const SubsliceId subslice : stored_subslices(slice)) {
+    if (file.version() == 2) {
+      read_tiles(rules, subslice, file);
+      continue;
+    }
     const StoredPositions stored(rules.index, subslice);
     const Scoring scoring =
         rules.scoring(pieces_in(subslice.movers), pieces_in(subslice.opponents));
     for (std::size_t page = 0; page < pages_in(stored.shape()); ++page) {
       Scores scores(entries_in_page(stored.shape(), page), wide);
+      decode_wdl(stored, page, file.page(subslice, page).wdl);
       decode_page(stored, page, scoring, file.page(subslice, page), scores, 0);
     }
   }
@@ -31,15 +55,18 @@ Bytes sound_file(const TableRules& rules, SliceId slice, ByteView contents) {
   const auto middle = contents.begin() + contents.size() / 2;
   std::vector<PageStreams> pages;
   for (const SubsliceId subslice : stored_subslices(slice)) {
-    pages.insert(pages.end(), pages_in({rules.index, subslice}),
-                 {Bytes(contents.begin(), middle), Bytes(middle, contents.end())});
+    const bool has_tiles = format_version(rules.metric) == 2;
+    pages.insert(
+        pages.end(),
+        has_tiles ? tile_pages_in({rules.index, subslice}) : pages_in({rules.index, subslice}),
+        {Bytes(contents.begin(), middle), Bytes(middle, contents.end())});
   }
   return slice_file_bytes(rules, slice, int(contents.size()), pages);
 }
 
 void read_if_sound(const TableRules& rules, SliceId slice, ByteView bytes, bool wide) {
   try {
-    read_file(rules, slice, bytes, wide);
+    read_file(rules, slice, format_version(rules.metric), bytes, wide);
   } catch (const DamagedTable& error) {
     if (!*error.what()) std::abort();
   }
@@ -55,13 +82,13 @@ void fuzz(ByteView input) {
   const ByteView contents = input.subspan(3);
   read_if_sound(rules, slice, contents, wide);
 
-  Bytes file = sound_file(rules, slice, contents);
-  read_file(rules, slice, file, wide);
+  Bytes file = sound_file(rules, slice, format_version(rules.metric), contents);
+  read_file(rules, slice, format_version(rules.metric), file, wide);
   const std::size_t at = input[2] % file.size();
   read_if_sound(rules, slice, Bytes(file.begin(), file.begin() + at), wide);
   file[at] ^= 1 << (input[0] >> 5);
   try {
-    read_file(rules, slice, file, wide);
+    read_file(rules, slice, format_version(rules.metric), file, wide);
   } catch (const DamagedTable&) {
     return;
   }

@@ -73,6 +73,18 @@ void search_with_tables(Engine& engine) {
   expect(answer.outcome == Outcome::kWin && answer.distance == 13, "a shot wins in 13");
 }
 
+// The builders share the cache of planes, and the searches that of tiles, which is too small here.
+void build_and_search_outcomes(Settings settings) {
+  settings.cache += "/outcomes";
+  settings.memory = 4 << 20;
+  Engine engine(AmericanCheckers{}, settings);
+  Control control;
+  engine.build(kPieces, Metric::kWdl, control);
+  engine.release_memory();
+  const Answer answer = solve_on_threads(engine, checkers("B:W21,22,28:B1,4,6,11,12,K30"));
+  expect(answer.outcome == Outcome::kWin, "outcome tables prove the shot too");
+}
+
 void play_on_threads(Engine& engine) {
   Control control;
   const Answer answer = engine.play({AmericanCheckers::start()}, {.depth = 14}, control);
@@ -108,5 +120,6 @@ int main(int count, char** arguments) {
   finish_the_build(engine);
   search_with_tables(engine);
   play_on_threads(engine);
+  build_and_search_outcomes(settings);
   search_for_a_blockade(settings);
 }

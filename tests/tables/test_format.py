@@ -1,4 +1,4 @@
-"""However tables are built, their files are the same, and are those of format version 1."""
+"""However tables are built, their files are the same, and are those of their format version."""
 
 import struct
 import zlib
@@ -15,9 +15,13 @@ from table_files import DIRECTORY_START, digest, files_in
 # If one of these changes, stored tables no longer read: add a format version and a migration.
 VERSION_1 = {
     ("checkers", True): "938da39da5522354",
-    ("checkers", False): "f51fff9c975c641f",
     ("help-yourself", True): "34d6282164f0410b",
     ("corner-checkers", True): "81a22ffcc1ab6356",
+}
+VERSION_2 = {
+    "checkers": "c0fc85fb9754fd57",
+    "help-yourself": "44b9eacd27f7753a",
+    "corner-checkers": "d877a96fe4d4b550",
 }
 FILES_UP_TO = {"checkers": [322, 1315, 5401], "corner-checkers": [278, 1142, 4082]}
 
@@ -26,6 +30,24 @@ FILES_UP_TO = {"checkers": [322, 1315, 5401], "corner-checkers": [278, 1142, 408
 def test_the_bytes_are_those_of_version_1(game, distances, instruction_set, tmp_path):
     gc.tables.build(game, 4, cache=tmp_path, distances=distances)
     assert digest(tmp_path) == VERSION_1[game, distances]
+
+
+@pytest.mark.parametrize("game", VERSION_2)
+def test_the_bytes_of_outcomes_are_those_of_version_2(game, instruction_set, tmp_path):
+    gc.tables.build(game, 4, cache=tmp_path, distances=False)
+    assert digest(tmp_path) == VERSION_2[game]
+
+
+@pytest.mark.parametrize("options", [{"threads": 1}, {"threads": 5}, {"memory": "3 MB"}])
+def test_threads_and_memory_change_no_outcome_file(options, tmp_path):
+    gc.tables.build("checkers", 4, cache=tmp_path, distances=False, **options)
+    assert digest(tmp_path) == VERSION_2["checkers"]
+
+
+def test_five_piece_outcomes_have_the_same_bytes_too(tmp_path):
+    """Only these have subslices of several strips and pages, and a sampled model."""
+    gc.tables.build("checkers", 5, cache=tmp_path, distances=False, memory="30 MB")
+    assert digest(tmp_path) == "27878863696fa120"
 
 
 @pytest.mark.parametrize("game", FILES_UP_TO)

@@ -2,12 +2,14 @@
 
     python benchmarks/book_problems.py problems.csv --pieces 7 8 --seconds 10
 
-The CSV has a column `position` (a FEN) and a column `book` (win, loss or draw for the side to
-move). Each problem gets a new solver, with whatever tables the cache holds.
+The CSV has a column `position` (a FEN), and may have a verdict for the side to move (win, loss or
+draw) in a column `book` or `outcome`. Each problem gets a new solver, with whatever tables the cache
+holds.
 """
 
 import argparse
 import csv
+import random
 import sys
 import tempfile
 import time
@@ -17,18 +19,23 @@ from statistics import median
 
 import gamechest as gc
 
+OUTCOMES = ("loss", "draw", "win")
+
 
 def parse_arguments():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("problems", type=Path)
     parser.add_argument("--pieces", type=int, nargs=2, default=(1, 24), metavar=("LEAST", "MOST"))
-    parser.add_argument("--book", nargs="+", choices=("win", "loss", "draw"), help="only these")
+    parser.add_argument("--book", nargs="+", choices=OUTCOMES, help="only these")
+    parser.add_argument("--sample", type=int, help="only so many of each size, chosen by a seed")
     parser.add_argument("--seconds", type=float, default=10)
     parser.add_argument("--nodes", type=int, help="limit the nodes instead, for a repeatable run")
-    parser.add_argument("--cache", help="the folder of the tables")
-    parser.add_argument(
-        "--cold", action="store_true", help="give each problem an empty cache and no limit"
-    )
+    parser.add_argument("--prove", action="store_true", help="build the tables that help")
+    tables = parser.add_mutually_exclusive_group()
+    tables.add_argument("--cache", help="the folder of the tables")
+    tables.add_argument("--cold", action="store_true", help="give each problem an empty cache")
+    parser.add_argument("--warm", action="store_true", help="keep one solver for all")
+    parser.add_argument("--memory", default="4 GB")
     parser.add_argument("--threads", type=int)
     return parser.parse_args()
 
@@ -41,45 +48,63 @@ def problems(args):
             except gc.InvalidPositionError as error:
                 print(f"{row['position']} is left out: {error}", file=sys.stderr)
                 continue
-            wanted = args.book is None or row["book"] in args.book
+            book = row.get("book") or row.get("outcome") or "-"
+            wanted = args.book is None or book in args.book
             if wanted and args.pieces[0] <= len(position.pieces) <= args.pieces[1]:
-                yield position, row["book"]
+                yield position, book
 
 
-def solve(position, args):
-    if args.cold:
-        with tempfile.TemporaryDirectory() as cache:
-            return gc.Solver(cache, args.threads, progress=False).solve(position)
+def sampled(problems, size):
+    problems, taken = list(problems), Counter()
+    if size:
+        random.Random(0).shuffle(problems)
+    for position, book in problems:
+        taken[len(position.pieces)] += 1
+        if not size or taken[len(position.pieces)] <= size:
+            yield position, book
+
+
+def solutions(args):
+    """Each problem's verdict, its solution and the seconds that took."""
     limit = {"node_limit": args.nodes} if args.nodes else {"time_limit": args.seconds}
-    return gc.Solver(args.cache, args.threads, progress=False).solve(position, **limit)
+    solver = None
+    for position, book in sampled(problems(args), args.sample):
+        with tempfile.TemporaryDirectory() as empty:
+            if args.cold or not args.warm or not solver:
+                cache = empty if args.cold else args.cache
+                solver = gc.Solver(cache, args.threads, args.memory, progress=False)
+            began = time.perf_counter()
+            solution = solver.solve(position, prove=args.prove, **limit)
+            yield book, solution, time.perf_counter() - began
 
 
 def main():
-    args = parse_arguments()
     tried, proven, overturned, times = Counter(), Counter(), [], []
-    for position, book in problems(args):
-        began = time.perf_counter()
-        solution = solve(position, args)
-        times.append(seconds := time.perf_counter() - began)
-        group = len(position.pieces), book == "draw"
+    for book, solution, seconds in solutions(parse_arguments()):
+        times.append(seconds)
+        position, bounds = solution.position, f"{solution.at_least}..{solution.at_most}"
+        group = len(position.pieces), book
         tried[group] += 1
         proven[group] += solution.outcome is not None
-        if solution.outcome not in (None, book):
-            overturned.append(f"{position}: the book says {book}, and it is a {solution.outcome}")
-        found = solution.outcome or f"({solution.evaluation})"
-        work = f"{seconds:6.2f} s {solution.nodes or 0:>12,} nodes"
-        print(f"{position!s:<52} {book:<5} {found:<8} {work}", flush=True)
+        possible = OUTCOMES[
+            OUTCOMES.index(solution.at_least) : OUTCOMES.index(solution.at_most) + 1
+        ]
+        if book in OUTCOMES and book not in possible:
+            overturned.append(
+                f"{position}: the book says {book}, and it is {' or '.join(possible)}"
+            )
+        found = solution.outcome or f"{bounds} ({solution.evaluation})"
+        work = f"{seconds:8.3f} s {solution.nodes or 0:>12,} nodes"
+        print(f"{position!s:<52} {book:<5} {found:<20} {work}", flush=True)
 
-    def share(*groups):
-        done, total = (sum(counts[group] for group in groups) for counts in (proven, tried))
-        return f"{done}/{total} ({done / total:.0%})" if total else "-"
+    def share(group):
+        return f"{proven[group]}/{tried[group]} ({proven[group] / tried[group]:.0%})"
 
-    print(f"\n{'pieces':>6} {'wins and losses':>16} {'draws':>16}")
-    for pieces in sorted({pieces for pieces, _ in tried}):
-        print(f"{pieces:>6} {share((pieces, False)):>16} {share((pieces, True)):>16}")
-    print(f"{'7 or 8':>6} {share((7, False), (8, False)):>16} {share((7, True), (8, True)):>16}")
+    print("\npieces, verdict: proven")
+    for group in sorted(tried):
+        print(f"{group[0]:>6}, {group[1]:>7}: {share(group)}")
     if times:
-        print(f"\nmedian {median(times):.2f} s, longest {max(times):.2f} s")
+        print(f"\nmedian {median(times):.4f} s, longest {max(times):.2f} s")
     print(f"\n{len(overturned)} overturned", *overturned, sep="\n")
 
 

@@ -29,6 +29,10 @@ def in_new_process(call, cache, **environment):
     )
 
 
+def megabytes(folder):
+    return sum(path.stat().st_size for path in folder.rglob("*.gct")) / 1e6
+
+
 def once(benchmark, function, *arguments, **keywords):
     return benchmark.pedantic(function, arguments, keywords, rounds=1)
 

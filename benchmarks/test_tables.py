@@ -13,15 +13,11 @@ import pytest
 
 import gamechest as gc
 from gamechest import _core
-from measuring import in_new_process, once
+from measuring import in_new_process, megabytes, once
 from seeded_positions import random_rows
 
 FIRST_POSITION = "W:WK19,K23:B12,K28"
 slow = pytest.mark.slow
-
-
-def megabytes(folder):
-    return sum(path.stat().st_size for path in folder.rglob("*.gct")) / 1e6
 
 
 @pytest.mark.parametrize(
@@ -50,14 +46,6 @@ def test_build_on_each_path(benchmark, figure, tmp_path, path):
     call = "gc.tables.build('checkers', 5, threads=1)"
     seconds, _ = once(benchmark, in_new_process, call, tmp_path, GAMECHEST_ISA=path)
     figure(f"checkers tables to 5 pieces, 1 thread, {path}", seconds, "s")
-
-
-@slow
-def test_build_outcomes_alone(benchmark, figure, tmp_path):
-    call = "gc.tables.build('checkers', 6, threads=2, distances=False)"
-    seconds, _ = once(benchmark, in_new_process, call, tmp_path)
-    figure("outcomes alone to 6 pieces, 2 threads", seconds, "s")
-    figure("outcomes alone to 6 pieces: disk", megabytes(tmp_path), "MB", at_most=25)
 
 
 def test_first_position_from_the_shell(benchmark, figure, tmp_path):

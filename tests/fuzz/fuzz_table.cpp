@@ -66,7 +66,7 @@ Bytes sound_file(const TableRules& rules, SliceId slice, ByteView contents) {
 
 void read_if_sound(const TableRules& rules, SliceId slice, ByteView bytes, bool wide) {
   try {
-    read_file(rules, slice, format_version(rules.metric), bytes, wide);
+    read_file(rules, slice, bytes, wide);
   } catch (const DamagedTable& error) {
     if (!*error.what()) std::abort();
   }
@@ -82,13 +82,13 @@ void fuzz(ByteView input) {
   const ByteView contents = input.subspan(3);
   read_if_sound(rules, slice, contents, wide);
 
-  Bytes file = sound_file(rules, slice, format_version(rules.metric), contents);
-  read_file(rules, slice, format_version(rules.metric), file, wide);
+  Bytes file = sound_file(rules, slice, contents);
+  read_file(rules, slice, file, wide);
   const std::size_t at = input[2] % file.size();
   read_if_sound(rules, slice, Bytes(file.begin(), file.begin() + at), wide);
   file[at] ^= 1 << (input[0] >> 5);
   try {
-    read_file(rules, slice, format_version(rules.metric), file, wide);
+    read_file(rules, slice, file, wide);
   } catch (const DamagedTable&) {
     return;
   }

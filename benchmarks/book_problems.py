@@ -3,8 +3,8 @@
     python benchmarks/book_problems.py problems.csv --pieces 7 8 --seconds 10
 
 The CSV has a column `position` (a FEN), and may have a verdict for the side to move (win, loss or
-draw) in a column `book` or `outcome`. Each problem gets a new solver, with whatever tables the cache
-holds.
+draw) in a column `book` or `outcome`. Each problem gets a new solver, with whatever tables the
+cache holds.
 """
 
 import argparse
@@ -86,13 +86,10 @@ def main():
         group = len(position.pieces), book
         tried[group] += 1
         proven[group] += solution.outcome is not None
-        possible = OUTCOMES[
-            OUTCOMES.index(solution.at_least) : OUTCOMES.index(solution.at_most) + 1
-        ]
-        if book in OUTCOMES and book not in possible:
-            overturned.append(
-                f"{position}: the book says {book}, and it is {' or '.join(possible)}"
-            )
+        least, most = OUTCOMES.index(solution.at_least), OUTCOMES.index(solution.at_most)
+        if book in OUTCOMES and not least <= OUTCOMES.index(book) <= most:
+            proof = " or ".join(OUTCOMES[least : most + 1])
+            overturned.append(f"{position}: the book says {book}, and it is a {proof}")
         found = solution.outcome or f"{bounds} ({solution.evaluation})"
         work = f"{seconds:8.3f} s {solution.nodes or 0:>12,} nodes"
         print(f"{position!s:<52} {book:<5} {found:<20} {work}", flush=True)

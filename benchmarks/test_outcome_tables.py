@@ -35,10 +35,8 @@ def test_build(
     expected = gc.tables.estimate(game, pieces, cache=tmp_path, **options)
     call = f"gc.tables.build({game!r}, {pieces}, **{options})"
     seconds, peak = once(benchmark, in_new_process, call, tmp_path)
-    name, disk = (
-        f"{game}, {'balanced' if balanced else 'all'} outcomes to {pieces}",
-        megabytes(tmp_path),
-    )
+    name = f"{game}, {'balanced' if balanced else 'all'} outcomes to {pieces}"
+    disk = megabytes(tmp_path)
     figure(name, seconds, "s", at_most=seconds_allowed)
     figure(f"{name}: memory", peak, "MB", at_most=1000 * gigabytes)
     figure(f"{name}: disk", disk, "MB", at_most=disk_allowed)

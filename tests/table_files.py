@@ -8,6 +8,9 @@ import sys
 import zlib
 from pathlib import Path
 
+import gamechest as gc
+from gamechest.core.resources import Resources
+
 GAME_ID = slice(12, 36)
 DIRECTORY_START = 56
 
@@ -25,6 +28,17 @@ def digest(cache):
     for path in files_in(cache):
         total.update(path.relative_to(cache).as_posix().encode() + path.read_bytes())
     return total.hexdigest()[:16]
+
+
+class _ReadingAll(Resources):
+    most_table_pieces = 8
+
+
+def building_nothing_unasked(cache, **options):
+    """A solver that treats a small ending as it would one of seven or eight pieces."""
+    solver = gc.Solver(cache=cache, **options)
+    solver.resources = _ReadingAll(*solver.resources._replace(table_pieces=0))
+    return solver
 
 
 def relabelled(data, game_id, pages=2):

@@ -125,6 +125,11 @@ void bind_tables(py::module_& module) {
   py::enum_<Metric>(module, "Metric").value("WDL", Metric::kWdl).value("DTW", Metric::kDtw);
   module.def("game_ids", &game_ids);
   module.def("plan", &plan);
+  module.def("slice_count", [](BoundEngine& engine, int pieces) {
+    const TableStore& store = store_of(engine);
+    return watched(py::none(),
+                   [&](Control&) { return slices_within(store, {pieces, false}).size(); });
+  });
   module.def("build", &build);
   module.def("build_slice", &build_slice);
   module.def("slice_memory", &slice_memory);

@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 
 import gamechest as gc
+from gamechest.core import progress
 from gamechest.training import proof_sizes
-from table_files import files_in
+from table_files import building_nothing_unasked, files_in
 
 SIX_PIECES = "B:W12,13,K32:B3,6,K14"
 FIRST_POSITION = "W:WK19,K23:B12,K28"
@@ -16,16 +17,14 @@ KINGS = "B:WK1,K5:BK28,K32"
 
 
 def building_on_demand(cache, **options):
-    """A solver that builds nothing unasked, so that small endings stand in for large ones."""
+    """A solver, and a list of what it announces."""
     said = []
 
     def listen(label, done, total):
         if not total:
             said.append(label)
 
-    solver = gc.Solver(cache=cache, progress=listen, **options)
-    solver.resources = solver.resources._replace(table_pieces=0)
-    return solver, said
+    return building_nothing_unasked(cache, progress=listen, **options), said
 
 
 def test_it_builds_what_it_needs_and_says_so_first(tmp_path):
@@ -58,6 +57,13 @@ def test_it_stays_within_disk_and_memory(options, cause, tmp_path):
         pytest.fail(f"it never said why it stopped building: {said}")
     if "disk" in options:
         assert sum(path.stat().st_size for path in files_in(tmp_path)) <= 1_000_000
+
+
+def test_work_with_no_end_in_sight_shows_how_long_it_has_taken(capsys, monkeypatch):
+    monkeypatch.setattr(progress, "_QUIET_SECONDS", 0)
+    with progress.Progress("searching", True) as report:
+        report(1000, 0)
+    assert "searching for 00:00" in capsys.readouterr().err
 
 
 def test_a_number_of_table_pieces_caps_what_is_built(tmp_path):
@@ -93,8 +99,9 @@ def test_bounds_from_closed_sets_hold_even_when_memory_runs_out(game, memory):
     assert bounded >= len(rows) // 4
 
 
-def test_a_draw_by_going_round_is_proven_with_no_tables():
-    assert gc.Solver(table_pieces=0).solve(KINGS, node_limit=50_000_000).outcome == "draw"
+def test_a_draw_by_going_round_is_proven_without_its_own_tables():
+    gc.tables.build("checkers", 3)
+    assert gc.Solver(table_pieces=3).solve(KINGS, node_limit=50_000_000).outcome == "draw"
 
 
 def test_a_proven_win_has_a_line_to_the_end():

@@ -54,6 +54,30 @@ def test_processes(tmp_path, expected):
     assert digest(tmp_path) == expected
 
 
+@pytest.mark.parametrize(
+    "start",
+    [
+        lambda: ThreadPoolExecutor(3),
+        lambda: ProcessPoolExecutor(2, multiprocessing.get_context("spawn")),
+    ],
+    ids=["threads", "processes"],
+)
+def test_outcomes_are_the_same_too(start, tmp_path):
+    with start() as executor:
+        build_outcomes_as_one_process_does(executor, tmp_path)
+
+
+def test_outcomes_on_a_dask_cluster(cluster, tmp_path):
+    with cluster.get_client() as client:
+        build_outcomes_as_one_process_does(client, tmp_path)
+
+
+def build_outcomes_as_one_process_does(executor, folder):
+    gc.tables.build("checkers", 4, executor=executor, cache=folder / "spread", distances=False)
+    gc.tables.build("checkers", 4, cache=folder / "alone", distances=False)
+    assert digest(folder / "spread") == digest(folder / "alone")
+
+
 class OnAnotherMachine(ThreadPoolExecutor):
     """Workers for whom the cache's path leads to another folder."""
 

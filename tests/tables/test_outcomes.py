@@ -9,7 +9,7 @@ import pytest
 
 import gamechest as gc
 from cli_runner import output
-from table_files import digest, files_in, relabelled, start_python
+from table_files import building_nothing_unasked, digest, files_in, relabelled, start_python
 
 GAMES = ["checkers", "help-yourself", "corner-checkers"]
 FIRST_POSITION = "W:WK19,K23:B12,K28"
@@ -34,12 +34,6 @@ def cache(outcomes, tmp_path):
 
 def samples(game, size):
     return np.vstack([gc.tables.sample(game, each, size, seed=1) for each in MATERIALS])
-
-
-def reading_only(cache, **options):
-    solver = gc.Solver(cache=cache, **options)
-    solver.resources = solver.resources._replace(table_pieces=0)
-    return solver
 
 
 @pytest.mark.parametrize("memory", ["1 MB", "1 GB"])
@@ -104,8 +98,8 @@ def test_distance_tables_can_be_sampled_too():
 
 
 def test_a_killed_build_resumes(tmp_path, outcomes):
-    code = "import sys, gamechest as gc; gc.tables.build('checkers', 6, cache=sys.argv[1], distances=False)"
-    process = start_python(code, tmp_path)
+    build = "gc.tables.build('checkers', 6, cache=sys.argv[1], distances=False)"
+    process = start_python(f"import sys, gamechest as gc; {build}", tmp_path)
     while len(files_in(tmp_path)) < 12 and process.poll() is None:
         continue
     process.kill()
@@ -151,7 +145,7 @@ def test_best_move_finishes_a_win_against_the_best_defence(game, choose, outcome
             seen.add(position)
             if position.turn == winner:
                 # A new solver each time, so that nothing rests on what the last one found.
-                position = position.play(choose(reading_only(outcomes), position))
+                position = position.play(choose(building_nothing_unasked(outcomes), position))
             else:
                 position = position.play(rng.choice(gc.solve(position).best_moves))
         assert position.winners == (winner,) or not position.is_over
@@ -160,7 +154,7 @@ def test_best_move_finishes_a_win_against_the_best_defence(game, choose, outcome
 
 @pytest.mark.parametrize("game", GAMES)
 def test_best_moves_are_all_that_keep_the_outcome_or_else_the_quickest(game, outcomes):
-    solver = reading_only(outcomes)
+    solver = building_nothing_unasked(outcomes)
     for position in gc.unpack(samples(game, 6), game):
         found, exact = solver.solve(position), gc.solve(position)
         assert (found.status, found.outcome) == ("proven", exact.outcome)
@@ -173,7 +167,7 @@ def test_best_moves_are_all_that_keep_the_outcome_or_else_the_quickest(game, out
 
 def test_a_line_by_outcomes_wins_the_game(outcomes):
     position = gc.load("checkers").position(FIRST_POSITION)
-    solution = reading_only(outcomes).solve(position)
+    solution = building_nothing_unasked(outcomes).solve(position)
     assert (solution.method, solution.distance) == ("outcome tables", None)
     for move in solution.line:
         position = position.play(move)

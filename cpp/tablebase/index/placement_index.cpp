@@ -1,7 +1,7 @@
 #include "tablebase/index/placement_index.hpp"
 
 #include <algorithm>
-#include <set>
+#include <utility>
 
 #include "support/made_once.hpp"
 
@@ -103,6 +103,24 @@ class Zones {
   std::array<int, 32> to_go_{};
 };
 
+// Seven pieces have 50 million moves to look at, and only a few bands that they lead to.
+class BandSet {
+ public:
+  void insert(HalfId band) {
+    if (band_of(band) >= is_in_.size()) is_in_.resize(band_of(band) + 1);
+    if (!std::exchange(is_in_[band_of(band)], true)) bands_.push_back(band);
+  }
+
+  std::vector<HalfId> sorted() {
+    std::ranges::sort(bands_);
+    return bands_;
+  }
+
+ private:
+  std::vector<char> is_in_;
+  std::vector<HalfId> bands_;
+};
+
 }  // namespace
 
 PlacementIndex::PlacementIndex(Movement movement) : movement_(movement) {}
@@ -183,7 +201,7 @@ const RankBandLinks& PlacementIndex::links(HalfId half) const {
   const auto band_with = [&](int size, Bitboard men) {
     return half_id(size, layout(size).men_entries[men_number(men)].band, 0);
   };
-  std::set<HalfId> steps, jumps, losses;
+  BandSet steps, jumps, losses;
   for (const Bitboard men : own.men) {
     const auto band_after = [&](int from, int to) {
       return band_with(pieces, moved(movement_, {men, 0}, from, to).men());
@@ -200,11 +218,10 @@ const RankBandLinks& PlacementIndex::links(HalfId half) const {
       if (pieces > 1) losses.insert(band_with(pieces - 1, men));
     }
   }
+  own.links.reset(new RankBandLinks{steps.sorted(), jumps.sorted(), losses.sorted()});
   // The order of the build rests on this: no move leads to a later rank band.
-  GAMECHEST_CHECK(steps.empty() || *steps.rbegin() <= half);
-  GAMECHEST_CHECK(jumps.empty() || *jumps.rbegin() <= half);
-  own.links.reset(new RankBandLinks{
-      {steps.begin(), steps.end()}, {jumps.begin(), jumps.end()}, {losses.begin(), losses.end()}});
+  GAMECHEST_CHECK(own.links->after_step.empty() || own.links->after_step.back() <= half);
+  GAMECHEST_CHECK(own.links->after_jump.empty() || own.links->after_jump.back() <= half);
   return *own.links;
 }
 

@@ -7,6 +7,7 @@ class Metric(Enum):
     WDL = 0
     DTW = 1
 
+def slice_count(engine: Engine, pieces: int, /) -> int: ...
 def plan(
     engine: Engine,
     metric: Metric,

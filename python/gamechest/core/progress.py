@@ -10,7 +10,7 @@ from typing import Any
 from gamechest.core.late_imports import no_fork
 
 ProgressCallback = Callable[[str, float, float], None]
-"""Called with what is being done, how much is done, and how much there is."""
+"""Called with what is being done, how much is done, and how much there is, or 0 if that is open."""
 
 
 _QUIET_SECONDS = 1.0
@@ -19,6 +19,10 @@ _QUIET_SECONDS = 1.0
 def _someone_is_watching() -> bool:
     in_notebook = "ipykernel" in sys.modules
     return in_notebook or (sys.stderr is not None and sys.stderr.isatty())
+
+
+def _layout(total: float) -> str:
+    return "{desc} {percentage:3.0f}%|{bar}| {remaining} left" if total else "{desc} for {elapsed}"
 
 
 class Progress:
@@ -38,17 +42,21 @@ class Progress:
     def __call__(self, done: float, total: float) -> None:
         if callable(self._setting):
             self._setting(self._label, done, total)
-        elif self._shown and total and time.monotonic() - self._began >= _QUIET_SECONDS:
+        elif self._shown and (done or total) and time.monotonic() - self._began >= _QUIET_SECONDS:
             if self._bar is None:
                 with no_fork:
                     from tqdm import tqdm
 
-                layout = "{desc} {percentage:3.0f}%|{bar}| {remaining} left"
                 self._bar = tqdm(
-                    desc=self._label, total=total, initial=done, leave=False, bar_format=layout
+                    miniters=0,
+                    desc=self._label,
+                    total=total,
+                    initial=done,
+                    leave=False,
+                    bar_format=_layout(total),
                 )
-            self._bar.total = total
-            self._bar.update(min(done, total) - self._bar.n)
+            self._bar.total, self._bar.bar_format = total, _layout(total)
+            self._bar.update(min(done, total or done) - self._bar.n)
 
     def report(self, label: str, done: float, total: float) -> None:
         """The same for work of several parts, each with a label and a bar of its own."""

@@ -6,9 +6,7 @@ place, its name and its first bytes all say so, since the cache may be any folde
 
 from __future__ import annotations
 
-import functools
 import re
-import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -18,9 +16,8 @@ from typing import NamedTuple
 
 from gamechest._core import tables
 from gamechest.core.checks import whole_number
-from gamechest.core.resources import MOST_TABLE_PIECES
-from gamechest.tables.api import estimate
-from gamechest.tables.native import game_with_tables
+from gamechest.core.resources import MOST_TABLE_PIECES, checked_resources
+from gamechest.tables.native import game_with_tables, open_engine
 
 _FOLDERS = {"distances": ("distances-v1",), "outcomes": ("outcomes-v1", "outcomes-v2")}
 _MAGIC = b"GCTABLE\n"
@@ -68,7 +65,12 @@ def holdings(cache: Path, scope: Scope) -> list[Holding]:
                     found[game, kind, pieces].append((path.name, size))
     # Both versions of a kind may hold the same slice.
     return [
-        Holding(*key, len(dict(files)), _slices_in_all(*key), sum(size for _, size in files))
+        Holding(
+            *key,
+            len(dict(files)),
+            _slices_in_all(key[0], key[2], cache),
+            sum(size for _, size in files),
+        )
         for key, files in sorted(found.items())
     ]
 
@@ -142,15 +144,6 @@ def _remove_if_empty(folders: Iterable[Path], cache: Path) -> None:
                 folder.rmdir()
 
 
-def _slices_in_all(game: str, kind: str, pieces: int) -> int:
-    return _slices_up_to(game, kind, pieces) - _slices_up_to(game, kind, pieces - 1)
-
-
-@functools.cache
-def _slices_up_to(game: str, kind: str, pieces: int) -> int:
-    if pieces < 2:
-        return 0
-    with tempfile.TemporaryDirectory() as empty:
-        return estimate(
-            game, pieces, cache=empty, distances=kind == "distances", progress=False
-        ).files
+def _slices_in_all(game: str, pieces: int, cache: Path) -> int:
+    engine = open_engine(game_with_tables(game), checked_resources(cache, 1, None, None, False))
+    return tables.slice_count(engine, pieces) - tables.slice_count(engine, pieces - 1)

@@ -58,7 +58,9 @@ Answer Engine::solve(const Position& position, const Limits& given, Control& con
                         Answer found = search(position, part, control);
                         if (answer.nodes) *found.nodes += *answer.nodes;
                         if (found.score || !answer.score) answer = std::move(found);
-                        return answer.outcome.has_value();
+                        OpenClaims open;
+                        open.include(answer);
+                        return open;
                       });
     return answer;
   }
@@ -89,8 +91,9 @@ std::vector<Answer> Engine::analyse(const Position& position, const Limits& give
         *backend_, std::get<Board>(position), settings_, limits, control, [&](const Limits& part) {
           control.begin("searching", part);
           answers = prove_each_move(*backend_, position, part, control, std::move(answers));
-          return std::ranges::all_of(answers,
-                                     [](const Answer& each) { return each.outcome.has_value(); });
+          OpenClaims open;
+          for (const Answer& each : answers) open.include(each);
+          return open;
         });
     return answers;
   }

@@ -8,10 +8,20 @@
 
 namespace gamechest {
 
-// Calls `attempt` with ever more time, until that says it has its proof or `limits` run out. In
-// between, it builds the WDL slices that the attempts have missed most. The backend has a store.
+// What an attempt has left to prove about the position, or about any of its moves.
+struct OpenClaims {
+  bool is_proven = true;
+  bool mover_may_hold = false;  // It isn't proven that the side can't lose, but that looks likely.
+  bool opponent_may_hold = false;
+
+  void include(const Answer& answer);
+};
+
+// Calls `attempt` with ever more time, until that has its proof or `limits` run out. In between, it
+// builds the WDL slices that the attempts have missed most, and solves restricted games. The
+// backend has a store.
 void prove_by_building(Backend& backend, const Board& root, const Settings& settings,
                        const Limits& limits, Control& control,
-                       const std::function<bool(const Limits&)>& attempt);
+                       const std::function<OpenClaims(const Limits&)>& attempt);
 
 }  // namespace gamechest

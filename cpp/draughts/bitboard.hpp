@@ -90,6 +90,9 @@ constexpr Bitboard with_room(Direction direction, int length) {
 
 template <Direction D>
 inline constexpr Bitboard kCanStep = with_room(D, 1);
+
+// Those off the edge, where alone a piece can be captured.
+inline constexpr Bitboard kInnerSquares = kCanStep<kDownLeft> & kCanStep<kUpRight>;
 template <Direction D>
 inline constexpr Bitboard kCanJump = with_room(D, 2);
 

@@ -28,6 +28,14 @@ struct Board {
   friend constexpr bool operator==(const Board&, const Board&) = default;
 };
 
+struct BoardHash {
+  std::size_t operator()(const Board& board) const {
+    const std::uint64_t pieces = std::uint64_t{board.own} << 32 | board.other;
+    const std::uint64_t mixed = (pieces * 0x9E3779B97F4A7C15 + board.kings) * 0xBF58476D1CE4E5B9;
+    return std::size_t(mixed >> 32) + board.turn;
+  }
+};
+
 // The board turned round with the colours swapped, which leaves the value for the mover the same.
 constexpr Board mirrored(const Board& board) {
   return {turned(board.own), turned(board.other), turned(board.kings), !board.turn};

@@ -9,6 +9,7 @@
 
 namespace gamechest {
 
+class ProofNotes;
 class TableStore;
 struct PackedQueries;
 
@@ -64,11 +65,9 @@ class Backend {
   // Returns whether there was nothing left to build. Any thread may call it, if it may not build.
   virtual bool look_up(const PackedQueries&, bool /*may_build*/, Control&) { return true; }
 
-  // A sample of the positions that searches for a demanded proof have missed in the tables.
-  virtual std::vector<Board> take_misses() { return {}; }
-
   // Null unless the game keeps tables on disk.
   virtual TableStore* table_store() { return nullptr; }
+  virtual ProofNotes* proof_notes() { return nullptr; }
 
   virtual std::size_t search_memory() const { return 0; }
   virtual void forget_searches() {}

@@ -1,5 +1,7 @@
 #include "tablebase/slice_chooser.hpp"
 
+#include <cmath>
+
 namespace gamechest {
 namespace {
 
@@ -46,6 +48,16 @@ std::vector<SliceId> SliceChooser::choose(const std::vector<Board>& wanted, doub
       chosen.push_back(slice);
   }
   return chosen;
+}
+
+std::optional<double> SliceChooser::seconds_for(const std::vector<SliceId>& wanted) {
+  Cost total;
+  for (const SliceId slice : wanted) {
+    Node& node = node_of(slice);
+    if (node.is_missing && node.visit != kChosen && !try_to_add(node, total, HUGE_VAL))
+      return std::nullopt;
+  }
+  return total.seconds;
 }
 
 SliceChooser::Node& SliceChooser::node_of(SliceId slice) {

@@ -13,6 +13,9 @@ class SliceChooser {
   // that they need, and within the settings' memory and disk.
   std::vector<SliceId> choose(const std::vector<Board>& wanted, double seconds);
 
+  // How long these would take, with all that they need. Nothing if they don't fit.
+  std::optional<double> seconds_for(const std::vector<SliceId>& wanted);
+
   // Why slices were left out: for lack of time, and for this other reason if it isn't empty.
   bool lacked_time() const { return lacked_time_; }
   const std::string& obstacle() const { return obstacle_; }

@@ -5,6 +5,7 @@
 #include "tablebase/generate/build.hpp"
 #include "tablebase/generate/verify.hpp"
 #include "tablebase/probe/sampled_check.hpp"
+#include "tablebase/wdl/restricted_game.hpp"
 #include "tablebase/wdl/wdl_build.hpp"
 #include "tablebase/wdl/wdl_checks.hpp"
 
@@ -113,6 +114,17 @@ bool TableStore::build_up_to(int pieces, const Limits& limits, Control& control)
 
 bool TableStore::build_outcomes_for(const Wanted& slices, const Limits& limits, Control& control) {
   return build_in_time(Metric::kWdl, slices, limits, control);
+}
+
+std::vector<Board> TableStore::held_positions(const RestrictedGame& game, const Limits& limits,
+                                              Control& control) {
+  std::vector<Board> held;
+  tables_.wdl().drop_tiles();
+  tables_.reset_readers();
+  control.begin("solving the ending with one piece held back");
+  finishes_within(limits, control,
+                  [&] { held = game.held_positions(tables_.wdl(), {settings_.threads, control}); });
+  return held;
 }
 
 double TableStore::seconds_to_build_for(const Board& board, const Limits& limits,

@@ -8,6 +8,8 @@
 
 namespace gamechest {
 
+class RestrictedGame;
+
 class TableStore {
  public:
   // These slices, and all that they can reach.
@@ -52,7 +54,11 @@ class TableStore {
   // The same for WDL tables.
   bool build_outcomes_for(const Wanted& slices, const Limits& limits, Control& control);
 
-  // Roughly how long the first two would take.
+  // As `RestrictedGame::held_positions`, or none if the time doesn't suffice.
+  std::vector<Board> held_positions(const RestrictedGame& game, const Limits& limits,
+                                    Control& control);
+
+  // Roughly how long `build_for` and `build_up_to` would take.
   double seconds_to_build_for(const Board& board, const Limits& limits, Control& control);
   double seconds_to_build_up_to(int pieces);
 

@@ -71,12 +71,16 @@ class CheckersBackend final : public NetworkBackend<search::CheckersTraits<V>, T
       if (auto answer = prove_by_outcomes(board, limits, control)) return *answer;
     }
     const auto searching = set_memory_aside();
+    // With a node limit, the answer must not depend on how far the clock let another call get.
+    const bool takes_notes = limits.prove && !limits.nodes;
     const search::TableReader tables(&store_.tables(), store_.max_pieces(),
-                                     limits.prove ? &misses_ : nullptr);
+                                     takes_notes ? &notes_ : nullptr);
     Traits traits(tables, this->weights());
     if (!proof_sizes_) proof_sizes_ = ProofSizes::read(this->settings_.networks, V::kNetwork);
     traits.sizes = ProofSizes(proof_sizes_);
-    return searches_.prove(traits, board, limits, control);
+    const Answer answer = searches_.prove(traits, board, limits, control);
+    if (takes_notes) note_bounds(board, answer);
+    return answer;
   }
 
   std::vector<std::int16_t> learn_proof_sizes(const std::vector<Position>& positions,
@@ -103,7 +107,7 @@ class CheckersBackend final : public NetworkBackend<search::CheckersTraits<V>, T
     return worker.traits.sizes.weights();
   }
 
-  std::vector<Board> take_misses() override { return misses_.take(); }
+  ProofNotes* proof_notes() override { return &notes_; }
 
   std::optional<Action> move_by_outcomes(const Position& position,
                                          const Control& control) override {
@@ -154,6 +158,14 @@ class CheckersBackend final : public NetworkBackend<search::CheckersTraits<V>, T
     return {nullptr, [this](void*) { store_.set_aside(searches_.memory_used()); }};
   }
 
+  // So that half a proof outlasts the search's own table, which building takes the memory of.
+  void note_bounds(const Board& board, const Answer& answer) {
+    const auto after = [&](Action move) { return std::get<Board>(this->after(board, move)); };
+    if (answer.cannot_lose) notes_.add_held(after(answer.best_moves[0]), board.turn);
+    if (!answer.cannot_win) return;
+    for (const Action move : this->moves(board)) notes_.add_held(after(move), !board.turn);
+  }
+
   // WDL tables tell at once which moves keep the outcome. A short search then looks for a quick end
   // or a way to smaller tables, which makes a better line than they do.
   std::optional<Answer> prove_by_outcomes(const Board& board, const Limits& limits,
@@ -185,7 +197,7 @@ class CheckersBackend final : public NetworkBackend<search::CheckersTraits<V>, T
     return answer;
   }
 
-  search::MissLog misses_;
+  ProofNotes notes_;
   std::shared_ptr<const ProofSizes::Weights> proof_sizes_;
 };
 

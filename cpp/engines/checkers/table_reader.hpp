@@ -1,49 +1,22 @@
 // The endgame tables, as one thread of a search reads them.
 #pragma once
 
-#include <mutex>
-#include <utility>
-#include <vector>
-
+#include "engines/proof_notes.hpp"
 #include "tablebase/probe/prober.hpp"
 
 namespace gamechest::search {
 
-// A sample of the positions that a search looked for in tables that are not built.
-class MissLog {
- public:
-  static constexpr unsigned kMissesToASample = 61;
-
-  void add(const Board& board) {
-    const std::lock_guard lock(mutex_);
-    if (boards_.size() < kMostKept) return boards_.push_back(board);
-    boards_[overwritten_++ % kMostKept] = board;
-  }
-
-  std::vector<Board> take() {
-    const std::lock_guard lock(mutex_);
-    return std::exchange(boards_, {});
-  }
-
- private:
-  static constexpr std::size_t kMostKept = 1 << 16;
-
-  std::mutex mutex_;
-  std::vector<Board> boards_;
-  std::size_t overwritten_ = 0;
-};
-
 // The tables up to some number of pieces. Each copy has a prober of its own.
 class TableReader {
  public:
-  TableReader(ProberSource* source, int most_pieces, MissLog* log = nullptr)
+  TableReader(ProberSource* source, int most_pieces, ProofNotes* notes = nullptr)
       : source_(source),
         allowed_pieces_(most_pieces),
-        log_(log),
+        notes_(notes),
         prober_(source ? source->prober() : nullptr),
         pieces_(source ? std::min(most_pieces, prober_->max_pieces()) : 0) {}
   TableReader(const TableReader& other)
-      : TableReader(other.source_, other.allowed_pieces_, other.log_) {}
+      : TableReader(other.source_, other.allowed_pieces_, other.notes_) {}
 
   bool may_hold(const Board& board) const { return count(board.occupied()) <= pieces_; }
   Prober& prober() const { return *prober_; }
@@ -53,14 +26,19 @@ class TableReader {
                                  Outcome most = Outcome::kWin) const {
     if (count(board.occupied()) > allowed_pieces_ || !board.own) return std::nullopt;
     const auto found = may_hold(board) ? prober_->outcome(board, least, most) : std::nullopt;
-    if (!found && log_ && ++misses_ % MissLog::kMissesToASample == 0) log_->add(board);
+    if (!found && notes_ && ++misses_ % ProofNotes::kMissesToASample == 0) notes_->add_miss(board);
     return found;
+  }
+
+  // What a demanded proof has shown so far of a position that the tables lack.
+  Bounds noted_bounds(const Board& board) const {
+    return notes_ ? notes_->bounds(board) : Bounds{};
   }
 
  private:
   ProberSource* source_;
   int allowed_pieces_;
-  MissLog* log_;
+  ProofNotes* notes_;
   std::unique_ptr<Prober> prober_;
   int pieces_;
   mutable unsigned misses_ = 0;

@@ -60,12 +60,14 @@ struct CheckersTraits : BoardTraits<Checkers<V>> {
 
   Bounds bounds(const Board& board) const {
     const auto outcome = tables.outcome(board);
-    return outcome ? Bounds{*outcome, *outcome} : Bounds{};
+    return outcome ? Bounds{*outcome, *outcome} : tables.noted_bounds(board);
   }
 
   std::optional<bool> reaches(const Board& board, Outcome bar) const {
     const auto outcome = tables.outcome(board, Outcome(int(bar) - 1), bar);
-    return outcome ? std::optional(*outcome >= bar) : std::nullopt;
+    if (outcome) return *outcome >= bar;
+    const auto [least, most] = tables.noted_bounds(board);
+    return least >= bar || most < bar ? std::optional(least >= bar) : std::nullopt;
   }
 
   // Before its correction, it grows with the opponent's moves and pieces, and steeply as the holder

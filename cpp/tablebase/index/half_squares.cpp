@@ -2,8 +2,7 @@
 
 namespace gamechest {
 
-HalfSquares::HalfSquares(const PlacementIndex& index, HalfId half) {
-  const std::vector<Placement> listed = index.placements(half);
+HalfSquares::HalfSquares(const std::vector<Placement>& listed) {
   placements.assign(listed.begin(), listed.end());
   const Strips strips(placements.size());
   words.resize(strips.count * strips.words);

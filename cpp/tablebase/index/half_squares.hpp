@@ -20,7 +20,8 @@ struct WordSquares {
 };
 
 struct HalfSquares final : Cached {
-  HalfSquares(const PlacementIndex& index, HalfId half);
+  explicit HalfSquares(const std::vector<Placement>& listed);
+  HalfSquares(const PlacementIndex& index, HalfId half) : HalfSquares(index.placements(half)) {}
 
   std::size_t bytes() const override { return bytes_in(placements, words); }
 

@@ -10,6 +10,7 @@
 
 #include <atomic>
 #include <bit>
+#include <compare>
 #include <memory>
 #include <vector>
 
@@ -33,6 +34,8 @@ constexpr std::uint32_t band_of(HalfId half) { return (half & 0xFFFFFF) >> 1; }
 struct Location {
   HalfId half;
   std::uint32_t index;
+
+  auto operator<=>(const Location&) const = default;
 };
 
 // The rank bands that one rank band's placements can turn into, each named by its even half.

@@ -6,7 +6,6 @@
 namespace gamechest {
 namespace {
 
-constexpr Bitboard kInnerSquares = kCanStep<kDownLeft> & kCanStep<kUpRight>;
 constexpr Bitboard kEvenSquares = 0x55555555;
 
 static_assert(count(kInnerSquares& kEvenSquares) == 9 && count(kInnerSquares) == 18);

@@ -4,9 +4,10 @@
 
 namespace gamechest {
 
-HalfSteps::HalfSteps(const PlacementIndex& index, HalfId half, const HalfSquares& squares,
+HalfSteps::HalfSteps(const Movement& movement, HalfId half, const HalfSquares& squares,
+                     std::size_t size_of_other_half,
+                     const std::function<std::optional<Location>(Placement)>& locate,
                      const Control& control) {
-  const Movement& movement = index.movement();
   const std::size_t size = squares.placements.size();
   std::size_t all_steps = 0, king_steps = 0;
   for (const auto [pieces, kings] : squares.placements) {
@@ -23,7 +24,9 @@ HalfSteps::HalfSteps(const PlacementIndex& index, HalfId half, const HalfSquares
   for (const Placement placement : squares.placements) {
     if (steps.first.size() % 4096 == 0) control.throw_if_stopped();
     for_each_step(movement, placement, [&](int from, int to) {
-      const Location after = index.locate(moved(movement, placement, from, to));
+      const std::optional<Location> found = locate(moved(movement, placement, from, to));
+      if (!found) return;
+      const Location after = *found;
       if (after.half == (half ^ 1)) return steps.items.push_back(after.index);
       auto known = std::ranges::find(exit_halves, after.half);
       if (known == exit_halves.end()) known = exit_halves.insert(known, after.half);
@@ -38,7 +41,7 @@ HalfSteps::HalfSteps(const PlacementIndex& index, HalfId half, const HalfSquares
   exits.items.shrink_to_fit();
 
   // A counting sort. Each list is filled from its end, which leaves `first` at its start.
-  origins.first.assign(index.size(half ^ 1) + 1, 0);
+  origins.first.assign(size_of_other_half + 1, 0);
   for (const std::uint32_t target : steps.items) ++origins.first[target];
   std::partial_sum(origins.first.begin(), origins.first.end(), origins.first.begin());
   origins.items.resize(steps.items.size());

@@ -1,6 +1,9 @@
 // The steps of every placement in a half, listed once and then used against every opponent.
 #pragma once
 
+#include <functional>
+#include <optional>
+
 #include "support/control.hpp"
 #include "tablebase/index/half_squares.hpp"
 
@@ -18,7 +21,10 @@ struct HalfSteps final : Cached {
   // An exit is its place in `exit_halves`, shifted by this, plus its number in that half.
   static constexpr int kExitShift = 23;
 
-  HalfSteps(const PlacementIndex& index, HalfId half, const HalfSquares& squares,
+  // Steps to a placement that `locate` doesn't find are left out.
+  HalfSteps(const Movement& movement, HalfId half, const HalfSquares& squares,
+            std::size_t size_of_other_half,
+            const std::function<std::optional<Location>(Placement)>& locate,
             const Control& control);
 
   std::size_t bytes() const override {

@@ -18,7 +18,7 @@ class PlaneSolver {
         movers_(source.squares(id.movers, control)),
         opponents_(source.squares(id.opponents, control)),
         open_shape_(opponents_->placements.size(), movers_->placements.size()),
-        planes_(source.new_planes({rules_.index, id})) {}
+        planes_(source.new_planes({movers_->placements.size(), opponents_->placements.size()})) {}
 
   const std::shared_ptr<Planes>& planes() const { return planes_; }
 
@@ -178,8 +178,9 @@ SlicePlanes solve_planes(PlaneSource& source, SliceId slice, const Control& cont
     solvers[at].emplace(source, slice.subslices()[at], control);
     planes[at] = solvers[at]->planes();
     solvers[at]->settle_captures();
-    solvers[at]->begin_steps(nullptr);
   }
+  // Only this reads other slices of the same material, which another thread may yet be solving.
+  for (auto& solver : solvers) solver->begin_steps(nullptr);
   // One side's wins depend only on the other's losses, so the eight planes make two rings of four.
   // Each is taken against the direction of play, so that every sweep reads the latest bits.
   for (const int ring : {0, 1}) {

@@ -65,7 +65,10 @@ std::shared_ptr<const T> WdlTablebase::of_half(HalfId half, CacheKey::Kind kind,
         if constexpr (std::is_same_v<T, HalfSquares>) {
           return std::make_shared<T>(rules_.index, half);
         } else if constexpr (std::is_same_v<T, HalfSteps>) {
-          return std::make_shared<T>(rules_.index, half, *squares(half, control), control);
+          const PlacementIndex& index = rules_.index;
+          return std::make_shared<T>(
+              index.movement(), half, *squares(half, control), index.size(half ^ 1),
+              [&](Placement placement) { return index.locate(placement); }, control);
         } else {
           return std::make_shared<T>(rules_.index, *squares(half, control), control, arguments...);
         }

@@ -22,9 +22,10 @@ constexpr double kGrowthOfSearchAlone = 8;
 constexpr int kLeastScoreToHold = -80;
 
 // Restricted games keep nothing, so they are for positions whose own tables would take this many
-// times as long as the tables that the games need, and each side gets only a few.
+// times as long as a game or the tables that it needs, and each side gets only a few.
 constexpr double kLeastSavingOfRestricting = 4;
-constexpr std::size_t kRestrictedGamesForASide = 2;
+constexpr std::size_t kRestrictedGamesForASide = 3;
+constexpr double kSecondsARestrictedEntry = 2.5e-9;
 
 class Prover {
  public:
@@ -102,23 +103,25 @@ class Prover {
         std::ranges::copy(game.tables_needed(), std::back_inserter(needed));
     }
     if (needed.empty()) return false;
+    const double each = double(games_[0].second.entries()) * kSecondsARestrictedEntry;
     const auto first = SliceChooser(store_, settings_, control_).seconds_for(needed);
     if (!first || *first > 2 * seconds) return false;
     const auto own =
         SliceChooser(store_, settings_, control_).seconds_for({store_.slice_of(root_)});
-    if (own && *own < kLeastSavingOfRestricting * std::max(*first, seconds)) return false;
+    if (own && *own < kLeastSavingOfRestricting * std::max({*first, each, seconds})) return false;
 
     may_restrict_ = false;
     backend_.forget_searches();
     if (!store_.build_outcomes_for(needed, limits_, control_)) return false;
-    if (*first > 0 && is_over_after_searching(seconds * kSearchShareWithinTables)) return true;
+    const double between = std::max(seconds, each) * kSearchShareWithinTables;
+    if (is_over_after_searching(between)) return true;
     for (const auto& [holder_moves, game] : games_) {
       if (!may_hold(holder_moves)) continue;
       backend_.forget_searches();
       for (const Board& board : store_.held_positions(game, limits_, control_)) {
         notes_.add_held(board, holder_moves ? root_.turn : !root_.turn);
       }
-      if (is_over_after_searching(seconds * kSearchShareWithinTables)) return true;
+      if (is_over_after_searching(between)) return true;
     }
     return false;
   }

@@ -10,11 +10,17 @@ namespace {
 // An entry is a position or the padding beside one. These are rounded from six-piece checkers.
 constexpr double kDtwSecondsAnEntry = 14e-9, kDtwBytesAnEntry = 0.14;
 
-// These are fitted to checkers of six to eight pieces. The more lopsided the material, the fewer
-// positions are anything but a win for the larger side. By the difference between the sides:
-constexpr double kWdlSecondsAnEntry[] = {3e-9, 2e-9, 1.3e-9, 1e-9, 1e-9, 1e-9, 1e-9};
-constexpr double kWdlBytesAnEntry[] = {1e-2, 5.3e-3, 1e-3, 2e-4, 2e-4, 2e-4, 2e-4};
-constexpr double kWdlSecondsAPlacedPiece = 1e-7;
+// These are fitted to checkers, by the difference between the sides. The more lopsided the
+// material, the fewer positions are anything but a win for the larger side.
+struct WdlRates {
+  double seconds[7], bytes[7];  // For an entry.
+};
+constexpr WdlRates kToSevenPieces{{3e-9, 1.5e-9, 1.2e-9, 0.9e-9, 1.8e-9, 1.8e-9},
+                                  {1.3e-2, 5.2e-3, 4.5e-4, 2e-4, 1.6e-4, 1.4e-4}};
+// With 4 GB, in which many of the slices that are read must be decoded again.
+constexpr WdlRates kEightPieces{{3.1e-9, 0, 5e-9, 0, 2.9e-9, 0, 6e-9},
+                                {1e-2, 0, 5.5e-4, 0, 1.8e-4, 0, 1.4e-4}};
+constexpr double kWdlSecondsAPlacedPiece = 1.5e-7;
 
 std::string number_text(double number, int decimals) {
   char digits[64];
@@ -56,9 +62,10 @@ Cost cost_of(const TableRules& rules, const BuildPlan& plan, const Settings& set
     const auto [movers, opponents] = slice.first;
     const int difference = std::abs(pieces_in(movers) - pieces_in(opponents));
     const bool is_wdl = rules.metric == Metric::kWdl;
+    const WdlRates& rates = slice.first.pieces() < 8 ? kToSevenPieces : kEightPieces;
     ++cost.files;
-    cost.seconds += entries * (is_wdl ? kWdlSecondsAnEntry[difference] : kDtwSecondsAnEntry);
-    disk += entries * (is_wdl ? kWdlBytesAnEntry[difference] : kDtwBytesAnEntry);
+    cost.seconds += entries * (is_wdl ? rates.seconds[difference] : kDtwSecondsAnEntry);
+    disk += entries * (is_wdl ? rates.bytes[difference] : kDtwBytesAnEntry);
     cost.memory = std::max(cost.memory, memory_to_solve(rules, slice, false));
     if (!is_wdl) continue;
     // A rank band's moves are listed once for all the slices that pair it with this many pieces.

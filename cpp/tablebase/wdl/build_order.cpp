@@ -73,21 +73,24 @@ std::vector<SliceId> in_build_order(const PlacementIndex& index, std::vector<Sli
   return slices;
 }
 
-BuildForecast::BuildForecast(const PlacementIndex& index, const void* owner,
-                             const std::vector<SliceId>& order)
-    : owner_(owner), order_(order) {
-  for (std::uint32_t at = 0; at < order.size(); ++at) {
-    for (const SubsliceId id : order[at].subslices()) {
-      for (const SubsliceId later : subslices_after_step(index, id)) reads_[later].push_back(at);
-      for (const SubsliceId later : subslices_after_capture(index, id)) reads_[later].push_back(at);
-      reads_[{id.movers, 0}].push_back(at);
-    }
+void BuildForecast::add(const PlacementIndex& index, SliceId slice) {
+  std::vector<SubsliceId> reads;
+  for (const SubsliceId id : slice.subslices()) {
+    for (const SubsliceId later : subslices_after_step(index, id)) reads.push_back(later);
+    for (const SubsliceId later : subslices_after_capture(index, id)) reads.push_back(later);
+    reads.push_back({id.movers, 0});
   }
+  add(slice.first.pieces(), reads);
+}
+
+void BuildForecast::add(int pieces, const std::vector<SubsliceId>& reads) {
+  for (const SubsliceId id : reads) reads_[id].push_back(std::uint32_t(pieces_.size()));
+  pieces_.push_back(pieces);
 }
 
 double BuildForecast::wait_for(const CacheKey& key, std::size_t last_used) const {
   if (key.owner != owner_) return HUGE_VAL;
-  const std::size_t now = std::min(now_.load(), order_.size() - 1);
+  const std::size_t now = std::min(now_.load(), pieces_.size() - 1);
   const double age = double(now - std::min(now, last_used));
   if (age == 0) return 0;
   double wait = HUGE_VAL;
@@ -97,13 +100,13 @@ double BuildForecast::wait_for(const CacheKey& key, std::size_t last_used) const
   }
   // The plan doesn't list what multiple captures read, or what decoding does. For those, the past
   // is the best guide. The smallest tables matter most, since decoding any other needs them.
-  const int pieces = order_[now].first.pieces();
+  const int pieces = pieces_[now];
   if (key.kind != CacheKey::kValues) {
     const bool is_cheap = key.kind == CacheKey::kSquares || key.kind == CacheKey::kLosses;
     return std::min(wait, age * (is_cheap ? 1 : 8));
   }
   if (key.subslice.pieces() < pieces - 1) return std::min(wait, age * 0.25);
-  return wait == HUGE_VAL ? double(order_.size()) + age : wait;
+  return wait == HUGE_VAL ? double(pieces_.size()) + age : wait;
 }
 
 }  // namespace gamechest

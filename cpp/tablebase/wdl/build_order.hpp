@@ -19,7 +19,11 @@ std::vector<SliceId> in_build_order(const PlacementIndex& index, std::vector<Sli
 // Belady's rule: the plan says when each subslice is read next. Time is counted in slices.
 class BuildForecast final : public Forecast {
  public:
-  BuildForecast(const PlacementIndex& index, const void* owner, const std::vector<SliceId>& order);
+  explicit BuildForecast(const void* owner) : owner_(owner) {}
+
+  // Adds the next slice of the plan: a real one, or one of so many pieces that reads these.
+  void add(const PlacementIndex& index, SliceId slice);
+  void add(int pieces, const std::vector<SubsliceId>& reads);
 
   void advance_to(std::size_t first_unsolved) { now_ = first_unsolved; }
   std::size_t now() const override { return now_; }
@@ -27,7 +31,7 @@ class BuildForecast final : public Forecast {
 
  private:
   const void* const owner_;
-  const std::vector<SliceId>& order_;
+  std::vector<int> pieces_;                                 // Of each slice.
   std::map<SubsliceId, std::vector<std::uint32_t>> reads_;  // As `CacheKey::subslice`.
   std::atomic<std::size_t> now_ = 0;
 };

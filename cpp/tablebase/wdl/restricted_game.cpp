@@ -4,7 +4,7 @@
 #include <unordered_set>
 
 #include "support/parallel.hpp"
-#include "tablebase/generate/plan.hpp"
+#include "tablebase/wdl/build_order.hpp"
 
 namespace gamechest {
 namespace {
@@ -216,12 +216,17 @@ std::size_t RestrictedGame::memory(int threads) const {
 std::vector<Board> RestrictedGame::held_positions(WdlTablebase& tables, Workers workers) const {
   const auto recycling = tables.recycling();
   const auto reservation = tables.cache().reserved(memory(workers.threads));
+  BuildForecast forecast(&tables);
+  for (const HalfId band : opponent_bands_)
+    forecast.add(count(root_.occupied()), read_against(band));
+  const auto following = tables.cache().following(forecast);
   Solver solver(*this, tables, workers.control);
   const std::vector<Board> near = positions_near_root();
   std::vector<char> is_held(near.size());
   workers.control.total = opponent_bands_.size();
   parallel_for(opponent_bands_.size(), workers.threads, [&](std::size_t number, int) {
     const HalfId band = opponent_bands_[number];
+    forecast.advance_to(workers.control.done);
     const SlicePlanes solved = solver.solve(band, workers.control);
     const auto subslices = slice_against(band).subslices();
     for (std::size_t at = 0; at < near.size(); ++at) {

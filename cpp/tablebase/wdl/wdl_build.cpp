@@ -17,9 +17,10 @@ class WdlBuilder {
         workers_(workers),
         must_save_(must_save),
         order_(in_build_order(index_, plan.slices(), tablebase.cache().memory())),
-        forecast_(index_, &tablebase, order_),
+        forecast_(&tablebase),
         unsolved_(order_.begin(), order_.end()) {
     for (const SliceId slice : order_) {
+      forecast_.add(index_, slice);
       waiting_.push_back(
           {slice, slices_after(index_, slice), memory_to_solve(tablebase.rules(), slice, false)});
       workers.control.total += entries_in(index_, slice);

@@ -2,7 +2,9 @@
 #include <pybind11/stl.h>
 
 #include "bindings/engine.hpp"
+#include "draughts/fen.hpp"
 #include "tablebase/table_store.hpp"
+#include "tablebase/wdl/restricted_game.hpp"
 
 namespace gamechest::bindings {
 namespace {
@@ -106,6 +108,24 @@ void verify(BoundEngine& engine, Metric metric, Extent extent, std::size_t sampl
   });
 }
 
+// For tests: the FENs that each of a side's restricted games proves it not to lose.
+std::vector<std::vector<std::string>> held_positions(BoundEngine& engine, py::handle position,
+                                                     bool holder_moves) {
+  TableStore& store = store_of(engine);
+  const Board root = std::get<Board>(engine.position_of(position));
+  if (count(root.occupied()) > store.max_pieces()) throw py::value_error("too many pieces");
+  return watched(py::none(), [&](Control& control) {
+    std::vector<std::vector<std::string>> held;
+    for (const RestrictedGame& game :
+         RestrictedGame::each_for(store.tables().wdl().rules(), root, holder_moves)) {
+      store.build_outcomes_for(game.tables_needed(), {}, control);
+      std::ranges::transform(store.held_positions(game, {}, control),
+                             std::back_inserter(held.emplace_back()), write_fen);
+    }
+    return held;
+  });
+}
+
 py::list game_ids() {
   py::list ids;
   for_each_draughts_game([&]<class G>(G) {
@@ -133,6 +153,7 @@ void bind_tables(py::module_& module) {
   module.def("build", &build);
   module.def("build_slice", &build_slice);
   module.def("slice_memory", &slice_memory);
+  module.def("held_positions", &held_positions);
   module.def("summary", &summary);
   module.def("verify", &verify);
   module.def("folder", [](BoundEngine& engine, Metric metric) {

@@ -1,12 +1,16 @@
 from enum import Enum
 
 from gamechest._core.engine import Engine
+from gamechest.core.position import Position
 from gamechest.core.progress import Progress
 
 class Metric(Enum):
     WDL = 0
     DTW = 1
 
+def held_positions(
+    engine: Engine, position: Position, holder_moves: bool, /
+) -> list[list[str]]: ...
 def slice_count(engine: Engine, pieces: int, /) -> int: ...
 def plan(
     engine: Engine,

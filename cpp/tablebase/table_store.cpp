@@ -57,7 +57,8 @@ void TableStore::approve(Metric metric, const BuildPlan& plan, bool must_save, C
       (metric == Metric::kWdl && !must_save)) {
     control.announce("building " + std::string(metric == Metric::kWdl ? "outcome" : "distance") +
                      " tables of up to " + std::to_string(plan.waves.back()[0].first.pieces()) +
-                     " pieces, " + describe(needed));
+                     " pieces, " + describe(needed) +
+                     advice_on_memory(tables_.folder(metric).rules(), plan, settings_));
   }
 }
 

@@ -14,13 +14,18 @@ constexpr double kDtwSecondsAnEntry = 14e-9, kDtwBytesAnEntry = 0.14;
 // material, the fewer positions are anything but a win for the larger side.
 struct WdlRates {
   double seconds[7], bytes[7];  // For an entry.
+  double ample_memory;  // With less, tables are decoded so often that time grows about in step.
 };
 constexpr WdlRates kToSevenPieces{{3e-9, 1.5e-9, 1.2e-9, 0.9e-9, 1.8e-9, 1.8e-9},
-                                  {1.3e-2, 5.2e-3, 4.5e-4, 2e-4, 1.6e-4, 1.4e-4}};
-// With 4 GB, in which many of the slices that are read must be decoded again.
-constexpr WdlRates kEightPieces{{3.1e-9, 0, 5e-9, 0, 2.9e-9, 0, 6e-9},
-                                {1e-2, 0, 5.5e-4, 0, 1.8e-4, 0, 1.4e-4}};
+                                  {1.3e-2, 5.2e-3, 4.5e-4, 2e-4, 1.6e-4, 1.4e-4},
+                                  2e9};
+constexpr WdlRates kEightPieces{
+    {3.1e-9, 0, 5e-9, 0, 2.9e-9, 0, 6e-9}, {1e-2, 0, 5.5e-4, 0, 1.8e-4, 0, 1.4e-4}, 4e9};
 constexpr double kWdlSecondsAPlacedPiece = 1.5e-7;
+constexpr double kMostSlowdown = 8;
+
+// Where the side with no move wins, material decides much less. These are from six pieces.
+constexpr double kGiveawaySeconds = 1.45, kGiveawayBytes = 4.2;
 
 std::string number_text(double number, int decimals) {
   char digits[64];
@@ -64,7 +69,11 @@ Cost cost_of(const TableRules& rules, const BuildPlan& plan, const Settings& set
     const bool is_wdl = rules.metric == Metric::kWdl;
     const WdlRates& rates = slice.first.pieces() < 8 ? kToSevenPieces : kEightPieces;
     ++cost.files;
-    cost.seconds += entries * (is_wdl ? rates.seconds[difference] : kDtwSecondsAnEntry);
+    const double slowdown =
+        slice.first.pieces() < 7
+            ? 1
+            : std::clamp(rates.ample_memory / double(settings.memory), 1.0, kMostSlowdown);
+    cost.seconds += entries * (is_wdl ? rates.seconds[difference] * slowdown : kDtwSecondsAnEntry);
     disk += entries * (is_wdl ? rates.bytes[difference] : kDtwBytesAnEntry);
     cost.memory = std::max(cost.memory, memory_to_solve(rules, slice, false));
     if (!is_wdl) continue;
@@ -73,6 +82,10 @@ Cost cost_of(const TableRules& rules, const BuildPlan& plan, const Settings& set
       cost.seconds += rules.index.size(band) * pieces_in(band) * kWdlSecondsAPlacedPiece /
                       rules.index.bands(pieces_in(other));
     }
+  }
+  if (rules.metric == Metric::kWdl && rules.stuck_side_wins) {
+    cost.seconds *= kGiveawaySeconds;
+    disk *= kGiveawayBytes;
   }
   static const int cores = int(std::max(std::thread::hardware_concurrency(), 1u));
   cost.seconds /= std::min(settings.threads, cores);
@@ -83,6 +96,15 @@ Cost cost_of(const TableRules& rules, const BuildPlan& plan, const Settings& set
 std::string describe(const Cost& cost) {
   return number_text(cost.files, 0) + " files: about " + duration_text(cost.seconds) + ", " +
          size_text(cost.disk) + " of disk and at least " + size_text(cost.memory) + " of memory";
+}
+
+std::string advice_on_memory(const TableRules& rules, const BuildPlan& plan, Settings settings) {
+  const double seconds = cost_of(rules, plan, settings).seconds;
+  settings.memory = std::size_t(kEightPieces.ample_memory);
+  const double saved = seconds - cost_of(rules, plan, settings).seconds;
+  if (saved < std::max(seconds / 3, 10.0) || settings.memory > settings.machine_memory) return "";
+  return " (" + size_text(double(settings.memory)) + " would save about " + duration_text(saved) +
+         ")";
 }
 
 void refuse_unless_it_fits(const Cost& cost, const Settings& settings,

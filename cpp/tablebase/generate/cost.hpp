@@ -25,6 +25,9 @@ std::string size_text(double bytes);
 // Such as "12 files: about 3 s, 2 MB of disk and at least 40 MB of memory".
 std::string describe(const Cost& cost);
 
+// Such as " (4.0 GB would save about 9 minutes)", or nothing if more memory would do little.
+std::string advice_on_memory(const TableRules& rules, const BuildPlan& plan, Settings settings);
+
 // Throws TableError, with the size needed. Without `must_save`, files may stay in memory instead.
 void refuse_unless_it_fits(const Cost& cost, const Settings& settings,
                            const std::filesystem::path& folder, bool must_save);

@@ -192,7 +192,8 @@ class CheckersBackend final : public NetworkBackend<search::CheckersTraits<V>, T
   }
 
   static Answer starting_with(std::vector<Action> line, Answer answer) {
-    std::ranges::stable_partition(answer.best_moves, [&](Action move) { return move == line[0]; });
+    std::stable_partition(answer.best_moves.begin(), answer.best_moves.end(),
+                          [&](Action move) { return move == line[0]; });
     answer.line = std::move(line);
     return answer;
   }

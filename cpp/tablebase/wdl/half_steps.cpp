@@ -10,7 +10,8 @@ HalfSteps::HalfSteps(const Movement& movement, HalfId half, const HalfSquares& s
                      const Control& control) {
   const std::size_t size = squares.placements.size();
   std::size_t all_steps = 0, king_steps = 0;
-  for (const auto [pieces, kings] : squares.placements) {
+  for (const Placement placement : squares.placements) {
+    const Bitboard pieces = placement.pieces, kings = placement.kings;
     for_each_direction([&]<Direction D> {
       all_steps += count(movement.facing(D, pieces, kings) & step_origins<D>(~pieces));
       king_steps += count(kings & step_origins<D>(~pieces));

@@ -5,29 +5,31 @@
 namespace gamechest {
 namespace {
 
-// The bytes that each placement of the grouped side keeps in use, with its smaller tables. It is
-// for four pieces a side, which is the only material that needs many groups.
-constexpr std::size_t kBytesForAPlacementInAGroup = 52'000;
+// The bytes that each placement of the grouped side keeps in use, with its smaller tables. They are
+// for 4 v 4 and 5 v 3. Two pieces have so few placements that they make one group.
+constexpr std::size_t bytes_for_a_grouped_placement(int swept_pieces) {
+  return swept_pieces <= 4 ? 52'000 : 450'000;
+}
 
 // Orders slices so that few are waiting to be read at any time, since one that the cache has
 // dropped costs about as much to decode as it did to solve. The side with fewer pieces is cut into
 // groups of rank bands. For each group, the other side goes through all its own, level by level.
 class BuildOrder {
  public:
-  BuildOrder(const PlacementIndex& index, std::size_t memory)
-      : index_(index), group_size_(memory / kBytesForAPlacementInAGroup + 1) {}
+  BuildOrder(const PlacementIndex& index, std::size_t memory) : index_(index), memory_(memory) {}
 
   auto key(SliceId slice) {
     const auto [swept, grouped] = larger_first(slice);
     const Place outer = place_of(grouped), inner = place_of(swept);
-    return std::tuple(slice.first.pieces(), pieces_in(grouped), outer.group, inner.level, swept,
-                      outer.level, grouped, slice);
+    const std::size_t group_size = memory_ / bytes_for_a_grouped_placement(pieces_in(swept)) + 1;
+    return std::tuple(slice.first.pieces(), pieces_in(grouped), outer.before / group_size,
+                      inner.level, swept, outer.level, grouped, slice);
   }
 
  private:
   struct Place {
-    int level;  // One more than that of any rank band that a step leads to.
-    std::size_t group;
+    int level;           // One more than that of any rank band that a step leads to.
+    std::size_t before;  // The placements in the rank bands that come earlier, level by level.
   };
 
   Place place_of(HalfId half) {
@@ -49,14 +51,14 @@ class BuildOrder {
     std::ranges::sort(by_level);
     std::size_t before = 0;
     for (const auto& [level, band] : by_level) {
-      places[band].group = before / group_size_;
+      places[band].before = before;
       before += 2 * index_.size(half_id(pieces, band, 0));
     }
     return places;
   }
 
   const PlacementIndex& index_;
-  const std::size_t group_size_;
+  const std::size_t memory_;
   std::map<int, std::vector<Place>> places_;
 };
 

@@ -9,7 +9,7 @@ constexpr auto kStopInterval = std::chrono::milliseconds(20);
 
 ScoreCache::ScoreCache(std::size_t memory) : memory_(memory), budget_(memory) {
   // For what isn't counted: the placement index, files being written, and the allocator's slack.
-  reserve(std::ptrdiff_t(std::min<std::size_t>(memory / 8, 200'000'000)));
+  reserve(std::ptrdiff_t(std::min<std::size_t>(memory / 8, 350'000'000)));
 }
 
 ScoreCache::Entry ScoreCache::touch(CacheKey key) {

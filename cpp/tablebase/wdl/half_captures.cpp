@@ -21,7 +21,7 @@ constexpr auto kVictimNumbers = [] {
   return numbers;
 }();
 
-int victim_set(Bitboard victims) {
+constexpr int victim_set(Bitboard victims) {
   int set = 0;
   for (; victims; victims &= victims - 1) set |= kVictimNumbers[lowest_bit(victims)];
   return set;
@@ -34,10 +34,30 @@ Bitboard squares_of(int set) {
   return victims;
 }
 
+using VictimSetFlags = std::array<bool, kVictimSets>;
+
+constexpr void flag_routes(int at, Bitboard victims, VictimSetFlags& flags) {
+  flags[victim_set(victims)] = true;
+  for (const Hop hop : kHops[at]) {
+    if (hop.exists() && !(victims >> hop.over & 1)) {
+      flag_routes(hop.to, victims | Bitboard{1} << hop.over, flags);
+    }
+  }
+}
+
+// Most sets are too scattered for even a king to take in one move.
+constexpr VictimSetFlags kHasRoute = [] {
+  VictimSetFlags flags{};
+  for (int from = 0; from < 32; ++from) flag_routes(from, 0, flags);
+  return flags;
+}();
+
 void for_each_victim_set(Placement placement, auto&& visit) {
   for (const int parity : {0, 1}) {
     const int all = victim_set(turned(placement.pieces) & kEvenSquares << parity) & ~1;
-    for (int some = all; some; some = (some - 1) & all) visit(some | parity);
+    for (int some = all; some; some = (some - 1) & all) {
+      if (kHasRoute[some | parity]) visit(some | parity);
+    }
   }
 }
 

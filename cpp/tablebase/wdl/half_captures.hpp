@@ -43,7 +43,7 @@ struct HalfJumps final : Cached {
   std::vector<HalfId> after_halves;
 };
 
-// For each set of victims, the placements that have a piece on all of its squares.
+// For each set of victims that has a route, the placements with a piece on all of its squares.
 struct HalfLosses final : Cached {
   static constexpr std::uint32_t kNoSurvivor = ~0u;
 

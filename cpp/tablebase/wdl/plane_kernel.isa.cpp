@@ -119,35 +119,39 @@ class Captures {
   // Gathers a word of survivors for each mover, and transposes those into a row for each survivor.
   template <bool Erases>
   void add_block(const Route* route, const Route* end, const Block& block,
-                 const std::uint32_t* losers) const {
-    alignas(64) Word rows[2][kSide * Words];
-    for (int row = 0; row < kSide; ++row) {
-      Row{}.store(rows[0] + row * Words);
-      Row{}.store(rows[1] + row * Words);
-    }
+                 const std::uint32_t* losers) {
+    Word any[2] = {};
     for (; route != end; ++route) {
       const auto [legal, planes, stride] = successors<Erases>(*route, block);
       for (auto at = route->first, last = legal ? route->last : 0; at < last; ++at) {
         const auto [column, after] = jumpers_[at];
         const std::size_t place = column % kSide * Words + column / kSide;
-        rows[0][place] |= planes[1][after * stride] & legal;
-        rows[1][place] |= planes[0][after * stride] & legal;
+#pragma GCC unroll 2
+        for (int plane = 0; plane < 2; ++plane) {
+          const Word found = planes[plane ^ 1][after * stride] & legal;
+          rows_[plane][place] |= found;
+          any[plane] |= found;
+        }
       }
     }
     for (int plane = 0; plane < 2; ++plane) {
-      Row::transpose(rows[plane]);
+      // A capture seldom saves a side that is far behind, and then there is nothing to write.
+      if (!any[plane]) continue;
+      Row::transpose(rows_[plane]);
       const std::uint32_t* loser = losers;
       for (Word rest = block.survivors; rest; rest &= rest - 1) {
         Word* const out = out_[plane] + std::size_t{*loser++} * Words;
-        const Row found = Row::load(rows[plane] + std::countr_zero(rest) * Words);
+        const Row found = Row::load(rows_[plane] + std::countr_zero(rest) * Words);
         (Erases ? Row::load(out) & ~found : Row::load(out) | found).store(out);
       }
+      for (int row = 0; row < kSide; ++row) Row{}.store(rows_[plane] + row * Words);
     }
   }
 
   const CaptureSources& sources_;
   const HalfJumps::Jumper* const jumpers_;
   Word* const out_[2];
+  alignas(64) Word rows_[2][kSide * Words] = {};  // All 0 between calls of `add_block`.
 };
 
 // `Words` is the width of a row of `open`, and of the planes that are read.

@@ -21,7 +21,7 @@ namespace {
 
 // A step or a single jump has a code: 128 for a jump, plus 32 times its direction, plus its start.
 constexpr unsigned kJump = 128, kNoCode = 256;
-constexpr int kStepActions = 98;
+[[maybe_unused]] constexpr int kStepActions = 98;  // Only the vector paths need it.
 
 struct Codes {
   Codes() : actions(Actions::of(AmericanCheckers())), of_action(actions.size(), kNoCode) {

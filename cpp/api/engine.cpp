@@ -38,6 +38,14 @@ std::unique_ptr<Backend> backend_for(const NativeRules& rules, const Settings& s
   throw std::invalid_argument("no backend plays this game");
 }
 
+// Another file may be damaged or removed between a build and the reading, so once is not enough.
+auto recall_or_build(auto&& recall, auto&& build) {
+  constexpr int kMostBuilds = 8;
+  auto known = recall();
+  for (int builds = 0; !known && builds < kMostBuilds && build(); ++builds) known = recall();
+  return known;
+}
+
 int pieces_on(const Position& position) { return count(std::get<Board>(position).occupied()); }
 
 }  // namespace
@@ -46,8 +54,8 @@ Engine::Engine(const NativeRules& rules, const Settings& settings)
     : settings_(settings), backend_(backend_for(rules, settings)) {}
 
 Answer Engine::solve(const Position& position, const Limits& given, Control& control) {
-  std::optional<Answer> known = recall(position);
-  if (!known && build_own_tables(position, given, control)) known = recall(position);
+  const auto known = recall_or_build([&] { return recall(position); },
+                                     [&] { return build_own_tables(position, given, control); });
   if (known) return *known;
 
   const Limits limits = given.or_seconds(kDefaultSearchSeconds);
@@ -80,8 +88,8 @@ Answer Engine::solve(const Position& position, const Limits& given, Control& con
 
 std::vector<Answer> Engine::analyse(const Position& position, const Limits& given,
                                     Control& control) {
-  auto known = recall_moves(position);
-  if (!known && build_own_tables(position, given, control)) known = recall_moves(position);
+  const auto known = recall_or_build([&] { return recall_moves(position); },
+                                     [&] { return build_own_tables(position, given, control); });
   if (known) return *known;
 
   const Limits limits = given.or_seconds(kDefaultSearchSeconds);
@@ -134,13 +142,13 @@ std::vector<Action> Engine::whole_line(Position position, std::vector<Action> li
 
   const Limits by_outcomes{.deadline = seconds_from_now(kSecondsForLineByOutcomes)};
   while (has_tables() && !std::ranges::count(seen, position)) {
-    std::optional<Answer> next = recall(position);
-    // A file has gone since the line began in the DTW tables.
-    if (!next && from_tables && table_store() &&
-        pieces_on(position) <= settings_.most_built_unasked()) {
-      table_store()->build_for(std::get<Board>(position), {}, control);
-      next = recall(position);
-    }
+    // A file may have gone since the answer was read from the DTW tables.
+    const auto rebuild = [&] {
+      return from_tables && table_store() && !backend_->moves(position).empty() &&
+             pieces_on(position) <= settings_.most_built_unasked() &&
+             table_store()->build_for(std::get<Board>(position), {}, control);
+    };
+    std::optional<Answer> next = recall_or_build([&] { return recall(position); }, rebuild);
     from_tables = next.has_value();
     if (const auto value = next ? std::nullopt : probe(position)) {
       const Control::Deadline deadline(control, by_outcomes);

@@ -59,7 +59,7 @@ class Engine {
   std::optional<std::vector<Answer>> recall_moves(const Position& position);
 
   // A proven answer's line, carried on to the end of the game or, where there need be none, until
-  // it repeats or has gone far.
+  // it repeats or has gone far. A line that goes on `from_tables` rebuilds any that are missing.
   std::vector<Action> whole_line(Position position, std::vector<Action> line, bool from_tables,
                                  Control& control);
 

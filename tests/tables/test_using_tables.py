@@ -137,6 +137,19 @@ def test_a_solution_pickles_with_its_line():
     assert len(pickle.loads(pickle.dumps(gc.solve(FIRST_POSITION))).line) == 61
 
 
+@pytest.mark.filterwarnings("ignore::gamechest.TableWarning")
+@pytest.mark.parametrize(
+    ("text", "method"),
+    [("B:W19,K23:B17,K18,24", "proof search"), ("B:W19:BK1,K2", "endgame tables")],
+)
+def test_a_line_is_whole_though_its_tables_have_gone(text, method, tmp_path):
+    gc.tables.build("checkers", 4, cache=tmp_path)
+    solution = gc.Solver(tmp_path, 1, table_pieces=4).solve(text, node_limit=20_000)
+    for path in files_in(tmp_path):
+        path.write_bytes(b"")
+    assert (solution.method, len(solution.line)) == (method, solution.distance)
+
+
 def test_a_seven_piece_build_says_what_it_needs_first(tmp_path):
     class EnoughError(Exception):
         pass

@@ -116,7 +116,9 @@ class NativeEngine(Engine):
         from_tables, least, most, is_complete = answer[9:]
         status = _STATUSES[number]
         if sign is not None:
-            whole = partial(self._whole_line, position, line, from_tables)
+            # A search's line that is short of its distance has stopped at the tables too.
+            needs_tables = from_tables or (distance is not None and len(line) < distance)
+            whole = partial(self._whole_line, position, line, needs_tables)
             return Solution(
                 position,
                 status,

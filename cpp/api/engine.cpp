@@ -38,14 +38,6 @@ std::unique_ptr<Backend> backend_for(const NativeRules& rules, const Settings& s
   throw std::invalid_argument("no backend plays this game");
 }
 
-// Another file may be damaged or removed between a build and the reading, so once is not enough.
-auto recall_or_build(auto&& recall, auto&& build) {
-  constexpr int kMostBuilds = 8;
-  auto known = recall();
-  for (int builds = 0; !known && builds < kMostBuilds && build(); ++builds) known = recall();
-  return known;
-}
-
 int pieces_on(const Position& position) { return count(std::get<Board>(position).occupied()); }
 
 }  // namespace
@@ -54,9 +46,9 @@ Engine::Engine(const NativeRules& rules, const Settings& settings)
     : settings_(settings), backend_(backend_for(rules, settings)) {}
 
 Answer Engine::solve(const Position& position, const Limits& given, Control& control) {
-  const auto known = recall_or_build([&] { return recall(position); },
-                                     [&] { return build_own_tables(position, given, control); });
-  if (known) return *known;
+  std::optional<Answer> known;
+  const auto read = [&] { return (known = recall(position)).has_value(); };
+  if (read() || build_own_tables(position, given, control, read)) return *known;
 
   const Limits limits = given.or_seconds(kDefaultSearchSeconds);
   if (builds_for_proof(position, limits)) {
@@ -88,9 +80,9 @@ Answer Engine::solve(const Position& position, const Limits& given, Control& con
 
 std::vector<Answer> Engine::analyse(const Position& position, const Limits& given,
                                     Control& control) {
-  const auto known = recall_or_build([&] { return recall_moves(position); },
-                                     [&] { return build_own_tables(position, given, control); });
-  if (known) return *known;
+  std::optional<std::vector<Answer>> known;
+  const auto read = [&] { return (known = recall_moves(position)).has_value(); };
+  if (read() || build_own_tables(position, given, control, read)) return *known;
 
   const Limits limits = given.or_seconds(kDefaultSearchSeconds);
   if (builds_for_proof(position, limits)) {
@@ -142,13 +134,13 @@ std::vector<Action> Engine::whole_line(Position position, std::vector<Action> li
 
   const Limits by_outcomes{.deadline = seconds_from_now(kSecondsForLineByOutcomes)};
   while (has_tables() && !std::ranges::count(seen, position)) {
+    std::optional<Answer> next;
+    const auto read = [&] { return (next = recall(position)).has_value(); };
     // A file may have gone since the answer was read from the DTW tables.
-    const auto rebuild = [&] {
-      return from_tables && table_store() && !backend_->moves(position).empty() &&
-             pieces_on(position) <= settings_.most_built_unasked() &&
-             table_store()->build_for(std::get<Board>(position), {}, control);
-    };
-    std::optional<Answer> next = recall_or_build([&] { return recall(position); }, rebuild);
+    if (!read() && from_tables && table_store() &&
+        pieces_on(position) <= settings_.most_built_unasked()) {
+      table_store()->build_for(std::get<Board>(position), {}, control, read);
+    }
     from_tables = next.has_value();
     if (const auto value = next ? std::nullopt : probe(position)) {
       const Control::Deadline deadline(control, by_outcomes);
@@ -178,15 +170,16 @@ bool Engine::builds_for_proof(const Position& position, const Limits& limits) {
   return limits.prove && !limits.nodes && table_store() && !probe(position);
 }
 
-// Builds what the position can reach, or as much of it as the limits allow.
-bool Engine::build_own_tables(const Position& position, const Limits& limits, Control& control) {
+// As `TableStore::build_for`, or as much of that as the limits allow.
+bool Engine::build_own_tables(const Position& position, const Limits& limits, Control& control,
+                              const std::function<bool()>& read) {
   TableStore* const store = table_store();
   if (!store || pieces_on(position) > settings_.most_built_unasked() || limits.nodes == 0)
     return false;
   const Board& board = std::get<Board>(position);
   const auto build_within = [&](const Limits& part) {
     if (backend_->search_memory() > settings_.memory / 8) backend_->forget_searches();
-    return store->build_for(board, part, control);
+    return store->build_for(board, part, control, read);
   };
   if (limits.is_unlimited()) return build_within(limits);
 

@@ -5,6 +5,7 @@
 // at any time. Positions must be ones that can occur in the game.
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "api/playing.hpp"
@@ -87,7 +88,8 @@ class Engine {
   };
 
   bool builds_for_proof(const Position& position, const Limits& limits);
-  bool build_own_tables(const Position& position, const Limits& limits, Control& control);
+  bool build_own_tables(const Position& position, const Limits& limits, Control& control,
+                        const std::function<bool()>& read);
   std::vector<SmallTables> small_tables_for(const Position& position, const Limits& limits);
   void build_small_tables(int pieces, const Limits& limits, Control& control);
   Answer search(const Position& position, const Limits& limits, Control& control);

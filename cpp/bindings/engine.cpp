@@ -191,8 +191,8 @@ py::tuple BoundEngine::converted(const Answer& answer) const {
   const auto outcome = answer.outcome ? std::optional(int(*answer.outcome)) : std::nullopt;
   return py::make_tuple(int(answer.status), answer.method, outcome, answer.distance, answer.score,
                         answer.depth, answer.nodes, move_objects(answer.best_moves),
-                        move_objects(answer.line), answer.from_tables, int(answer.at_least()),
-                        int(answer.at_most()), answer.best_moves_complete);
+                        move_objects(answer.line), answer.goes_on_in_tables(),
+                        int(answer.at_least()), int(answer.at_most()), answer.best_moves_complete);
 }
 
 py::list BoundEngine::converted(const std::vector<Answer>& answers) const {

@@ -60,6 +60,9 @@ struct Answer {
   }
   Outcome at_most() const { return outcome.value_or(cannot_win ? Outcome::kDraw : Outcome::kWin); }
 
+  // Whether the rest of the line is in the DTW tables. A search's line stops where they begin.
+  bool goes_on_in_tables() const { return from_tables || std::ssize(line) < distance.value_or(0); }
+
   static Answer of_table(const char* method, TableValue value, std::vector<Action> best_moves) {
     Answer answer{Status::kProven, method, value.outcome};
     if (value.plies >= 0) answer.distance = value.plies;

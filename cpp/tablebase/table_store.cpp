@@ -95,10 +95,11 @@ void TableStore::verify_sample(Metric metric, const Wanted& slices, std::size_t 
   check_sample(tables_, metric, slices, size, seed, begin("verifying", control));
 }
 
-bool TableStore::build_for(const Board& board, const Limits& limits, Control& control) {
+bool TableStore::build_for(const Board& board, const Limits& limits, Control& control,
+                           const std::function<bool()>& read) {
   for (int attempt = 0; attempt < kMostAttempts; ++attempt) {
     if (!build_in_time(Metric::kDtw, {slice_of(board)}, limits, control)) return false;
-    if (tables_.rank_moves(board)) return true;
+    if (read()) return true;
     // Files that were sound when they were checked have changed since.
     forget_checks();
   }

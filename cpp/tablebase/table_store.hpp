@@ -48,7 +48,9 @@ class TableStore {
                      Control& control);
 
   // These build DTW tables, and return whether the time sufficed. The board's game is not over.
-  bool build_for(const Board& board, const Limits& limits, Control& control);
+  // Files may go at any time, so `build_for` goes on until the caller can `read` its answer.
+  bool build_for(const Board& board, const Limits& limits, Control& control,
+                 const std::function<bool()>& read);
   bool build_up_to(int pieces, const Limits& limits, Control& control);
 
   // The same for WDL tables.

@@ -32,7 +32,7 @@ void solve_first_position(const fs::path& cache) {
   Control control;
   const Answer answer = engine.solve(board, {}, control);
   expect(answer.outcome == Outcome::kWin && answer.distance == 61, "First Position is a win in 61");
-  expect(engine.whole_line(board, answer.line, answer.from_tables, control).size() == 61,
+  expect(engine.whole_line(board, answer.line, answer.goes_on_in_tables(), control).size() == 61,
          "and its line is that long");
 }
 

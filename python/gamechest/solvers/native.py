@@ -113,11 +113,9 @@ class NativeEngine(Engine):
 
     def _solution(self, position: Position, answer: Answer) -> Solution:
         number, method, sign, distance, score, depth, nodes, best_moves, line = answer[:9]
-        from_tables, least, most, is_complete = answer[9:]
+        needs_tables, least, most, is_complete = answer[9:]
         status = _STATUSES[number]
         if sign is not None:
-            # A search's line that is short of its distance has stopped at the tables too.
-            needs_tables = from_tables or (distance is not None and len(line) < distance)
             whole = partial(self._whole_line, position, line, needs_tables)
             return Solution(
                 position,

@@ -67,7 +67,7 @@ if(GAMECHEST_PYTHON)
 endif()
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS cpp/*.cpp)
-list(FILTER core_sources EXCLUDE REGEX "/cpp/(bindings/|api/gamechest\\.cpp$)")
+list(FILTER core_sources EXCLUDE REGEX "/cpp/(bindings|capi)/")
 set(kernel_sources ${core_sources})
 list(FILTER kernel_sources INCLUDE REGEX "\\.isa\\.cpp$")
 list(FILTER core_sources EXCLUDE REGEX "\\.isa\\.cpp$")
@@ -79,14 +79,15 @@ target_link_libraries(core PUBLIC settings)
 set_target_properties(core PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 foreach(source IN LISTS core_sources)
   if(NOT source MATCHES "/((checkers|hopping|mnk)/backend|platform_windows)\\.cpp$")
-    string(REGEX REPLACE "^.*/cpp/([a-z]+)/.*$" "\\1" folder "${source}")
+    string(REGEX REPLACE "^.*/cpp/(games/[a-z]+|engine/backends|[a-z]+)/.*$" "\\1" folder "${source}")
+    string(MAKE_C_IDENTIFIER "${folder}" folder)
     set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${folder})
   endif()
 endforeach()
 
 # Unoptimised vector code would make every sanitized search many times slower.
 if(GAMECHEST_SANITIZE)
-  set_source_files_properties(cpp/engines/network/evaluator.isa.cpp PROPERTIES COMPILE_OPTIONS -O2)
+  set_source_files_properties(cpp/nnue/evaluator.isa.cpp PROPERTIES COMPILE_OPTIONS -O2)
 endif()
 
 # Each *.isa.cpp is compiled once for each instruction set: see cpp/support/isa.hpp.
@@ -105,13 +106,13 @@ if(kernel_sources)
 endif()
 
 # The C library. The linker takes from the core only the units that probing needs.
-add_library(gamechest SHARED cpp/api/gamechest.cpp)
+add_library(gamechest SHARED cpp/capi/gamechest.cpp)
 target_link_libraries(gamechest PRIVATE core)
 target_compile_options(gamechest PRIVATE $<$<CONFIG:Release>:-O2>)
 target_link_options(gamechest PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>)
 install(TARGETS gamechest LIBRARY DESTINATION gamechest/lib RUNTIME DESTINATION gamechest/lib
   ARCHIVE DESTINATION gamechest/lib)
-install(FILES cpp/api/gamechest.h DESTINATION gamechest/include)
+install(FILES cpp/capi/gamechest.h DESTINATION gamechest/include)
 
 if(GAMECHEST_PYTHON)
   pybind11_add_module(_core NO_EXTRAS $<TARGET_OBJECTS:bindings>)

@@ -1,6 +1,6 @@
 """How often an estimate's interval holds the exact value, over positions where that is known.
 
-PYTHONPATH=tests python benchmarks/interval_coverage.py [GAME ...]
+PYTHONPATH=tests/support python benchmarks/interval_coverage.py [GAME ...]
 
 Each estimate has a node limit, which makes the run repeatable.
 """

@@ -11,18 +11,21 @@ CPP = Path(__file__).parents[1] / "cpp"
 # A folder includes only from itself and from the layers after its own. A file belongs to the
 # innermost folder that is named here.
 LAYERS = [
-    ["bindings"],
-    ["api"],
-    ["engines/checkers", "engines/hopping", "engines/fox", "engines/mnk"],
-    ["engines"],
+    ["bindings", "capi"],
+    ["engine"],
+    [f"engine/backends/{family}" for family in ("checkers", "hopping", "fox", "mnk")],
+    ["engine/backends"],
+    ["training"],
+    ["proof"],
+    ["search"],
     ["tablebase"],
     ["tablebase/probe"],
     ["tablebase/wdl"],
     ["tablebase/generate"],
     ["tablebase/format"],
     ["tablebase/index"],
-    ["draughts"],
-    ["mnk", "markov", "search"],
+    ["nnue"],
+    ["games/draughts", "games/mnk", "markov"],
     ["support"],
 ]
 DEPTH = {folder: depth for depth, layer in enumerate(LAYERS) for folder in layer}
@@ -64,20 +67,23 @@ def faults(includes):
 def test_includes_run_one_way():
     includes = includes_in(CPP)
     assert {folder_of(file) for file in includes} >= set(DEPTH) - {"tablebase"}
-    assert "draughts/bitboard.hpp" in includes["draughts/board.hpp"]
+    assert "games/draughts/bitboard.hpp" in includes["games/draughts/board.hpp"]
     assert faults(includes) == []
 
 
 @pytest.mark.parametrize(
     ("includes", "cause"),
     [
-        ({"support/a.hpp": ["draughts/b.hpp"]}, "draughts is not below support"),
-        ({"search/a.hpp": ["mnk/b.hpp"]}, "mnk is not below search"),
+        ({"support/a.hpp": ["games/draughts/b.hpp"]}, "games/draughts is not below support"),
+        ({"search/a.hpp": ["proof/b.hpp"]}, "proof is not below search"),
         ({"tablebase/format/a.cpp": ["tablebase/generate/b.hpp"]}, "generate is not below"),
-        ({"engines/fox/a.hpp": ["engines/checkers/b.hpp"]}, "checkers is not below"),
-        ({"support/a.hpp": ["support/../api/b.hpp"]}, "no path from cpp/"),
+        (
+            {"engine/backends/fox/a.hpp": ["engine/backends/checkers/b.hpp"]},
+            "checkers is not below",
+        ),
+        ({"support/a.hpp": ["support/../engine/b.hpp"]}, "no path from cpp/"),
         ({"chess/a.hpp": []}, "in no layer"),
-        ({"mnk/a.hpp": ["mnk/b.hpp"], "mnk/b.hpp": ["mnk/a.hpp"]}, "a circle"),
+        ({"markov/a.hpp": ["markov/b.hpp"], "markov/b.hpp": ["markov/a.hpp"]}, "a circle"),
     ],
 )
 def test_each_kind_of_fault_is_found(includes, cause):

@@ -2,12 +2,12 @@
 // any position of the game.
 #include <pybind11/numpy.h>
 
-#include "api/batch.hpp"
 #include "bindings/draughts_position.hpp"
 #include "bindings/mnk_position.hpp"
-#include "draughts/actions.hpp"
-#include "draughts/random_games.hpp"
-#include "draughts/validity.hpp"
+#include "engine/batch.hpp"
+#include "games/draughts/actions.hpp"
+#include "games/draughts/random_games.hpp"
+#include "games/draughts/validity.hpp"
 
 namespace gamechest::bindings {
 namespace {

@@ -1,4 +1,4 @@
-#include "engines/hopping/crossing.hpp"
+#include "engine/backends/hopping/crossing.hpp"
 
 #include "bindings/draughts_position.hpp"
 

@@ -6,7 +6,7 @@
 #include <tuple>
 
 #include "bindings/cpython.hpp"
-#include "draughts/routes.hpp"
+#include "games/draughts/routes.hpp"
 
 namespace gamechest::bindings {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bindings/module.hpp"
-#include "draughts/actions.hpp"
+#include "games/draughts/actions.hpp"
 
 namespace gamechest::bindings {
 

@@ -4,10 +4,10 @@
 
 #include "bindings/cpython.hpp"
 #include "bindings/draughts_move.hpp"
-#include "draughts/fen.hpp"
-#include "draughts/notation.hpp"
-#include "draughts/perft.hpp"
-#include "draughts/validity.hpp"
+#include "games/draughts/fen.hpp"
+#include "games/draughts/notation.hpp"
+#include "games/draughts/perft.hpp"
+#include "games/draughts/validity.hpp"
 
 namespace gamechest::bindings {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bindings/module.hpp"
-#include "draughts/variants.hpp"
+#include "games/draughts/variants.hpp"
 
 namespace gamechest::bindings {
 

@@ -1,8 +1,8 @@
 // An Engine, with what it takes to convert its game's positions and moves.
 #pragma once
 
-#include "api/engine.hpp"
 #include "bindings/module.hpp"
+#include "engine/engine.hpp"
 
 namespace gamechest::bindings {
 

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "bindings/mnk_position.hpp"
-#include "mnk/perft.hpp"
+#include "games/mnk/perft.hpp"
 
 namespace gamechest::bindings {
 

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "bindings/module.hpp"
-#include "mnk/rules.hpp"
+#include "games/mnk/rules.hpp"
 
 namespace gamechest::bindings {
 

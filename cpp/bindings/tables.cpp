@@ -2,7 +2,7 @@
 #include <pybind11/stl.h>
 
 #include "bindings/engine.hpp"
-#include "draughts/fen.hpp"
+#include "games/draughts/fen.hpp"
 #include "tablebase/table_store.hpp"
 #include "tablebase/wdl/restricted_game.hpp"
 

@@ -1,7 +1,7 @@
 // What the trainer needs of the core: self-play, and the shape of the network.
 #include "bindings/engine.hpp"
-#include "engines/checkers/proof_sizes.hpp"
-#include "engines/network/network.hpp"
+#include "engine/backends/checkers/proof_sizes.hpp"
+#include "nnue/network.hpp"
 
 namespace gamechest::bindings {
 namespace {

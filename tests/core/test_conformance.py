@@ -132,7 +132,7 @@ def test_the_message_names_the_game_and_the_position():
 
 def test_faults_are_caught_when_python_drops_asserts():
     program = (
-        f"import sys; sys.path.insert(0, {str(Path(__file__).parents[1])!r})\n"
+        f"import sys; sys.path.insert(0, {str(Path(__file__).parents[1] / 'support')!r})\n"
         "import gamechest as gc, toy_games\n"
         "toy_games.Nim.winners = lambda self, state: [9]\n"
         "gc.check_game(gc.register(toy_games.Nim).id)"

@@ -4,8 +4,8 @@
 #include <sstream>
 #include <string>
 
-#include "draughts/fen.hpp"
-#include "draughts/notation.hpp"
+#include "games/draughts/fen.hpp"
+#include "games/draughts/notation.hpp"
 #include "support/errors.hpp"
 
 namespace gamechest {

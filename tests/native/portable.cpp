@@ -5,12 +5,12 @@
 #include <sstream>
 #include <thread>
 
-#include "api/engine.hpp"
-#include "draughts/actions.hpp"
-#include "draughts/fen.hpp"
-#include "draughts/notation.hpp"
-#include "draughts/perft.hpp"
+#include "engine/engine.hpp"
 #include "expect.hpp"
+#include "games/draughts/actions.hpp"
+#include "games/draughts/fen.hpp"
+#include "games/draughts/notation.hpp"
+#include "games/draughts/perft.hpp"
 #include "support/files.hpp"
 #include "tablebase/index/metric.hpp"
 

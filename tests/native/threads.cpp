@@ -4,10 +4,10 @@
 #include <iostream>
 #include <thread>
 
-#include "api/engine.hpp"
-#include "draughts/fen.hpp"
-#include "draughts/perft.hpp"
+#include "engine/engine.hpp"
 #include "expect.hpp"
+#include "games/draughts/fen.hpp"
+#include "games/draughts/perft.hpp"
 #include "tablebase/table_store.hpp"
 
 namespace gamechest {

@@ -12,6 +12,7 @@ import textwrap
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
+HEADER = "games/draughts/variants.hpp"
 LIST_START = "using DraughtsRules = std::variant<\n"
 
 
@@ -26,8 +27,11 @@ def documented_edits():
 
 def write_header(folder):
     struct, line, _ = documented_edits()
-    before, after = (ROOT / "cpp" / "draughts" / "variants.hpp").read_text().split(LIST_START)
-    header, text = folder / "draughts" / "variants.hpp", before + struct + LIST_START + line + after
+    before, after = (ROOT / "cpp" / HEADER).read_text().split(LIST_START)
+    header, text = (
+        folder / HEADER,
+        before + struct + LIST_START + line + after,
+    )
     header.parent.mkdir(parents=True, exist_ok=True)
     # Writing the same text again would have everything compiled again.
     if not header.exists() or header.read_text() != text:

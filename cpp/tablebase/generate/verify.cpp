@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "draughts/fen.hpp"
+#include "games/draughts/fen.hpp"
 #include "tablebase/generate/every_subslice.hpp"
 
 namespace gamechest {

@@ -4,7 +4,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "draughts/variants.hpp"
+#include "games/draughts/variants.hpp"
 #include "support/made_once.hpp"
 
 namespace gamechest {

@@ -1,6 +1,6 @@
 #include "tablebase/probe/bulk_reader.hpp"
 
-#include "draughts/validity.hpp"
+#include "games/draughts/validity.hpp"
 #include "support/parallel.hpp"
 
 namespace gamechest {

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "draughts/variants.hpp"
+#include "games/draughts/variants.hpp"
 #include "tablebase/probe/reader.hpp"
 #include "tablebase/probe/wdl_reader.hpp"
 

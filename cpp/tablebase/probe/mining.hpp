@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "draughts/validity.hpp"
+#include "games/draughts/validity.hpp"
 #include "tablebase/generate/tablebase.hpp"
 
 namespace gamechest {

@@ -4,7 +4,7 @@
 #include <memory>
 #include <optional>
 
-#include "draughts/board.hpp"
+#include "games/draughts/board.hpp"
 
 namespace gamechest {
 

@@ -11,7 +11,7 @@ _Number: TypeAlias = int | None
 _Moves: TypeAlias = tuple[Move, ...]
 
 # Status, method, outcome, distance, score, depth, nodes, best moves, line, whether it came from
-# tables, the two bounds, and whether the best moves are complete: see cpp/engines/answer.hpp.
+# tables, the two bounds, and whether the best moves are complete.
 Answer: TypeAlias = tuple[
     int, str, _Number, _Number, _Number, _Number, _Number, _Moves, _Moves, bool, int, int, bool
 ]

@@ -13,7 +13,7 @@ from gamechest.cli import common
 from gamechest.cli.backups import replacing_with_backup
 from gamechest.cli.selection import Selection
 from gamechest.cli.terminal import columns, complain, one_line
-from gamechest.files import same_file
+from gamechest.core.files import same_file
 from gamechest.render.text import counted, seat_name
 
 if TYPE_CHECKING:

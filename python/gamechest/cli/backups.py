@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from itertools import count
 
 from gamechest.cli.terminal import complain
-from gamechest.files import is_stream, replacing
+from gamechest.core.files import is_stream, replacing
 
 
 @contextmanager

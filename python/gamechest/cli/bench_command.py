@@ -13,8 +13,8 @@ from gamechest.cli.common import add_game_options, load_game, print_json
 from gamechest.cli.own_rules import own_function
 from gamechest.cli.terminal import columns, complain, filled
 from gamechest.core.checks import command_words, whole_number
+from gamechest.core.files import replacing
 from gamechest.core.position import Position
-from gamechest.files import replacing
 
 if TYPE_CHECKING:
     from gamechest.bench.guard import Baseline

@@ -17,10 +17,10 @@ from gamechest.cli.common import (
 )
 from gamechest.cli.terminal import columns, one_line
 from gamechest.core.checks import quoted, whole_number
+from gamechest.core.files import replacing, same_file
 from gamechest.core.game import Game, changed_options
 from gamechest.core.progress import Progress
 from gamechest.core.resources import MOST_TABLE_PIECES, MOST_THREADS, cache_folder
-from gamechest.files import replacing, same_file
 from gamechest.matches.openings import DECKS, Opening, ballots, openings
 
 if TYPE_CHECKING:

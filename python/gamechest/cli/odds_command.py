@@ -11,11 +11,11 @@ from gamechest.cli import common
 from gamechest.cli.descriptions import describe_lengths, describe_solution, labelled
 from gamechest.cli.plotting import add_plot_option, plotter
 from gamechest.cli.terminal import columns, filled
+from gamechest.core.files import replacing
 from gamechest.core.limits import limits_from_now
 from gamechest.core.position import Position
 from gamechest.core.rules_game import RulesPosition
 from gamechest.core.solution import Solution, Status
-from gamechest.files import replacing
 from gamechest.render.text import whose_play
 
 if TYPE_CHECKING:

@@ -13,10 +13,10 @@ from gamechest.cli import common
 from gamechest.cli.saved_games import COMPUTER, HUMAN, Sitting, read_seats, resume, save
 from gamechest.cli.terminal import one_line
 from gamechest.core.checks import whole_number
+from gamechest.core.files import same_file
 from gamechest.core.match import Match
 from gamechest.core.position import CHANCE
 from gamechest.core.registry import load
-from gamechest.files import same_file
 
 HELP = "Play a game at the terminal, against people or the computer."
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from gamechest.files import replacing
+from gamechest.core.files import replacing
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

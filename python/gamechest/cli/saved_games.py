@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from gamechest.core.checks import listed, quoted, whole_number
+from gamechest.core.files import write_text
 from gamechest.core.game import Game, changed_options
 from gamechest.core.match import Match
 from gamechest.core.registry import UnknownGameError, load
 from gamechest.decoding import text_chunks
-from gamechest.files import write_text
 
 HUMAN, COMPUTER, RANDOM = "human", "computer", "random"
 FORMAT = 1

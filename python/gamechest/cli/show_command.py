@@ -6,8 +6,8 @@ import argparse
 
 from gamechest.cli.common import add_json_option, add_position_arguments, load_position, print_json
 from gamechest.cli.descriptions import describe_moves, describe_position
+from gamechest.core.files import write_text
 from gamechest.core.position import CHANCE
-from gamechest.files import write_text
 
 HELP = "Draw a position and list its moves."
 

@@ -7,7 +7,7 @@ from contextlib import nullcontext
 
 from gamechest.cli import common
 from gamechest.cli.descriptions import describe_solution, proof_advice
-from gamechest.files import replacing
+from gamechest.core.files import replacing
 
 HELP = "Say who wins a position, how fast and by what line, or each seat's chances."
 

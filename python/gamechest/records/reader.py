@@ -9,9 +9,9 @@ from itertools import islice
 from typing import IO, Any
 
 from gamechest.core.checks import quoted
+from gamechest.core.files import FilePath
 from gamechest.core.position import Position
 from gamechest.decoding import check_encoding, text_chunks
-from gamechest.files import FilePath
 from gamechest.records.doubts import report_unread_text
 from gamechest.records.draft import Draft
 from gamechest.records.drafts import drafts

@@ -11,8 +11,8 @@ from itertools import takewhile
 from typing import IO, Any
 
 from gamechest.core.checks import quoted, whole_number
+from gamechest.core.files import FilePath, replacing
 from gamechest.core.position import Position
-from gamechest.files import FilePath, replacing
 from gamechest.records import limits
 from gamechest.records.escapes import MOST_GROWTH, OUTSIDE_TEXT, comment_text, tag_text
 from gamechest.records.filler import MOVES_AHEAD, SENTENCE

@@ -16,7 +16,7 @@ from gamechest._core import training
 from gamechest.training.weights import FIRST_SCALE, Layers, merged
 
 SAMPLE = np.dtype([("inputs", "<u4", 4), ("value", "<f4"), ("phase", "<i4")])
-"""As `Sample` in cpp/engines/training.hpp."""
+"""As `Sample` in cpp/training/samples.hpp."""
 
 # Values hardly change with a score past a piece or so, so a little of the loss is on the score.
 _SCORE_LOSS = 0.004

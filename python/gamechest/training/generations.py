@@ -13,9 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gamechest._core import training
+from gamechest.core.files import write_bytes
 from gamechest.core.game import Game
 from gamechest.core.resources import Resources
-from gamechest.files import write_bytes
 from gamechest.tables.native import open_engine, watching
 from gamechest.training.calibration import in_pieces
 from gamechest.training.fitting import SAMPLE, fit, loss_on

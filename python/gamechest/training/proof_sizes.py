@@ -9,10 +9,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from gamechest._core import training
+from gamechest.core.files import write_bytes
 from gamechest.core.game import Game
 from gamechest.core.position import Position
 from gamechest.core.resources import checked_resources
-from gamechest.files import write_bytes
 from gamechest.solvers.solver import Solver
 from gamechest.tables.native import game_with_tables, open_engine, watching
 from gamechest.training.weights import with_header

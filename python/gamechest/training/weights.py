@@ -1,6 +1,6 @@
 """A network's weights as floats, and as the integers of its file.
 
-cpp/engines/network/network.hpp has the layers and the scale of each.
+cpp/nnue/network.hpp has the layers and the scale of each.
 """
 
 from __future__ import annotations

@@ -1,0 +1,39 @@
+// The part of a backend that is the same for every game on the dark squares.
+#pragma once
+
+#include "engine/backends/backend.hpp"
+#include "games/draughts/actions.hpp"
+#include "support/settings.hpp"
+
+namespace gamechest {
+
+// See `Searches`.
+struct BoardCoding {
+  const Actions* actions;
+
+  static Board state_of(const Position& position) { return std::get<Board>(position); }
+  BoardMove move_of(Action action) const { return actions->move(action); }
+  Action action_of(const BoardMove& move) const { return actions->number(move); }
+};
+
+class DraughtsBackend : public Backend {
+ public:
+  DraughtsBackend(const DraughtsRules& rules, const Settings&)
+      : rules_(rules), actions_(Actions::of(rules)) {}
+
+  std::vector<Action> moves(const Position& position) const final {
+    ActionList actions;
+    legal_actions(rules_, std::get<Board>(position), actions);
+    return {actions.begin(), actions.end()};
+  }
+
+  Position after(const Position& position, Action action) const final {
+    return gamechest::after(rules_, std::get<Board>(position), actions_.move(action));
+  }
+
+ protected:
+  const DraughtsRules rules_;
+  const Actions& actions_;
+};
+
+}  // namespace gamechest

@@ -1,0 +1,73 @@
+// The part of a backend that is the same for every game that searches with a network.
+#pragma once
+
+#include <mutex>
+
+#include "engine/backends/draughts_backend.hpp"
+#include "engine/backends/searching.hpp"
+#include "support/settings.hpp"
+#include "training/self_play.hpp"
+
+namespace gamechest {
+
+// `Base` is a DraughtsBackend.
+template <class T, class Base>
+class NetworkBackend : public Base {
+ public:
+  NetworkBackend(const decltype(T::game)& game, const Settings& settings, std::size_t search_bytes)
+      : Base(game, settings),
+        game_(game),
+        settings_(settings),
+        searches_({&this->actions_}, search_bytes, settings.threads) {}
+
+  std::optional<Outcome> stall_outcome(const Situation& situation, Action action) const final {
+    const Board& board = std::get<Board>(situation.position);
+    const BoardMove& move = this->actions_.move(action);
+    const Board next = game_.after(board, move);
+    const bool stalls =
+        std::ranges::count(situation.past, Position(next)) + 1 >= kRepetitionsThatStall ||
+        std::ssize(situation.past) + 1 >= T::kQuietPlyLimit;
+    if (!stalls || T::makes_progress(board, move) || !has_moves(game_, next)) return std::nullopt;
+    return -game_.endless_outcome(next);
+  }
+
+  bool can_think() const final { return true; }
+  std::pair<std::string_view, int> network() const final { return {T::kNetwork, T::kPhases}; }
+  std::vector<Evaluation> evaluate(const std::vector<Position>& positions) final {
+    T judge = traits();
+    std::vector<Evaluation> found;
+    for (const Position& position : positions) {
+      const Board& board = std::get<Board>(position);
+      found.push_back({judge.phase(board), judge.evaluate(board)});
+    }
+    return found;
+  }
+
+  std::vector<Sample> self_play(const SelfPlayOrder& order, Control& control) final {
+    weights_ = read_network(order.networks, T::kNetwork, T::kPhases);
+    return play_against_self(traits(), order, settings_.threads, control);
+  }
+
+  std::size_t search_memory() const final { return searches_.memory_used(); }
+  void forget_searches() override { searches_.forget(); }
+
+ protected:
+  virtual T traits() = 0;
+
+  // Read when first needed, since the tables can do without.
+  std::shared_ptr<const Network> weights() {
+    const std::lock_guard lock(weights_mutex_);
+    if (!weights_) weights_ = read_network(settings_.networks, T::kNetwork, T::kPhases);
+    return weights_;
+  }
+
+  const decltype(T::game) game_;
+  const Settings settings_;
+  Searches<T, BoardCoding> searches_;
+
+ private:
+  std::mutex weights_mutex_;
+  std::shared_ptr<const Network> weights_;
+};
+
+}  // namespace gamechest

@@ -1,0 +1,125 @@
+#include "games/draughts/fen.hpp"
+
+#include "games/draughts/messages.hpp"
+#include "games/draughts/scanner.hpp"
+#include "games/draughts/validity.hpp"
+#include "support/errors.hpp"
+
+namespace gamechest {
+namespace {
+
+std::string_view trimmed(std::string_view text, std::string_view front, std::string_view back) {
+  text.remove_prefix(std::min(text.find_first_not_of(front), text.size()));
+  return text.substr(0, text.find_last_not_of(back) + 1);
+}
+
+// Without the tag, quotes and final dot that may surround it.
+std::string_view bare_fen(std::string_view text) {
+  text = trimmed(text, " \"'`[", " \"'`].");
+  if (text.starts_with("FEN")) text = trimmed(text.substr(3), " \"'", "");
+  return text;
+}
+
+class FenReader {
+ public:
+  FenReader(std::string_view typed, std::string_view bare) : typed_(typed), scanner_(bare) {}
+
+  Board read() {
+    const Colour turn = take_colour("B or W for the side to move");
+    for (int list = 0; list < 2; ++list) {
+      if (!scanner_.take(":")) expected(list ? "':' and the other side's squares" : "':'");
+      take_side();
+    }
+    // Some servers append counts of moves, which a position doesn't keep.
+    while (scanner_.take(":H") || scanner_.take(":F")) scanner_.take_digits();
+    if (!scanner_.at_end()) expected("a square or the end");
+    return Board::from_colours(sides_[kBlack], sides_[kWhite], kings_, turn);
+  }
+
+ private:
+  [[noreturn]] void expected(const std::string& what) const {
+    throw InvalidPositionError(
+        in_quotes(typed_) + " is not a FEN such as 'B:W18,K23:B9': " + "expected " + what + " at " +
+        (scanner_.at_end() ? "the end" : in_quotes(scanner_.rest())));
+  }
+
+  Colour take_colour(const char* what) {
+    if (scanner_.take("B")) return kBlack;
+    if (scanner_.take("W") || scanner_.take("R")) return kWhite;
+    expected(what);
+  }
+
+  void take_side() {
+    const Colour colour = take_colour("W or B before a side's squares");
+    if (listed_[colour]) {
+      throw InvalidPositionError(in_quotes(typed_) + " lists " + colour_name(colour) + " twice");
+    }
+    listed_[colour] = true;
+    while (!scanner_.at_end() && !scanner_.at(':')) {
+      if (!scanner_.take(",")) take_pieces(colour);
+    }
+  }
+
+  void take_pieces(Colour colour) {
+    const bool king = scanner_.take("K");
+    const int first = take_square();
+    int last = first;
+    if (scanner_.take("-")) {
+      if (king) scanner_.take("K");
+      last = take_square();
+    }
+    if (last < first) {
+      throw InvalidPositionError("the range " + std::to_string(first) + "-" + std::to_string(last) +
+                                 " runs backward");
+    }
+    for (int number = first; number <= last; ++number) {
+      if (square(number) & (sides_[kBlack] | sides_[kWhite])) {
+        throw InvalidPositionError("square " + std::to_string(number) + " is used twice");
+      }
+      sides_[colour] |= square(number);
+      if (king) kings_ |= square(number);
+    }
+  }
+
+  int take_square() {
+    if (!scanner_.at_digit()) expected("a square's number");
+    return scanner_.take_square<InvalidPositionError>();
+  }
+
+  std::string_view typed_;
+  Scanner scanner_;
+  Bitboard sides_[2] = {};
+  bool listed_[2] = {};
+  Bitboard kings_ = 0;
+};
+
+void append_side(std::string& fen, Bitboard side, Bitboard kings) {
+  for (std::uint32_t left = to_numbered(side); left; left &= left - 1) {
+    const int number = lowest_bit(left) + 1;
+    if (kings & square(number)) fen += 'K';
+    fen += std::to_string(number);
+    if (count(left) > 1) fen += ',';
+  }
+}
+
+}  // namespace
+
+Board read_fen(const DraughtsRules& rules, std::string_view text) {
+  if (text.size() > kLongestFen) {
+    throw InvalidPositionError("a FEN has at most " + std::to_string(kLongestFen) + " characters");
+  }
+  const std::string plain = plain_upper(text);
+  const Board board = FenReader(text, bare_fen(plain)).read();
+  check_board(rules, board);
+  return board;
+}
+
+std::string write_fen(const Board& board) {
+  std::string fen = board.turn == kBlack ? "B:W" : "W:W";
+  append_side(fen, board.white(), board.kings);
+  fen += ":B";
+  append_side(fen, board.black(), board.kings);
+  return fen;
+}
+
+}  // namespace gamechest

@@ -1,0 +1,23 @@
+#include "games/draughts/messages.hpp"
+
+#include <algorithm>
+
+namespace gamechest {
+
+std::string in_quotes(std::string_view text) {
+  constexpr std::size_t kLongestQuote = 60;
+  std::string shown(text.substr(0, kLongestQuote));
+  std::ranges::replace_if(shown, [](unsigned char c) { return c < ' ' || c == 0x7F; }, '?');
+  return "'" + shown + (text.size() > kLongestQuote ? "...'" : "'");
+}
+
+std::string square_names(Bitboard set) {
+  std::string names;
+  for (std::uint32_t left = to_numbered(set); left; left &= left - 1) {
+    if (!names.empty()) names += count(left) == 1 ? " and " : ", ";
+    names += std::to_string(lowest_bit(left) + 1);
+  }
+  return names;
+}
+
+}  // namespace gamechest

@@ -1,0 +1,18 @@
+// Whole games of uniformly random moves on the dark squares, under the stalling rules of a match.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "games/draughts/variants.hpp"
+#include "support/control.hpp"
+
+namespace gamechest {
+
+// Plays one game for each element, and gives its winning seat, or -1, and its length in plies.
+// The results depend on the seed alone. Throws Stopped if `control` says so.
+void play_random_games(const DraughtsRules& rules, const Board& start, std::uint64_t seed,
+                       std::span<std::int8_t> winners, std::span<std::int32_t> plies,
+                       const Control& control);
+
+}  // namespace gamechest

@@ -1,0 +1,121 @@
+// The one list of the games on the dark squares, and a game chosen from it at run time.
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <string_view>
+#include <utility>
+#include <variant>
+
+#include "games/draughts/checkers.hpp"
+#include "games/draughts/fox.hpp"
+#include "games/draughts/hopping.hpp"
+
+namespace gamechest {
+
+struct HelpYourselfVariant : AmericanVariant {
+  static constexpr std::string_view kId = "help-yourself";
+  static constexpr std::string_view kNetwork = kId;
+  static constexpr bool kMustCaptureMost = true;
+  static constexpr bool kStuckSideWins = true;
+};
+
+struct CornerVariant : AmericanVariant {
+  static constexpr std::string_view kId = "corner-checkers";
+  static constexpr std::string_view kNetwork = kId;
+  static constexpr Bitboard kStart = squares({2, 3, 4, 7, 8, 11, 12, 16, 20});
+  static constexpr Bitboard kCrowning = square(29);
+  static constexpr unsigned kManDirections = 1 << kDownLeft | 1 << kDownRight | 1 << kUpLeft;
+  static constexpr bool kSideAheadWins = true;
+  static constexpr bool kManMoveIsProgress = false;
+};
+
+// Notation, perft, tables and search all follow from this list. See docs/adding-a-game.md.
+// clang-format off
+using DraughtsRules = std::variant<
+    Checkers<AmericanVariant>,
+    Checkers<HelpYourselfVariant>,
+    Checkers<CornerVariant>,
+    FoxAndGeese,
+    Hopping<HoppityVariant>,
+    Hopping<PyramidsVariant>>;
+// clang-format on
+
+using HelpYourself = Checkers<HelpYourselfVariant>;
+using CornerCheckers = Checkers<CornerVariant>;
+
+// Calls `visit(game)` for each game of the list, in order.
+template <class Visit>
+constexpr void for_each_draughts_game(Visit&& visit) {
+  [&]<std::size_t... Index>(std::index_sequence<Index...>) {
+    (visit(std::variant_alternative_t<Index, DraughtsRules>{}), ...);
+  }(std::make_index_sequence<std::variant_size_v<DraughtsRules>>());
+}
+
+template <class G>
+inline constexpr bool kIsCheckers = false;
+template <class V>
+inline constexpr bool kIsCheckers<Checkers<V>> = true;
+
+template <class G>
+inline constexpr bool kIsHopping = false;
+template <class V>
+inline constexpr bool kIsHopping<Hopping<V>> = true;
+
+template <Game G>
+bool has_moves(const G& game, const Board& board) {
+  if constexpr (kIsCheckers<G>) {
+    const auto [a, b, c, d] = G::steppers(board);
+    return board.other && (a | b | c | d || G::jumpers(board));
+  }
+  BoardMoves moves;
+  game.generate(board, moves);
+  return !moves.empty();
+}
+
+template <Game G>
+bool is_legal(const G& game, const Board& board, const BoardMove& move) {
+  if constexpr (kIsCheckers<G>) {
+    if (!move.captured) {
+      const std::array<Bitboard, 4> steppers = G::steppers(board);
+      Bitboard targets = 0;
+      for_each_direction([&]<Direction D> { targets |= shifted<D>(steppers[D] & move.from); });
+      return (targets & move.to) && board.other && !G::jumpers(board);
+    }
+  }
+  BoardMoves moves;
+  game.generate(board, moves);
+  return std::ranges::find(moves, move) != moves.end();
+}
+
+inline std::optional<DraughtsRules> rules_named(std::string_view id, bool full_goal = false) {
+  std::optional<DraughtsRules> found;
+  for_each_draughts_game([&]<class G>(G game) {
+    if constexpr (kIsHopping<G>) game.full_goal = full_goal;
+    if (id == G::kId) found = game;
+  });
+  return found;
+}
+
+inline void generate(const DraughtsRules& rules, const Board& board, BoardMoves& moves) {
+  std::visit([&](const auto& game) { game.generate(board, moves); }, rules);
+}
+
+inline Board after(const DraughtsRules& rules, const Board& board, const BoardMove& move) {
+  return std::visit([&](const auto& game) { return game.after(board, move); }, rules);
+}
+
+inline Outcome final_outcome(const DraughtsRules& rules, const Board& board) {
+  return std::visit([&](const auto& game) { return game.final_outcome(board); }, rules);
+}
+
+inline Outcome endless_outcome(const DraughtsRules& rules, const Board& board) {
+  return std::visit([&](const auto& game) { return game.endless_outcome(board); }, rules);
+}
+
+// The seat that an outcome for the side to move makes the winner, or -1.
+constexpr int winning_seat(Outcome outcome, Colour turn) {
+  return outcome == Outcome::kDraw ? -1 : int(outcome == Outcome::kWin ? turn : !turn);
+}
+
+}  // namespace gamechest

@@ -1,0 +1,236 @@
+// Plays a game against itself, and labels its quiet positions for training.
+//
+// Labels are TD(lambda): each blends the search's score with the label of the next position, back
+// from the end of the game. Positions in the endgame tables get their exact values.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "nnue/evaluator.hpp"
+#include "search/root.hpp"
+#include "support/parallel.hpp"
+#include "support/random.hpp"
+#include "training/samples.hpp"
+
+namespace gamechest {
+
+// For one thread. Beyond a search's needs, the traits have `phase(board)`, `table_value(board)`,
+// `cut_off_value(board)` and `vary(random)`, which may change the rules for the next game.
+template <search::SearchTraits T>
+class SelfPlay {
+ public:
+  SelfPlay(const T& traits, const Control& control)
+      : control_(control), pool_(control), table_(kTableBytes), worker_(traits, table_, pool_) {}
+
+  // The samples depend on the order alone, and not on what was played before.
+  std::vector<Sample> play(const SelfPlayOrder& order) {
+    nodes_ = order.nodes;
+    lambda_ = order.lambda;
+    random_ = SplitMix64(order.seed);
+    worker_.picker = {};
+    samples_.clear();
+    while (std::ssize(samples_) < order.samples) play_game();
+    return samples_;
+  }
+
+ private:
+  static constexpr std::size_t kTableBytes = 1 << 19;
+  static constexpr int kLongestGame = 200;
+  static constexpr int kLongestQuietRun = 40;
+  static constexpr int kTablePlies = 14;
+  static constexpr int kDecidedScore = 170;
+  static constexpr int kPliesOfEndlessWin = 50;
+
+  struct Ply {
+    Board board;
+    std::optional<double> searched;  // None for a forced move, or a proven win of unknown length.
+    double regret = 0;               // What the move played gave up, where it was not the best.
+  };
+
+  struct Choice {
+    BoardMove move;
+    int score;
+  };
+
+  T& traits() { return worker_.traits; }
+  bool one_in(int chances) { return random_.below(chances) == 0; }
+
+  BoardMoves moves_of(const Board& board) {
+    BoardMoves moves;
+    traits().game.generate(board, moves);
+    return moves;
+  }
+
+  Board after_random_move(const Board& board) {
+    const BoardMoves moves = moves_of(board);
+    return moves.empty() ? board : traits().game.after(board, moves[random_.below(moves.size())]);
+  }
+
+  void play_game() {
+    traits().vary(random_);
+    table_.clear();
+    table_.make_room(kTableBytes, control_);
+    past_.clear();
+    plies_.clear();
+    const double end = play_from(opening());
+    double next = end;
+    for (auto ply = plies_.rbegin(); ply != plies_.rend(); ++ply) {
+      const double played = std::clamp(ply->regret - kDiscount * next, -1.0, 1.0);
+      next = lambda_ * played + (1 - lambda_) * ply->searched.value_or(played);
+      record(ply->board, next);
+    }
+  }
+
+  // A few random moves. Most openings that leave one side far behind are thrown away.
+  Board opening() {
+    while (true) {
+      Board board = traits().game.start();
+      for (int plies = 2 + random_.below(9); plies > 0; --plies) board = after_random_move(board);
+      if (moves_of(board).empty()) continue;
+      if (one_in(8) || std::abs(choose(board, {}, nodes_ / 4).score) < 60) return board;
+    }
+  }
+
+  // Gives the value of the last position, which is not among the plies.
+  double play_from(Board board) {
+    const bool plays_to_the_end = one_in(4);
+    while (true) {
+      control_.throw_if_stopped();
+      const BoardMoves moves = moves_of(board);
+      if (moves.empty()) return int(traits().game.final_outcome(board));
+      if (const auto exact = exact_value(board)) return wander_in_tables(board), *exact;
+      if (std::ranges::count(past_, traits().key(board)) >= 2) return traits().cut_off_value(board);
+      if (moves.size() == 1 && !traits().is_quiet(board)) {
+        plies_.push_back({board, std::nullopt});
+        board = advance(board, moves[0]);
+        continue;
+      }
+      const Choice choice = choose(board, {}, nodes_);
+      const bool is_proven = search::is_decisive(choice.score);
+      const double value = value_of_score(choice.score);
+      const bool is_idle =
+          T::kQuietPlyLimit != search::kNoQuietLimit && past_.size() >= kLongestQuietRun;
+      if (is_idle || plies_.size() >= kLongestGame) {
+        // A quick search often fails to finish a won ending, so a draw here says little.
+        const double cut_off = traits().cut_off_value(board);
+        return std::lerp(cut_off, value, cut_off == 0 ? 0.85 : 0.3);
+      }
+      if (!is_proven && !plays_to_the_end && std::abs(choice.score) > kDecidedScore && one_in(4)) {
+        return value;
+      }
+      const Choice played = is_proven ? choice : explore(board, moves, choice).value_or(choice);
+      plies_.push_back({board, is_proven ? std::nullopt : std::optional(value),
+                        value - value_of_score(played.score)});
+      board = advance(board, played.move);
+    }
+  }
+
+  Board advance(const Board& board, const BoardMove& move) {
+    traits().makes_progress(board, move) ? past_.clear() : past_.push_back(traits().key(board));
+    return traits().game.after(board, move);
+  }
+
+  // Now and then a random move is tried. It is played if it is nearly as good as the best, and
+  // otherwise labelled in passing: a search meets far more bad moves than a game does.
+  std::optional<Choice> explore(const Board& board, const BoardMoves& moves, const Choice& best) {
+    const BoardMove move = moves[random_.below(moves.size())];
+    if (!one_in(3) || move == best.move) return std::nullopt;
+    const int score = choose(board, {&move, 1}, nodes_ / 2).score;
+    if (search::is_decisive(score)) return std::nullopt;
+    if (best.score - score <= random_.below(16) || one_in(40)) return Choice{move, score};
+
+    double value = -value_of_score(score);
+    Board next = traits().game.after(board, move);
+    for (; !traits().is_quiet(next); value = -value) {
+      const BoardMoves captures = moves_of(next);
+      if (captures.empty()) return std::nullopt;
+      next =
+          traits().game.after(next, captures.size() == 1 ? captures[0] : choose(next, {}, 1).move);
+    }
+    record(next, exact_value(next).value_or(value));
+    return std::nullopt;
+  }
+
+  // Exact labels cost no search. The walk mostly keeps the outcome, as a good game would.
+  void wander_in_tables(Board board) {
+    for (int ply = 0; ply < kTablePlies && !moves_of(board).empty(); ++ply) {
+      const std::optional<double> exact = exact_value(board);
+      if (!exact) return;
+      if (ply == 0 || one_in(2)) record(board, *exact);
+      Board next = after_random_move(board);
+      for (int tries = random_.below(6); tries > 0; --tries) {
+        const Board rival = after_random_move(board);
+        if (exact_value(rival) < exact_value(next)) next = rival;
+      }
+      board = next;
+    }
+  }
+
+  std::optional<double> exact_value(const Board& board) {
+    const std::optional<TableValue> value = traits().table_value(board);
+    if (!value) return std::nullopt;
+    return int(value->outcome) *
+           std::pow(kDiscount, value->plies < 0 ? kPliesOfEndlessWin : value->plies);
+  }
+
+  Choice choose(const Board& board, std::span<const BoardMove> only, int nodes) {
+    table_.begin_search();
+    search::Root<T> root(worker_, board, {.plays_match = true, .past = past_}, only);
+    pool_.set(search::kNoLimit);
+    const std::int64_t enough = worker_.nodes() + nodes;
+    int depth = 0;
+    do {
+      worker_.run(search::kNoLimit, [&] { root.deepen(worker_, 0, ++depth); });
+    } while (worker_.nodes() < enough && !root.is_settled() && depth < search::kMostDepth / 2);
+    if (!root.is_settled()) {
+      const auto estimate = root.estimate();
+      return {root.moves[std::max(estimate.move, 0)], estimate.score};
+    }
+    int best = 0;
+    const auto merit = [&](int at) {
+      return std::pair(root.proven(at).score, root.proven(at).cannot_lose);
+    };
+    for (int at = 1; at < std::ssize(root.moves); ++at) best = merit(at) > merit(best) ? at : best;
+    return {root.moves[best], root.proven().score};
+  }
+
+  void record(const Board& board, double value) {
+    if (!traits().is_quiet(board)) return;
+    const auto [men, kings] = Features::of(board.turn == kBlack ? board : mirrored(board));
+    samples_.push_back({men, kings, float(value), traits().phase(board)});
+  }
+
+  const Control& control_;
+  search::NodePool pool_;
+  search::TranspositionTable<typename T::Key> table_;
+  search::Worker<T> worker_;
+  SplitMix64 random_{0};
+  int nodes_ = 0;
+  double lambda_ = 0;
+  std::vector<typename T::Key> past_;
+  std::vector<Ply> plies_;
+  std::vector<Sample> samples_;
+};
+
+// The same samples, in the same order, on any number of threads.
+template <search::SearchTraits T>
+std::vector<Sample> play_against_self(const T& traits, const SelfPlayOrder& order, int threads,
+                                      Control& control) {
+  constexpr std::int64_t kSamplesInTask = 256;
+  std::vector<std::vector<Sample>> parts((order.samples + kSamplesInTask - 1) / kSamplesInTask);
+  std::vector<std::unique_ptr<SelfPlay<T>>> players(threads);
+  const std::uint64_t first_seed = SplitMix64(order.seed).next();
+  control.total = parts.size();
+  parallel_for(parts.size(), threads, [&](std::size_t task, int thread) {
+    if (!players[thread]) players[thread] = std::make_unique<SelfPlay<T>>(traits, control);
+    const std::uint64_t seed = SplitMix64(first_seed + task).next();
+    parts[task] = players[thread]->play({kSamplesInTask, order.nodes, order.lambda, seed});
+    control.advance(1);
+  });
+  std::vector<Sample> samples;
+  for (const auto& part : parts) samples.insert(samples.end(), part.begin(), part.end());
+  return samples;
+}
+
+}  // namespace gamechest

@@ -20,8 +20,9 @@ LAYERS = [
     ["search"],
     ["tablebase"],
     ["tablebase/probe"],
-    ["tablebase/wdl"],
-    ["tablebase/generate"],
+    ["tablebase/build"],
+    ["tablebase/build/dtw", "tablebase/build/wdl"],
+    ["tablebase/cache"],
     ["tablebase/format"],
     ["tablebase/index"],
     ["nnue"],
@@ -76,7 +77,7 @@ def test_includes_run_one_way():
     [
         ({"support/a.hpp": ["games/draughts/b.hpp"]}, "games/draughts is not below support"),
         ({"search/a.hpp": ["proof/b.hpp"]}, "proof is not below search"),
-        ({"tablebase/format/a.cpp": ["tablebase/generate/b.hpp"]}, "generate is not below"),
+        ({"tablebase/format/a.cpp": ["tablebase/cache/b.hpp"]}, "cache is not below"),
         (
             {"engine/backends/fox/a.hpp": ["engine/backends/checkers/b.hpp"]},
             "checkers is not below",

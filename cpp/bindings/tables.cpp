@@ -3,8 +3,8 @@
 
 #include "bindings/engine.hpp"
 #include "games/draughts/fen.hpp"
+#include "tablebase/restricted_game.hpp"
 #include "tablebase/table_store.hpp"
-#include "tablebase/wdl/restricted_game.hpp"
 
 namespace gamechest::bindings {
 namespace {

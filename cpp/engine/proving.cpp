@@ -3,8 +3,8 @@
 #include <cmath>
 
 #include "engine/backends/proof_notes.hpp"
+#include "tablebase/restricted_game.hpp"
 #include "tablebase/slice_chooser.hpp"
-#include "tablebase/wdl/restricted_game.hpp"
 
 namespace gamechest {
 namespace {

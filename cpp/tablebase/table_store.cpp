@@ -2,12 +2,12 @@
 
 #include <cmath>
 
-#include "tablebase/generate/build.hpp"
-#include "tablebase/generate/verify.hpp"
+#include "tablebase/build/build.hpp"
+#include "tablebase/build/verify.hpp"
+#include "tablebase/build/wdl_build.hpp"
+#include "tablebase/build/wdl_checks.hpp"
 #include "tablebase/probe/sampled_check.hpp"
-#include "tablebase/wdl/restricted_game.hpp"
-#include "tablebase/wdl/wdl_build.hpp"
-#include "tablebase/wdl/wdl_checks.hpp"
+#include "tablebase/restricted_game.hpp"
 
 namespace gamechest {
 namespace {

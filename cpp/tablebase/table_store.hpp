@@ -1,8 +1,8 @@
 // One game's endgame tables, built as they are asked for.
 #pragma once
 
-#include "tablebase/generate/cost.hpp"
-#include "tablebase/generate/summary.hpp"
+#include "tablebase/build/cost.hpp"
+#include "tablebase/build/summary.hpp"
 #include "tablebase/probe/bulk_reader.hpp"
 #include "tablebase/probe/game_tables.hpp"
 

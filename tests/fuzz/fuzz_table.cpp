@@ -2,8 +2,8 @@
 // each is also wrapped in a sound file, as the contents of its pages.
 #include <cstdlib>
 
+#include "tablebase/build/plan.hpp"
 #include "tablebase/format/tile_codec.hpp"
-#include "tablebase/generate/plan.hpp"
 
 namespace gamechest {
 namespace {

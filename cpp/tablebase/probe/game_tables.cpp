@@ -1,6 +1,6 @@
 #include "tablebase/probe/game_tables.hpp"
 
-#include "tablebase/generate/plan.hpp"
+#include "tablebase/build/plan.hpp"
 
 namespace gamechest {
 namespace {

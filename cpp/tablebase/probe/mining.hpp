@@ -4,7 +4,7 @@
 #include <span>
 
 #include "games/draughts/validity.hpp"
-#include "tablebase/generate/tablebase.hpp"
+#include "tablebase/build/tablebase.hpp"
 
 namespace gamechest {
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "tablebase/generate/tablebase.hpp"
+#include "tablebase/build/tablebase.hpp"
 #include "tablebase/probe/known_subslices.hpp"
 
 namespace gamechest {

@@ -2,8 +2,8 @@
 
 #include "support/parallel.hpp"
 #include "support/random.hpp"
-#include "tablebase/generate/plan.hpp"
-#include "tablebase/generate/verify.hpp"
+#include "tablebase/build/plan.hpp"
+#include "tablebase/build/verify.hpp"
 
 namespace gamechest {
 namespace {

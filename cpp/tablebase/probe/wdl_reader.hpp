@@ -1,8 +1,8 @@
 // Looks up outcomes, in whichever kind of table holds them.
 #pragma once
 
+#include "tablebase/build/wdl_tablebase.hpp"
 #include "tablebase/probe/known_subslices.hpp"
-#include "tablebase/wdl/wdl_tablebase.hpp"
 
 namespace gamechest {
 

@@ -1,0 +1,114 @@
+#include "tablebase/build/build_order.hpp"
+
+#include <cmath>
+
+namespace gamechest {
+namespace {
+
+// The bytes that each placement of the grouped side keeps in use, with its smaller tables. They are
+// for 4 v 4 and 5 v 3. Two pieces have so few placements that they make one group.
+constexpr std::size_t bytes_for_a_grouped_placement(int swept_pieces) {
+  return swept_pieces <= 4 ? 52'000 : 450'000;
+}
+
+// Orders slices so that few are waiting to be read at any time, since one that the cache has
+// dropped costs about as much to decode as it did to solve. The side with fewer pieces is cut into
+// groups of rank bands. For each group, the other side goes through all its own, level by level.
+class BuildOrder {
+ public:
+  BuildOrder(const PlacementIndex& index, std::size_t memory) : index_(index), memory_(memory) {}
+
+  auto key(SliceId slice) {
+    const auto [swept, grouped] = larger_first(slice);
+    const Place outer = place_of(grouped), inner = place_of(swept);
+    const std::size_t group_size = memory_ / bytes_for_a_grouped_placement(pieces_in(swept)) + 1;
+    return std::tuple(slice.first.pieces(), pieces_in(grouped), outer.before / group_size,
+                      inner.level, swept, outer.level, grouped, slice);
+  }
+
+ private:
+  struct Place {
+    int level;           // One more than that of any rank band that a step leads to.
+    std::size_t before;  // The placements in the rank bands that come earlier, level by level.
+  };
+
+  Place place_of(HalfId half) {
+    std::vector<Place>& places = places_[pieces_in(half)];
+    if (places.empty()) places = places_of(pieces_in(half));
+    return places[band_of(half)];
+  }
+
+  std::vector<Place> places_of(int pieces) const {
+    std::vector<Place> places(index_.bands(pieces));
+    std::vector<std::pair<int, std::uint32_t>> by_level;
+    for (std::uint32_t band = 0; band < places.size(); ++band) {
+      for (const HalfId later : index_.links(half_id(pieces, band, 0)).after_step) {
+        if (band_of(later) == band) continue;
+        places[band].level = std::max(places[band].level, places[band_of(later)].level + 1);
+      }
+      by_level.emplace_back(places[band].level, band);
+    }
+    std::ranges::sort(by_level);
+    std::size_t before = 0;
+    for (const auto& [level, band] : by_level) {
+      places[band].before = before;
+      before += 2 * index_.size(half_id(pieces, band, 0));
+    }
+    return places;
+  }
+
+  const PlacementIndex& index_;
+  const std::size_t memory_;
+  std::map<int, std::vector<Place>> places_;
+};
+
+}  // namespace
+
+std::vector<SliceId> in_build_order(const PlacementIndex& index, std::vector<SliceId> slices,
+                                    std::size_t memory) {
+  BuildOrder order(index, memory);
+  std::vector<decltype(order.key({}))> keys;
+  for (const SliceId slice : slices) keys.push_back(order.key(slice));
+  std::ranges::sort(keys);
+  std::ranges::transform(keys, slices.begin(),
+                         [](const auto& key) { return std::get<SliceId>(key); });
+  return slices;
+}
+
+void BuildForecast::add(const PlacementIndex& index, SliceId slice) {
+  std::vector<SubsliceId> reads;
+  for (const SubsliceId id : slice.subslices()) {
+    for (const SubsliceId later : subslices_after_step(index, id)) reads.push_back(later);
+    for (const SubsliceId later : subslices_after_capture(index, id)) reads.push_back(later);
+    reads.push_back({id.movers, 0});
+  }
+  add(slice.first.pieces(), reads);
+}
+
+void BuildForecast::add(int pieces, const std::vector<SubsliceId>& reads) {
+  for (const SubsliceId id : reads) reads_[id].push_back(std::uint32_t(pieces_.size()));
+  pieces_.push_back(pieces);
+}
+
+double BuildForecast::wait_for(const CacheKey& key, std::size_t last_used) const {
+  if (key.owner != owner_) return HUGE_VAL;
+  const std::size_t now = std::min(now_.load(), pieces_.size() - 1);
+  const double age = double(now - std::min(now, last_used));
+  if (age == 0) return 0;
+  double wait = HUGE_VAL;
+  if (const auto reads = reads_.find(key.subslice); reads != reads_.end()) {
+    const auto next = std::ranges::lower_bound(reads->second, now);
+    if (next != reads->second.end()) wait = double(*next - now);
+  }
+  // The plan doesn't list what multiple captures read, or what decoding does. For those, the past
+  // is the best guide. The smallest tables matter most, since decoding any other needs them.
+  const int pieces = pieces_[now];
+  if (key.kind != CacheKey::kValues) {
+    const bool is_cheap = key.kind == CacheKey::kSquares || key.kind == CacheKey::kLosses;
+    return std::min(wait, age * (is_cheap ? 1 : 8));
+  }
+  if (key.subslice.pieces() < pieces - 1) return std::min(wait, age * 0.25);
+  return wait == HUGE_VAL ? double(pieces_.size()) + age : wait;
+}
+
+}  // namespace gamechest

@@ -1,0 +1,45 @@
+// Which slices a build has to solve, in what order, and what that takes.
+#pragma once
+
+#include <vector>
+
+#include "tablebase/build/tablebase.hpp"
+
+namespace gamechest {
+
+// Every slice of up to this many pieces, smaller ones first. From eight pieces up, `balanced` keeps
+// only those whose sides differ by at most one.
+std::vector<SliceId> slices_up_to(const PlacementIndex& index, int pieces, bool balanced = false);
+
+// The subslices that one step leads to outside the slice, and that one capture of one piece does.
+std::vector<SubsliceId> subslices_after_step(const PlacementIndex& index, SubsliceId id);
+std::vector<SubsliceId> subslices_after_capture(const PlacementIndex& index, SubsliceId id);
+
+// The slices that one step, or one capture of one piece, can lead to.
+std::vector<SliceId> slices_after(const PlacementIndex& index, SliceId slice);
+
+// The size of its four subslices together.
+std::size_t entries_in(const PlacementIndex& index, SliceId slice);
+
+// The memory that solving it takes, with the subslices that it reads.
+std::size_t memory_to_solve(const TableRules& rules, SliceId slice, bool wide);
+
+struct BuildPlan {
+  // No slice needs another of its own wave or of a later one.
+  std::vector<std::vector<SliceId>> waves;
+
+  std::vector<SliceId> slices() const {
+    std::vector<SliceId> all;
+    for (const auto& wave : waves) all.insert(all.end(), wave.begin(), wave.end());
+    return all;
+  }
+};
+
+// Quicker than a plan, since it reads no file.
+std::vector<SliceId> slices_without_file(const TableFolder& folder, int pieces);
+
+// The slices without a sound file, among `wanted` and all that they can reach.
+BuildPlan plan_build(TableFolder& folder, const std::vector<SliceId>& wanted,
+                     const Control& control);
+
+}  // namespace gamechest

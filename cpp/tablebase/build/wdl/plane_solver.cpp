@@ -1,0 +1,203 @@
+#include "tablebase/build/wdl/plane_solver.hpp"
+
+#include <optional>
+
+#include "tablebase/build/wdl/plane_kernel.hpp"
+
+namespace gamechest {
+namespace {
+
+class PlaneSolver {
+ public:
+  PlaneSolver(PlaneSource& source, SubsliceId id, const Control& control)
+      : source_(source),
+        rules_(source.rules()),
+        id_(id),
+        control_(control),
+        scoring_(rules_.scoring(pieces_in(id.movers), pieces_in(id.opponents))),
+        movers_(source.squares(id.movers, control)),
+        opponents_(source.squares(id.opponents, control)),
+        open_shape_(opponents_->placements.size(), movers_->placements.size()),
+        planes_(source.new_planes({movers_->placements.size(), opponents_->placements.size()})) {}
+
+  const std::shared_ptr<Planes>& planes() const { return planes_; }
+
+  // Fills in the positions with a capture due, and clears the others.
+  void settle_captures() {
+    const auto jumps = source_.jumps(id_.movers, pieces_in(id_.opponents), control_);
+    const auto losses = source_.losses(id_.opponents, control_);
+    std::vector<std::shared_ptr<const Cached>> pinned;
+    std::vector<const WordSquares*> survivors;
+    for (const HalfId half : losses->survivor_halves) {
+      const auto squares = source_.squares(half, control_);
+      survivors.push_back(squares->words.data());
+      pinned.push_back(squares);
+    }
+    std::vector<const Planes*> fetched(survivors.size() * jumps->after_halves.size());
+    const auto fetch = [&](std::size_t survivor, std::size_t after) {
+      const SharedPlanes planes =
+          source_.planes({losses->survivor_halves[survivor], jumps->after_halves[after]}, control_);
+      pinned.push_back(planes);
+      return planes.get();
+    };
+    const CaptureSources sources{*jumps,
+                                 *losses,
+                                 survivors.data(),
+                                 fetch,
+                                 fetched.data(),
+                                 rules_.scoring(0, pieces_in(id_.movers)).stuck,
+                                 rules_.must_capture_most};
+
+    const PlaneShape& shape = planes_->shape();
+    const std::size_t size = opponents_->placements.size() * shape.strips.words;
+    std::vector<Word> apart(size), due(size);
+    for (std::size_t strip = 0; strip < shape.strips.count; ++strip) {
+      control_.throw_if_stopped();
+      for (const Plane plane : kPlanes) {
+        std::fill_n(planes_->strip(plane, strip), shape.words_in_strip(), 0);
+      }
+      GAMECHEST_DISPATCH(add_captures({sources, *planes_, strip}));
+      Contacts contacts = contacts_of(*movers_, shape, strip, *opponents_, apart);
+      contacts.column_captures = due.data();
+      GAMECHEST_DISPATCH(find_contacts(contacts));
+      for (const Plane plane : kPlanes) {
+        Word* const words = planes_->strip(plane, strip);
+        for (std::size_t at = 0; at < size; ++at) words[at] = apart[at] & due[at] & ~words[at];
+      }
+    }
+  }
+
+  // Gives the other positions their first values. With `next`, which every step within the slice
+  // leads to, those are final. Otherwise it keeps the open ones, which may yet change.
+  void begin_steps(const Planes* next) {
+    steps_ = source_.steps(id_.movers, control_);
+    if (!next) open_ = source_.new_planes(open_shape_);
+    std::vector<SharedPlanes> exits;
+    for (const HalfId half : steps_->exit_halves) {
+      exits.push_back(source_.planes({id_.opponents, half}, control_));
+    }
+    const std::size_t size = movers_->placements.size() * open_shape_.strips.words;
+    const bool stuck_wins = scoring_.stuck == Outcome::kWin;
+    std::vector<Word> free(size), due(size), can_step(stuck_wins ? size : 0);
+    std::vector<const Word*> exit_strips(exits.size());
+    for (std::size_t strip = 0; strip < open_shape_.strips.count; ++strip) {
+      control_.throw_if_stopped();
+      Contacts contacts = contacts_of(*opponents_, open_shape_, strip, *movers_, free);
+      contacts.row_captures = due.data();
+      if (stuck_wins) contacts.row_steps = can_step.data();
+      GAMECHEST_DISPATCH(find_contacts(contacts));
+      for (std::size_t at = 0; at < size; ++at) free[at] &= ~due[at];
+      // A win is in neither plane. A loss needs no care, since it has no step that could save it.
+      for (std::size_t at = 0; at < can_step.size(); ++at) free[at] &= can_step[at];
+
+      for (const Plane plane : kPlanes) {
+        for (std::size_t at = 0; at < exits.size(); ++at) {
+          exit_strips[at] = exits[at]->strip(other(plane), strip);
+        }
+        const ExitTask task{step_task(plane, strip), free.data(), exit_strips.data(),
+                            next ? next->strip(other(plane), strip) : nullptr,
+                            next || falls(plane)};
+        GAMECHEST_DISPATCH(close_exits(task));
+      }
+    }
+  }
+
+  // Makes every mover stale, for the first sweep of a plane.
+  void begin_sweeps() {
+    const std::size_t movers = movers_->placements.size(), groups = words_for(movers);
+    stale_.resize(groups);
+    alive_.assign(open_shape_.strips.count * groups, ~Word{0});
+    for (std::size_t end = groups; movers % kWordBits && end <= alive_.size(); end += groups) {
+      alive_[end - 1] = (Word{1} << movers % kWordBits) - 1;
+    }
+    changed_.assign(planes_->shape().strips.count * changed_words(), 0);
+    is_first_sweep_ = true;
+  }
+
+  // Takes in what changed in the next subslice, and tells whether anything changed here.
+  bool sweep(Plane plane, PlaneSolver& next) {
+    bool changed = false;
+    for (std::size_t strip = 0; strip < open_shape_.strips.count; ++strip) {
+      Word* const next_changed = next.changed_.data() + strip * next.changed_words();
+      if (is_first_sweep_) std::fill_n(next_changed, next.changed_words(), 0);
+      const PlaneSweep task{step_task(plane, strip),
+                            next.planes_->strip(other(plane), strip),
+                            falls(plane),
+                            is_first_sweep_ ? nullptr : next_changed,
+                            stale_.data(),
+                            alive_.data() + strip * stale_.size(),
+                            changed_.data(),
+                            changed_words()};
+      changed |= GAMECHEST_DISPATCH(sweep(task));
+    }
+    control_.throw_if_stopped();
+    return std::exchange(is_first_sweep_, false) || changed;
+  }
+
+ private:
+  bool falls(Plane plane) const { return is_in(plane, scoring_.endless); }
+  std::size_t changed_words() const { return open_shape_.strips.count * open_shape_.strips.words; }
+
+  Contacts contacts_of(const HalfSquares& columns, const PlaneShape& shape, std::size_t strip,
+                       const HalfSquares& rows, std::vector<Word>& apart) const {
+    return {rules_.index.movement(), &columns.words[strip * shape.strips.words], shape.strips.words,
+            rows.placements, apart.data()};
+  }
+
+  StepTask step_task(Plane plane, std::size_t strip) const {
+    return {*steps_,
+            *planes_,
+            plane,
+            strip,
+            open_shape_.strips.words,
+            open_ ? open_->strip(plane, strip) : nullptr};
+  }
+
+  PlaneSource& source_;
+  const TableRules& rules_;
+  const SubsliceId id_;
+  const Control& control_;
+  const Scoring scoring_;
+  const std::shared_ptr<const HalfSquares> movers_, opponents_;
+  const PlaneShape open_shape_;  // A step is taken against a strip of opponents at a time.
+  const std::shared_ptr<Planes> planes_;
+
+  std::shared_ptr<const HalfSteps> steps_;
+  std::shared_ptr<Planes> open_;
+  std::vector<Word> stale_, alive_, changed_;  // See PlaneSweep.
+  bool is_first_sweep_ = false;
+};
+
+}  // namespace
+
+SlicePlanes solve_planes(PlaneSource& source, SliceId slice, const Control& control,
+                         const std::function<void(const SlicePlanes&)>& after_sweep) {
+  SlicePlanes planes;
+  std::optional<PlaneSolver> solvers[4];
+  for (int at = 0; at < 4; ++at) {
+    solvers[at].emplace(source, slice.subslices()[at], control);
+    planes[at] = solvers[at]->planes();
+    solvers[at]->settle_captures();
+  }
+  // Only this reads other slices of the same material, which another thread may yet be solving.
+  for (auto& solver : solvers) solver->begin_steps(nullptr);
+  // One side's wins depend only on the other's losses, so the eight planes make two rings of four.
+  // Each is taken against the direction of play, so that every sweep reads the latest bits.
+  for (const int ring : {0, 1}) {
+    for (auto& solver : solvers) solver->begin_sweeps();
+    for (int at = 3; solvers[at]->sweep(Plane((ring + at) % 2), *solvers[(at + 1) % 4]);) {
+      if (after_sweep) after_sweep(planes);
+      at = (at + 3) % 4;
+    }
+  }
+  return planes;
+}
+
+std::shared_ptr<Planes> derive_planes(PlaneSource& source, SubsliceId id, const Control& control) {
+  PlaneSolver solver(source, id, control);
+  solver.settle_captures();
+  if (!id.is_stored()) solver.begin_steps(source.planes(id.next_in_slice(), control).get());
+  return solver.planes();
+}
+
+}  // namespace gamechest

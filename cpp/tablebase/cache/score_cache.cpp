@@ -1,0 +1,116 @@
+#include "tablebase/cache/score_cache.hpp"
+
+#include <chrono>
+
+namespace gamechest {
+
+// How often a thread that waits looks whether it has been told to stop.
+constexpr auto kStopInterval = std::chrono::milliseconds(20);
+
+ScoreCache::ScoreCache(std::size_t memory) : memory_(memory), budget_(memory) {
+  // For what isn't counted: the placement index, files being written, and the allocator's slack.
+  reserve(std::ptrdiff_t(std::min<std::size_t>(memory / 8, 350'000'000)));
+}
+
+ScoreCache::Entry ScoreCache::touch(CacheKey key) {
+  const auto found = entries_.find(key);
+  if (found == entries_.end()) return nullptr;
+  oldest_first_.splice(oldest_first_.end(), oldest_first_, found->second);
+  if (forecast_) found->second->last_used = forecast_->now();
+  return found->second->entry;
+}
+
+ScoreCache::Entry ScoreCache::find_or_make_any(CacheKey key, const Control& control,
+                                               const std::function<Entry()>& make) {
+  for (std::unique_lock lock(mutex_);; made_.wait_for(lock, kStopInterval)) {
+    if (Entry made = touch(key)) return made;
+    if (being_made_.insert(key).second) break;
+    control.throw_if_stopped();
+  }
+  const std::shared_ptr<void> on_exit(nullptr, [&](void*) {
+    const std::lock_guard lock(mutex_);
+    being_made_.erase(key);
+    made_.notify_all();
+  });
+  Entry made = make();
+  insert(key, made);
+  return made;
+}
+
+void ScoreCache::insert(CacheKey key, Entry made) {
+  const std::lock_guard lock(mutex_);
+  if (touch(key)) return;
+  if (key.page == CacheKey::kWholeSubslice) {
+    // A whole subslice makes its pages redundant.
+    auto page = entries_.lower_bound({key.owner, key.subslice, 0});
+    while (page != entries_.end() && page->first < key) erase(page++->second);
+    ++epoch_;
+  }
+  // Each eviction makes every reader drop what it holds, so free 3% more than is needed.
+  if (bytes_ + made->bytes() > budget_) {
+    shrink_to(budget_ - std::min(budget_, made->bytes() + budget_ / 32));
+  }
+  bytes_ += made->bytes();
+  entries_[key] = oldest_first_.insert(oldest_first_.end(),
+                                       {key, std::move(made), forecast_ ? forecast_->now() : 0});
+}
+
+void ScoreCache::retire(CacheKey key) {
+  const std::lock_guard lock(mutex_);
+  if (const auto found = entries_.find(key); found != entries_.end()) {
+    oldest_first_.splice(oldest_first_.begin(), oldest_first_, found->second);
+  }
+}
+
+void ScoreCache::reserve(std::ptrdiff_t bytes) {
+  const std::lock_guard lock(mutex_);
+  GAMECHEST_CHECK(bytes >= 0 || reserved_ >= std::size_t(-bytes));
+  reserved_ += std::size_t(bytes);
+  shrink_to(budget_ = memory_ - std::min(memory_, reserved_));
+}
+
+std::shared_ptr<void> ScoreCache::reserved(std::size_t bytes) {
+  reserve(std::ptrdiff_t(bytes));
+  return {nullptr, [this, bytes](void*) { reserve(-std::ptrdiff_t(bytes)); }};
+}
+
+std::shared_ptr<void> ScoreCache::following(const Forecast& forecast) {
+  const std::lock_guard lock(mutex_);
+  if (forecast_) return nullptr;
+  forecast_ = &forecast;
+  for (Held& held : oldest_first_) held.last_used = 0;
+  return {nullptr, [this](void*) {
+            const std::lock_guard ending(mutex_);
+            forecast_ = nullptr;
+          }};
+}
+
+bool ScoreCache::has_room_for(std::size_t bytes) {
+  const std::lock_guard lock(mutex_);
+  return bytes_ + bytes <= budget_;
+}
+
+void ScoreCache::clear(const void* owner) {
+  const std::lock_guard lock(mutex_);
+  auto entry = entries_.lower_bound({owner, {0, 0}, 0});
+  while (entry != entries_.end() && entry->first.owner == owner) erase(entry++->second);
+  ++epoch_;
+}
+
+void ScoreCache::erase(Entries::iterator entry) {
+  GAMECHEST_CHECK(bytes_ >= entry->entry->bytes());
+  bytes_ -= entry->entry->bytes();
+  entries_.erase(entry->key);
+  oldest_first_.erase(entry);
+  ++epoch_;
+}
+
+void ScoreCache::shrink_to(std::size_t bytes) {
+  if (forecast_ && bytes_ > bytes) {
+    for (Held& held : oldest_first_) held.wait = forecast_->wait_for(held.key, held.last_used);
+    oldest_first_.sort([](const Held& a, const Held& b) { return a.wait > b.wait; });
+  }
+  while (bytes_ > bytes) erase(oldest_first_.begin());
+}
+
+}  // namespace gamechest

@@ -1,0 +1,86 @@
+// The tiles that were decoded last. Reading takes no lock, since a search reads millions a second.
+#pragma once
+
+#include <atomic>
+#include <optional>
+
+#include "support/zeroed_array.hpp"
+#include "tablebase/cache/score_cache.hpp"
+#include "tablebase/format/tile_codec.hpp"
+
+namespace gamechest {
+
+// Safe to share between threads. It takes its memory from the cache's budget as it fills, and then
+// overwrites the oldest tile.
+class TileCache {
+ public:
+  TileCache(ScoreCache& cache, std::size_t most_bytes)
+      : cache_(cache),
+        slots_(std::clamp<std::size_t>(most_bytes / kBytesForATile, 1, kMostTiles)),
+        index_(std::bit_ceil(2 * slots_.size())) {}
+  TileCache(const TileCache&) = delete;
+  ~TileCache() { cache_.reserve(-std::ptrdiff_t(reserved_)); }
+
+  static std::uint64_t key_of(SubsliceId id, std::size_t tile) {
+    const auto short_id = [](HalfId half) { return std::uint64_t{half >> 24 << 13 | half % 8192}; };
+    GAMECHEST_CHECK(band_of(id.movers) < 4096 && band_of(id.opponents) < 4096);
+    return short_id(id.movers) << 48 | short_id(id.opponents) << 32 | tile;
+  }
+
+  // A sequence lock: the version is odd during a write, and any write changes it.
+  std::optional<Outcome> outcome(std::uint64_t key, std::uint32_t mover,
+                                 std::uint32_t opponent) const {
+    const Slot& slot = slots_[index_of(key).load(std::memory_order_relaxed)];
+    const std::uint64_t version = slot.version.load(std::memory_order_acquire);
+    const bool is_wanted = slot.key.load(std::memory_order_acquire) == key;
+    const auto& row = slot.rows[opponent % kWordBits];
+    const Word loses = row[kLoses].load(std::memory_order_acquire);
+    const Word not_wins = row[kNotWins].load(std::memory_order_acquire);
+    if (!is_wanted || version % 2 || slot.version.load(std::memory_order_relaxed) != version) {
+      return std::nullopt;
+    }
+    return outcome_of_bits(loses >> mover % kWordBits, not_wins >> mover % kWordBits);
+  }
+
+  void insert(std::uint64_t key, const Tile& tile) {
+    const std::lock_guard lock(mutex_);
+    if (inserted_ < slots_.size() && inserted_ * kBytesForATile >= reserved_) {
+      const std::size_t more = std::min(kTilesInAStep, slots_.size() - inserted_) * kBytesForATile;
+      cache_.reserve(std::ptrdiff_t(more));
+      reserved_ += more;
+    }
+    const auto place = std::uint32_t(inserted_++ % slots_.size());
+    Slot& slot = slots_[place];
+    const std::uint64_t version = slot.version.load(std::memory_order_relaxed);
+    slot.version.store(version + 1, std::memory_order_relaxed);
+    slot.key.store(key, std::memory_order_release);
+    for (std::size_t row = 0; row < kWordBits; ++row) {
+      for (const Plane plane : kPlanes) {
+        slot.rows[row][plane].store(tile.rows[row][plane], std::memory_order_release);
+      }
+    }
+    slot.version.store(version + 2, std::memory_order_release);
+    index_of(key).store(place, std::memory_order_relaxed);
+  }
+
+ private:
+  struct Slot {
+    std::atomic<std::uint64_t> version, key;
+    std::atomic<Word> rows[kWordBits][std::size(kPlanes)];
+  };
+
+  static constexpr std::size_t kBytesForATile = sizeof(Slot) + 4 * sizeof(std::uint32_t);
+  static constexpr std::size_t kMostTiles = 1 << 24, kTilesInAStep = 2048;
+
+  std::atomic<std::uint32_t>& index_of(std::uint64_t key) const {
+    return index_[((key ^ key >> 29) * 0x9E3779B97F4A7C15 >> 32) & (index_.size() - 1)];
+  }
+
+  ScoreCache& cache_;
+  ZeroedArray<Slot> slots_;
+  ZeroedArray<std::atomic<std::uint32_t>> index_;
+  std::mutex mutex_;
+  std::size_t inserted_ = 0, reserved_ = 0;
+};
+
+}  // namespace gamechest

@@ -26,7 +26,10 @@ LAYERS = [
     ["tablebase/format"],
     ["tablebase/index"],
     ["nnue"],
+    ["games/draughts/notation"],
     ["games/draughts", "games/mnk", "markov"],
+    ["games/draughts/rules", "games/fox", "games/hopping"],
+    ["games/draughts/geometry"],
     ["support"],
 ]
 DEPTH = {folder: depth for depth, layer in enumerate(LAYERS) for folder in layer}
@@ -68,7 +71,7 @@ def faults(includes):
 def test_includes_run_one_way():
     includes = includes_in(CPP)
     assert {folder_of(file) for file in includes} >= set(DEPTH) - {"tablebase"}
-    assert "games/draughts/bitboard.hpp" in includes["games/draughts/board.hpp"]
+    assert "support/game.hpp" in includes["games/mnk/rules.hpp"]
     assert faults(includes) == []
 
 

@@ -4,8 +4,8 @@
 
 #include "bindings/cpython.hpp"
 #include "bindings/draughts_move.hpp"
-#include "games/draughts/fen.hpp"
-#include "games/draughts/notation.hpp"
+#include "games/draughts/notation/fen.hpp"
+#include "games/draughts/notation/notation.hpp"
 #include "games/draughts/perft.hpp"
 #include "games/draughts/validity.hpp"
 

@@ -5,6 +5,7 @@
 #include <future>
 #include <map>
 
+#include "support/game.hpp"
 #include "support/isa.hpp"
 
 namespace gamechest::bindings {
@@ -15,6 +16,14 @@ constexpr auto kWatchInterval = std::chrono::milliseconds(50);
 auto& submodules() {
   static std::map<std::string, void (*)(py::module_&)> binders;
   return binders;
+}
+
+py::object stall_reason(int occurrences, int quiet_plies, py::handle limit) {
+  const Stall stall =
+      stall_of(occurrences, quiet_plies, limit.is_none() ? kNoQuietLimit : limit.cast<int>());
+  if (stall == kByRepetition) return py::str("the position has occurred three times");
+  if (stall == kByQuietPlies) return py::str("{} plies have passed without progress").format(limit);
+  return py::none();
 }
 
 }  // namespace
@@ -80,6 +89,7 @@ PYBIND11_MODULE(_core, module) {
     for (const Isa isa : supported_isas()) names.append(isa_name(isa));
     return names;
   });
+  module.def("stall_reason", &stall_reason);
   for (const auto& [name, bind] : submodules()) {
     py::module_ submodule = module.def_submodule(name.c_str());
     bind(submodule);

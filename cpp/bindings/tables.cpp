@@ -2,7 +2,7 @@
 #include <pybind11/stl.h>
 
 #include "bindings/engine.hpp"
-#include "games/draughts/fen.hpp"
+#include "games/draughts/notation/fen.hpp"
 #include "tablebase/restricted_game.hpp"
 #include "tablebase/table_store.hpp"
 

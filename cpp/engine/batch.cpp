@@ -181,7 +181,7 @@ class BatchOf final : public BatchRules {
     for (std::int64_t ply = kept - game_.players(); ply >= 0; ply -= game_.players()) {
       occurrences += std::equal(now, now + game_.width(), past(ply));
     }
-    return occurrences >= kRepetitionsThatStall || kept >= game_.quiet_ply_limit();
+    return stall_of(occurrences, kept, game_.quiet_ply_limit());
   }
 
   Packed game_;

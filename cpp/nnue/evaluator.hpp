@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "games/draughts/board.hpp"
+#include "games/draughts/geometry/board.hpp"
 #include "nnue/network.hpp"
 #include "support/check.hpp"
 #include "support/isa.hpp"

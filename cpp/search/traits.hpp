@@ -31,8 +31,6 @@ struct Bounds {
 // Evaluations stay within this, either way. A hundred is about one piece.
 inline constexpr int kMostEvaluation = 9000;
 
-inline constexpr int kNoQuietLimit = 1 << 20;
-
 // Two to the power of so many sixteenths, for `proof_size`. Near enough, and alike on every
 // platform.
 constexpr float doubled(int sixteenths) {

@@ -19,8 +19,16 @@ struct TableValue {
   int plies;  // To the end of the game, or -1: for a draw, or if the table is WDL.
 };
 
-// A match stalls when a position has occurred this often.
-inline constexpr int kRepetitionsThatStall = 3;
+inline constexpr int kNoQuietLimit = INT32_MAX;
+
+enum Stall { kNoStall, kByRepetition, kByQuietPlies };
+
+// The rule that stops a match in an unfinished position. `occurrences` counts the present one, and
+// `quiet_plies` are those since the last move that made progress.
+constexpr Stall stall_of(std::int64_t occurrences, std::int64_t quiet_plies, int quiet_limit) {
+  if (occurrences >= 3) return kByRepetition;
+  return quiet_plies >= quiet_limit ? kByQuietPlies : kNoStall;
+}
 
 // The winning seat of a finished game, or one of these.
 inline constexpr int kDrawn = -1, kUnfinished = -2;

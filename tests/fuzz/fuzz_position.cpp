@@ -4,8 +4,8 @@
 #include <sstream>
 #include <string>
 
-#include "games/draughts/fen.hpp"
-#include "games/draughts/notation.hpp"
+#include "games/draughts/notation/fen.hpp"
+#include "games/draughts/notation/notation.hpp"
 #include "support/errors.hpp"
 
 namespace gamechest {

@@ -6,7 +6,7 @@
 
 #include "engine/engine.hpp"
 #include "expect.hpp"
-#include "games/draughts/fen.hpp"
+#include "games/draughts/notation/fen.hpp"
 #include "games/draughts/perft.hpp"
 #include "tablebase/table_store.hpp"
 

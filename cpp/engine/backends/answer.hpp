@@ -6,7 +6,7 @@
 #include <variant>
 #include <vector>
 
-#include "games/draughts/board.hpp"
+#include "games/draughts/geometry/board.hpp"
 #include "games/mnk/rules.hpp"
 #include "search/resumption.hpp"
 

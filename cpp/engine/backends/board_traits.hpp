@@ -1,7 +1,7 @@
 // What the proof search needs that is the same in every game on the dark squares.
 #pragma once
 
-#include "games/draughts/board.hpp"
+#include "games/draughts/geometry/board.hpp"
 #include "search/traits.hpp"
 
 namespace gamechest::search {

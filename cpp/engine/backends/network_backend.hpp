@@ -24,9 +24,8 @@ class NetworkBackend : public Base {
     const Board& board = std::get<Board>(situation.position);
     const BoardMove& move = this->actions_.move(action);
     const Board next = game_.after(board, move);
-    const bool stalls =
-        std::ranges::count(situation.past, Position(next)) + 1 >= kRepetitionsThatStall ||
-        std::ssize(situation.past) + 1 >= T::kQuietPlyLimit;
+    const bool stalls = stall_of(std::ranges::count(situation.past, Position(next)) + 1,
+                                 std::ssize(situation.past) + 1, T::kQuietPlyLimit);
     if (!stalls || T::makes_progress(board, move) || !has_moves(game_, next)) return std::nullopt;
     return -game_.endless_outcome(next);
   }

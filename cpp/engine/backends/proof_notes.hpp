@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "games/draughts/board.hpp"
+#include "games/draughts/geometry/board.hpp"
 #include "search/traits.hpp"
 
 namespace gamechest {

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "games/draughts/board.hpp"
+#include "games/draughts/geometry/board.hpp"
 
 namespace gamechest {
 

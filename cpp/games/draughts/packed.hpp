@@ -92,9 +92,9 @@ class DraughtsPacked {
     if constexpr (kIsCheckers<G>) return G::makes_progress(board, actions_.move(action));
     return !kIsHopping<G>;
   }
-  static constexpr std::int64_t quiet_ply_limit() {
+  static constexpr int quiet_ply_limit() {
     if constexpr (kIsCheckers<G>) return G::kQuietPlyLimit;
-    return INT64_MAX;
+    return kNoQuietLimit;
   }
   int stall_result(const Board& board) const {
     return winning_seat(game_.endless_outcome(board), board.turn);

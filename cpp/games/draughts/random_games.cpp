@@ -36,14 +36,13 @@ class History<Checkers<V>> {
     quiet_ = (quiet_ + 1) & -int{!Checkers<V>::makes_progress(before, move)};
     GAMECHEST_CHECK(quiet_ <= V::kQuietPlyLimit);
     boards_[quiet_] = now;
-    // A third occurrence takes two rounds of at least four plies.
-    if (quiet_ < 8) return false;
     int occurrences = 1;
-    for (int ply = quiet_ - 4; ply >= 0; ply -= 2) {
+    // A third occurrence takes two rounds of at least four plies.
+    for (int ply = quiet_ - 4; quiet_ >= 8 && ply >= 0; ply -= 2) {
       const Board& past = boards_[ply];
       occurrences += !((past.own ^ now.own) | (past.other ^ now.other) | (past.kings ^ now.kings));
     }
-    return occurrences >= kRepetitionsThatStall || quiet_ == V::kQuietPlyLimit;
+    return stall_of(occurrences, quiet_, V::kQuietPlyLimit);
   }
 
  private:
@@ -58,7 +57,7 @@ class History<Hopping<V>> {
   explicit History(const Board& start) { visit(start); }
 
   bool stalls(const Board&, const BoardMove&, const Board& now) {
-    return visit(now) >= kRepetitionsThatStall;
+    return stall_of(visit(now), 0, kNoQuietLimit);
   }
 
  private:

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "games/draughts/board.hpp"
+#include "games/draughts/geometry/board.hpp"
 #include "support/random.hpp"
 
 namespace gamechest {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "games/draughts/board.hpp"
+#include "games/draughts/geometry/board.hpp"
 
 namespace gamechest {
 

@@ -7,9 +7,9 @@
 #include <utility>
 #include <variant>
 
-#include "games/draughts/checkers.hpp"
-#include "games/draughts/fox.hpp"
-#include "games/draughts/hopping.hpp"
+#include "games/draughts/rules/checkers.hpp"
+#include "games/fox/rules.hpp"
+#include "games/hopping/rules.hpp"
 
 namespace gamechest {
 

@@ -73,7 +73,7 @@ class MnkPacked {
   bool makes_progress(const MnkBoard& board, int) const {
     return game_.is_placing(board.marks[board.turn]);
   }
-  static constexpr std::int64_t quiet_ply_limit() { return INT64_MAX; }
+  static constexpr int quiet_ply_limit() { return kNoQuietLimit; }
   static int stall_result(const MnkBoard&) { return kDrawn; }
 
   std::array<int, 3> observation_shape() const { return game_.observation_shape(); }

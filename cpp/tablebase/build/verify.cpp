@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "games/draughts/fen.hpp"
+#include "games/draughts/notation/fen.hpp"
 #include "tablebase/build/every_subslice.hpp"
 
 namespace gamechest {

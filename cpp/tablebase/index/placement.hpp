@@ -1,7 +1,7 @@
 // One side's pieces on their own, always seen as if that side were Black.
 #pragma once
 
-#include "games/draughts/movement.hpp"
+#include "games/draughts/rules/movement.hpp"
 
 namespace gamechest {
 

@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "games/draughts/board.hpp"
+#include "games/draughts/geometry/board.hpp"
 #include "tablebase/index/metric.hpp"
 #include "tablebase/index/placement_index.hpp"
 #include "tablebase/index/score.hpp"

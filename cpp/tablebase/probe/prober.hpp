@@ -4,7 +4,7 @@
 #include <memory>
 #include <optional>
 
-#include "games/draughts/board.hpp"
+#include "games/draughts/geometry/board.hpp"
 
 namespace gamechest {
 

@@ -12,8 +12,6 @@ from gamechest.core.game import Game
 from gamechest.core.position import CHANCE, Move, Position
 from gamechest.core.registry import as_game
 
-_REPETITIONS_THAT_STALL = 3
-
 
 class Match:
     """Positions with a history: rolls, undo, and the rules that stop a stalled game."""
@@ -59,16 +57,13 @@ class Match:
     @property
     def stall(self) -> str | None:
         """Why the match has stopped although its position is unfinished, or `None`."""
-        quiet_limit = self.game.quiet_ply_limit
-        if self._visits[self.position] >= _REPETITIONS_THAT_STALL:
-            reason = "the position has occurred three times"
-        elif quiet_limit is not None and self._quiet_plies[-1] >= quiet_limit:
-            reason = f"{quiet_limit} plies have passed without progress"
-        elif self.max_plies is not None and len(self._moves) >= self.max_plies:
+        from gamechest._core import stall_reason  # Late, since `import gamechest` loads no C++.
+
+        position, limit = self._positions[-1], self.game.quiet_ply_limit
+        reason = stall_reason(self._visits[position], self._quiet_plies[-1], limit)
+        if not reason and self.max_plies is not None and len(self._moves) >= self.max_plies:
             reason = f"the limit of {self.max_plies} plies is reached"
-        else:
-            return None
-        return None if self.position.is_over else reason
+        return reason if reason and not position.is_over else None
 
     @property
     def is_over(self) -> bool:

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "games/draughts/board.hpp"
+#include "games/draughts/geometry/board.hpp"
 #include "nnue/network.hpp"
 
 namespace gamechest {

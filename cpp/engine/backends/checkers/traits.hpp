@@ -4,7 +4,7 @@
 #include "engine/backends/board_traits.hpp"
 #include "engine/backends/checkers/proof_sizes.hpp"
 #include "engine/backends/checkers/table_reader.hpp"
-#include "games/draughts/checkers.hpp"
+#include "games/draughts/rules/checkers.hpp"
 #include "nnue/evaluator.hpp"
 #include "support/random.hpp"
 

@@ -4,7 +4,7 @@
 #include <array>
 #include <memory>
 
-#include "games/draughts/fox.hpp"
+#include "games/fox/rules.hpp"
 
 namespace gamechest {
 

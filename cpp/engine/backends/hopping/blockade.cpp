@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "games/draughts/hopping.hpp"
+#include "games/hopping/rules.hpp"
 
 namespace gamechest::search {
 namespace {

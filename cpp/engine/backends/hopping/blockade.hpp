@@ -9,7 +9,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "games/draughts/bitboard.hpp"
+#include "games/draughts/geometry/bitboard.hpp"
 
 namespace gamechest::search {
 

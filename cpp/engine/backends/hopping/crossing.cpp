@@ -7,7 +7,7 @@
 #include <optional>
 #include <stdexcept>
 
-#include "games/draughts/hopping.hpp"
+#include "games/hopping/rules.hpp"
 
 namespace gamechest {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "games/draughts/board.hpp"
+#include "games/draughts/geometry/board.hpp"
 #include "support/control.hpp"
 
 namespace gamechest {

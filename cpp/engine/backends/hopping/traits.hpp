@@ -7,7 +7,7 @@
 
 #include "engine/backends/board_traits.hpp"
 #include "engine/backends/hopping/blockade.hpp"
-#include "games/draughts/hopping.hpp"
+#include "games/hopping/rules.hpp"
 #include "nnue/evaluator.hpp"
 #include "support/random.hpp"
 

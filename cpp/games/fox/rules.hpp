@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "games/draughts/board.hpp"
+#include "games/draughts/geometry/board.hpp"
 
 namespace gamechest {
 

@@ -1,4 +1,4 @@
-#include "games/draughts/scanner.hpp"
+#include "games/draughts/notation/scanner.hpp"
 
 #include <utility>
 

@@ -1,7 +1,7 @@
-#include "games/draughts/fen.hpp"
+#include "games/draughts/notation/fen.hpp"
 
 #include "games/draughts/messages.hpp"
-#include "games/draughts/scanner.hpp"
+#include "games/draughts/notation/scanner.hpp"
 #include "games/draughts/validity.hpp"
 #include "support/errors.hpp"
 

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <string_view>
 
-#include "games/draughts/movement.hpp"
+#include "games/draughts/rules/movement.hpp"
 #include "support/check.hpp"
 
 namespace gamechest {

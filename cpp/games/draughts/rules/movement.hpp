@@ -7,7 +7,7 @@
 
 #include <array>
 
-#include "games/draughts/board.hpp"
+#include "games/draughts/geometry/board.hpp"
 
 namespace gamechest {
 

@@ -1,4 +1,4 @@
-#include "games/draughts/illegal_move.hpp"
+#include "games/draughts/notation/illegal_move.hpp"
 
 #include <algorithm>
 

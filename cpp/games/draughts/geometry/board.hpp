@@ -1,7 +1,7 @@
 // A position and a move of any game on the dark squares.
 #pragma once
 
-#include "games/draughts/bitboard.hpp"
+#include "games/draughts/geometry/bitboard.hpp"
 #include "support/game.hpp"
 
 namespace gamechest {

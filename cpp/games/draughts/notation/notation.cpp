@@ -1,10 +1,10 @@
-#include "games/draughts/notation.hpp"
+#include "games/draughts/notation/notation.hpp"
 
 #include <algorithm>
 
-#include "games/draughts/illegal_move.hpp"
 #include "games/draughts/messages.hpp"
-#include "games/draughts/scanner.hpp"
+#include "games/draughts/notation/illegal_move.hpp"
+#include "games/draughts/notation/scanner.hpp"
 #include "support/errors.hpp"
 
 namespace gamechest {

@@ -13,14 +13,15 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 
 MOVED_MODULES = {
+    "annotate": "pdn.review",
     "games": "builtin",
     "games.board.dark": "builtin.board.draughts",
     "games.board.rows": "builtin.board.mnk",
     "games.meeting": "builtin.contact",
-    "pdn": "records",
-    "pdn.mistakes": "annotate.mistakes",
-    "render.chapters": "annotate.chapters",
-    "render.page": "annotate.page",
+    "pdn.mistakes": "pdn.review.mistakes",
+    "records": "pdn",
+    "render.chapters": "pdn.review.chapters",
+    "render.page": "pdn.review.page",
     "solvers.odds.structure": "core.structure",
 }
 """Old path to new, inside `gamechest`. A package takes its modules along."""

@@ -5,7 +5,7 @@ import tracemalloc
 import pytest
 
 import gamechest as gc
-from gamechest.records.limits import DEEPEST_NESTING, LONGEST_TOKEN
+from gamechest.pdn.limits import DEEPEST_NESTING, LONGEST_TOKEN
 from pdn_invariants import check_pdn, read_text, written
 
 GOOD = '[Event "Good"]\n1. 11-15 22-18 {A comment.}\n2. 15x22 25x18 1-0\n\n'

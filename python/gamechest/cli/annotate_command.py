@@ -17,9 +17,9 @@ from gamechest.core.files import same_file
 from gamechest.render.text import counted, seat_name
 
 if TYPE_CHECKING:
-    from gamechest.annotate.annotated import AnnotatedRecord
-    from gamechest.annotate.mistakes import Mistake
-    from gamechest.records.record import Record
+    from gamechest.pdn.record import Record
+    from gamechest.pdn.review.annotated import AnnotatedRecord
+    from gamechest.pdn.review.mistakes import Mistake
 
 HELP = "Mark the moves in a PDN file that threw away a win or a draw."
 
@@ -42,9 +42,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from gamechest.annotate.chapters import record_chapter
-    from gamechest.annotate.page import Page
-    from gamechest.records.writer import record_text
+    from gamechest.pdn.review.chapters import record_chapter
+    from gamechest.pdn.review.page import Page
+    from gamechest.pdn.writer import record_text
 
     os.stat(args.file)
     output = _checked_output(args)
@@ -114,9 +114,9 @@ def _annotated(args: argparse.Namespace) -> Iterator[tuple[int, AnnotatedRecord]
 
 def _writable(record: Record, name: str) -> Record:
     """A record that is too large to write must not cost the others, so a note takes its place."""
-    from gamechest.records.record import Record, RecordError
-    from gamechest.records.tags import start_of
-    from gamechest.records.writer import record_text
+    from gamechest.pdn.record import Record, RecordError
+    from gamechest.pdn.tags import start_of
+    from gamechest.pdn.writer import record_text
 
     try:
         record_text(record)
@@ -139,7 +139,7 @@ def _add_to(totals: dict[str, Any], number: int, record: AnnotatedRecord) -> Non
 
 
 def _fields(number: int, record: Record, mistake: Mistake) -> dict[str, Any]:
-    from gamechest.annotate.mistakes import likely_outcome
+    from gamechest.pdn.review.mistakes import likely_outcome
 
     position = mistake.before.position
     side = seat_name(position.game, position.turn or 0)

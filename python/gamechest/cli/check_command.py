@@ -17,8 +17,8 @@ from gamechest.core.solution import Outcome, Solution
 from gamechest.render.text import bound_text, counted, seat_name, verdict
 
 if TYPE_CHECKING:
-    from gamechest.annotate.problems import CheckedProblem
-    from gamechest.records.record import Record
+    from gamechest.pdn.record import Record
+    from gamechest.pdn.review.problems import CheckedProblem
 
 HELP = "Check the problems in a PDN file: their verdicts, key moves, duals and solutions."
 

@@ -87,7 +87,7 @@ def run(args: argparse.Namespace) -> int:
     from gamechest.matches import journal
     from gamechest.matches.running import play_games
     from gamechest.matches.standings import Standings
-    from gamechest.records.writer import write
+    from gamechest.pdn.writer import write
 
     terms = _terms(args)
     deck, random_plies = _deck(args, terms.game)

@@ -31,8 +31,8 @@ def run(args: argparse.Namespace) -> int:
     with nullcontext() if args.html is None else replacing(args.html) as page_file:
         solution = common.make_solver(args).solve(position, prove=args.prove, **common.limits(args))
         if page_file:
-            from gamechest.annotate.chapters import question_chapter, solution_chapter
-            from gamechest.annotate.page import Page
+            from gamechest.pdn.review.chapters import question_chapter, solution_chapter
+            from gamechest.pdn.review.page import Page
 
             chapters = [question_chapter(position)] if args.puzzle else []
             chapters.append(solution_chapter(solution))

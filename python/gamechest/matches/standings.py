@@ -10,7 +10,7 @@ from typing import Any
 from gamechest.core.position import Move
 from gamechest.matches import elo
 from gamechest.matches.referee import Played, Terms
-from gamechest.records.record import Record
+from gamechest.pdn.record import Record
 
 
 class Standings:

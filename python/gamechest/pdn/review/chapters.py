@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from gamechest.annotate.annotated import AnnotatedRecord
-from gamechest.annotate.page import Chapter
 from gamechest.core.checks import listed
 from gamechest.core.position import Position
 from gamechest.core.solution import Solution
-from gamechest.records.record import Line
+from gamechest.pdn.record import Line
+from gamechest.pdn.review.annotated import AnnotatedRecord
+from gamechest.pdn.review.page import Chapter
 from gamechest.render.text import basis, counted, seat_table, state_text, verdict
 
 _UNKNOWN = ("", "?", "*")

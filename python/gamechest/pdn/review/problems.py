@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
-from gamechest.annotate.line_values import RANK, MoveValues, solving_side, value_line
-from gamechest.annotate.mistakes import Mistake
 from gamechest.core.checks import quoted
 from gamechest.core.limits import limits_from_now
 from gamechest.core.position import Move
 from gamechest.core.solution import Outcome, Solution
-from gamechest.records.record import Record
+from gamechest.pdn.record import Record
+from gamechest.pdn.review.line_values import RANK, MoveValues, solving_side, value_line
+from gamechest.pdn.review.mistakes import Mistake
 
 if TYPE_CHECKING:
     from gamechest.solvers.solver import Solver

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from gamechest.core.checks import listed
 from gamechest.core.errors import AmbiguousMoveError
 from gamechest.core.position import Move, Position
-from gamechest.records.notation import respelled, spelled, squares_in
+from gamechest.pdn.notation import respelled, spelled, squares_in
 
 _MOST_HOPS = 12
 

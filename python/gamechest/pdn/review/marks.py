@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from gamechest.annotate.mistakes import SCORES, Mistake, likely_outcome
 from gamechest.core.solution import Outcome, Solution
-from gamechest.records.movetext import detached, is_strength
-from gamechest.records.record import Annotation, Line
+from gamechest.pdn.movetext import detached, is_strength
+from gamechest.pdn.record import Annotation, Line
+from gamechest.pdn.review.mistakes import SCORES, Mistake, likely_outcome
 from gamechest.render.text import seat_name, verdict
 
 _PLIES_SHOWN = 12

@@ -8,8 +8,8 @@ from collections.abc import Mapping
 from gamechest.builtin.board.typed_positions import numeric_fen
 from gamechest.core.position import Position
 from gamechest.core.registry import load
-from gamechest.records.game_type import STANDARD, GameType, game_type
-from gamechest.records.notation import DASHES
+from gamechest.pdn.game_type import STANDARD, GameType, game_type
+from gamechest.pdn.notation import DASHES
 
 RESULTS = ("1-0", "0-1", "1/2-1/2", "0-0")
 """The starter won, the other side won, a draw, and a loss for both."""

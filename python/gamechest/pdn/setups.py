@@ -6,18 +6,18 @@ import re
 from contextlib import suppress
 
 from gamechest.core.position import Position
-from gamechest.records.draft import Draft, Group, move_texts
-from gamechest.records.game_type import (
+from gamechest.pdn.draft import Draft, Group, move_texts
+from gamechest.pdn.game_type import (
     BLACK_ON_RANK_8,
     STANDARD,
     GameType,
     game_type,
 )
-from gamechest.records.movetext import position_before
-from gamechest.records.record import RecordError
-from gamechest.records.replay import replay
-from gamechest.records.scanner import Token
-from gamechest.records.tags import (
+from gamechest.pdn.movetext import position_before
+from gamechest.pdn.record import RecordError
+from gamechest.pdn.replay import replay
+from gamechest.pdn.scanner import Token
+from gamechest.pdn.tags import (
     fen_text,
     has_fen,
     our_fen,

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from gamechest.core.checks import quoted
-from gamechest.records.notation import SQUARE, square_number
+from gamechest.pdn.notation import SQUARE, square_number
 
 GAME_TYPE = "21"
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from gamechest.core.checks import quoted
 from gamechest.core.position import Position
-from gamechest.records.draft import Draft, Items
-from gamechest.records.record import Record, RecordError
-from gamechest.records.replay import replay
-from gamechest.records.scanner import Token
-from gamechest.records.tags import has_fen, start_of
-from gamechest.records.typed import ends_line, moves_anywhere, position_in, runs_of_moves
+from gamechest.pdn.draft import Draft, Items
+from gamechest.pdn.record import Record, RecordError
+from gamechest.pdn.replay import replay
+from gamechest.pdn.scanner import Token
+from gamechest.pdn.tags import has_fen, start_of
+from gamechest.pdn.typed import ends_line, moves_anywhere, position_in, runs_of_moves
 
 _POSITION_TAGS = ("Setup", "SetUp", "Position", "Diagram")
 _FEWEST_MOVES_OF_A_GAME = 3

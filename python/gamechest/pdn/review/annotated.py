@@ -5,12 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass, field, fields, replace
 from typing import TYPE_CHECKING, Any
 
-from gamechest.annotate.judge import Judge
-from gamechest.annotate.marks import mark
-from gamechest.annotate.mistakes import Mistake, review
 from gamechest.core.checks import quoted
 from gamechest.core.solution import Solution
-from gamechest.records.record import Line, Record
+from gamechest.pdn.record import Line, Record
+from gamechest.pdn.review.judge import Judge
+from gamechest.pdn.review.marks import mark
+from gamechest.pdn.review.mistakes import Mistake, review
 
 if TYPE_CHECKING:
     from gamechest.solvers.solver import Solver

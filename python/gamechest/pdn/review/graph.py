@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from html import escape
 from itertools import pairwise
 
-from gamechest.annotate.marks import value_text
-from gamechest.annotate.mistakes import expected_score
 from gamechest.core.solution import Solution
+from gamechest.pdn.review.marks import value_text
+from gamechest.pdn.review.mistakes import expected_score
 from gamechest.render.drawing import tag
 
 _HEIGHT, _MARGIN = 100, 8

@@ -9,14 +9,14 @@ from collections.abc import Iterator
 from gamechest.core.checks import quoted
 from gamechest.core.position import Position
 from gamechest.core.registry import load
-from gamechest.records.doubts import report_move_in_sentence, report_unplayed_moves
-from gamechest.records.draft import Group, Items, move_texts
-from gamechest.records.escapes import MOST_GROWTH, comment_text, comment_value
-from gamechest.records.limits import LONGEST_TOKEN
-from gamechest.records.notation import GLYPH_OF, MOVE, NUMBER, SEPARATOR, SEPARATORS
-from gamechest.records.record import Annotation, Line, Note, RecordError
-from gamechest.records.replay import is_playable, replay
-from gamechest.records.scanner import ODD_MOVE, Token
+from gamechest.pdn.doubts import report_move_in_sentence, report_unplayed_moves
+from gamechest.pdn.draft import Group, Items, move_texts
+from gamechest.pdn.escapes import MOST_GROWTH, comment_text, comment_value
+from gamechest.pdn.limits import LONGEST_TOKEN
+from gamechest.pdn.notation import GLYPH_OF, MOVE, NUMBER, SEPARATOR, SEPARATORS
+from gamechest.pdn.record import Annotation, Line, Note, RecordError
+from gamechest.pdn.replay import is_playable, replay
+from gamechest.pdn.scanner import ODD_MOVE, Token
 
 _NUMBERED_MOVE = re.compile(rf"(?:{NUMBER}\s*)?({MOVE})")
 # An x is both a separator and a letter, so repeating a group of the two takes exponential time.

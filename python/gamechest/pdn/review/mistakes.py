@@ -10,9 +10,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from gamechest.annotate.judge import Judge
 from gamechest.core.position import Move, Position
 from gamechest.core.solution import Outcome, Solution, Status
+from gamechest.pdn.review.judge import Judge
 
 LIKELY_WIN = 0.7
 """The expected score from which a position that isn't proven is taken to be won."""

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from gamechest.builtin.board.typed_positions import TURN
-from gamechest.records.notation import MOVE, NUMBER, SEPARATOR, SQUARE, respelled, squares_in
+from gamechest.pdn.notation import MOVE, NUMBER, SEPARATOR, SQUARE, respelled, squares_in
 
 _WORD_START = r"(?<![\w./:-])"
 _ODD_MOVE = re.compile(

@@ -13,14 +13,14 @@ from typing import IO, Any
 from gamechest.core.checks import quoted, whole_number
 from gamechest.core.files import FilePath, replacing
 from gamechest.core.position import Position
-from gamechest.records import limits
-from gamechest.records.escapes import MOST_GROWTH, OUTSIDE_TEXT, comment_text, tag_text
-from gamechest.records.filler import MOVES_AHEAD, SENTENCE
-from gamechest.records.game_type import GAME_TYPE, GameType, game_type, other_game
-from gamechest.records.movetext import detached, is_strength
-from gamechest.records.notation import GLYPH, STRENGTH, move_text
-from gamechest.records.record import Annotation, Line, Note, Record
-from gamechest.records.tags import fen_text, has_fen, renamed, standardise_result, start_of
+from gamechest.pdn import limits
+from gamechest.pdn.escapes import MOST_GROWTH, OUTSIDE_TEXT, comment_text, tag_text
+from gamechest.pdn.filler import MOVES_AHEAD, SENTENCE
+from gamechest.pdn.game_type import GAME_TYPE, GameType, game_type, other_game
+from gamechest.pdn.movetext import detached, is_strength
+from gamechest.pdn.notation import GLYPH, STRENGTH, move_text
+from gamechest.pdn.record import Annotation, Line, Note, Record
+from gamechest.pdn.tags import fen_text, has_fen, renamed, standardise_result, start_of
 
 _WIDTH = 79
 _TAG_NAME = re.compile(r"[A-Z][A-Za-z0-9_]{0,254}")

@@ -12,11 +12,11 @@ from html import escape
 from importlib.resources import files
 from typing import Any, NamedTuple
 
-from gamechest.annotate.graph import graph_html, value_caption
 from gamechest.core.position import Move, Position
 from gamechest.core.solution import Solution
-from gamechest.records.notation import GLYPH_OF
-from gamechest.records.record import Annotation, Line, Note
+from gamechest.pdn.notation import GLYPH_OF
+from gamechest.pdn.record import Annotation, Line, Note
+from gamechest.pdn.review.graph import graph_html, value_caption
 from gamechest.render.marked_svg import marked_svg
 from gamechest.render.notebook import table_html
 from gamechest.render.text import move_numbers, state_text
@@ -180,4 +180,4 @@ def _script_safe(data: str) -> str:
 
 
 def _resource(name: str) -> str:
-    return files("gamechest.annotate").joinpath(name).read_text(encoding="utf-8")
+    return files("gamechest.pdn.review").joinpath(name).read_text(encoding="utf-8")

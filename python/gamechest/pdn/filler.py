@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from itertools import count
 
-from gamechest.records import limits
-from gamechest.records.draft import Draft, Group
-from gamechest.records.escapes import tag_text, tag_value
-from gamechest.records.notation import FORCED, MOVE, NUMBER, SEPARATOR
-from gamechest.records.record import RecordError
-from gamechest.records.replay import is_playable, replay
-from gamechest.records.scanner import (
+from gamechest.pdn import limits
+from gamechest.pdn.draft import Draft, Group
+from gamechest.pdn.escapes import tag_text, tag_value
+from gamechest.pdn.notation import FORCED, MOVE, NUMBER, SEPARATOR
+from gamechest.pdn.record import RecordError
+from gamechest.pdn.replay import is_playable, replay
+from gamechest.pdn.scanner import (
     FIRST_NUMBER,
     KNOWN_TAGS,
     SETUP,
@@ -20,8 +20,8 @@ from gamechest.records.scanner import (
     Scanner,
     Token,
 )
-from gamechest.records.tags import has_fen, start_of
-from gamechest.records.typed import moves_after_label, position_in, runs_of_moves
+from gamechest.pdn.tags import has_fen, start_of
+from gamechest.pdn.typed import moves_after_label, position_in, runs_of_moves
 
 _NO_WORD_NEXT = rf"(?![,.]? ?(?!{MOVE})[^\W\d_])"
 _OPENING = re.compile(rf"{FIRST_NUMBER}\s{{0,9}}{MOVE}")

@@ -8,10 +8,10 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from gamechest.core.checks import quoted
-from gamechest.records.escapes import ESCAPE
-from gamechest.records.limits import LONGEST_TOKEN, TOO_LONG
-from gamechest.records.notation import DASHES, GLYPH, MOVE, NUMBER, SEPARATOR, STRENGTH
-from gamechest.records.typed import odd_move
+from gamechest.pdn.escapes import ESCAPE
+from gamechest.pdn.limits import LONGEST_TOKEN, TOO_LONG
+from gamechest.pdn.notation import DASHES, GLYPH, MOVE, NUMBER, SEPARATOR, STRENGTH
+from gamechest.pdn.typed import odd_move
 
 KNOWN_TAGS = {
     name.lower(): name

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from gamechest.records import limits
-from gamechest.records.doubts import unread_game
-from gamechest.records.draft import Draft
-from gamechest.records.filler import COMMENT_AHEAD, MOVES_AHEAD, Filler
-from gamechest.records.record import RecordError
-from gamechest.records.scanner import (
+from gamechest.pdn import limits
+from gamechest.pdn.doubts import unread_game
+from gamechest.pdn.draft import Draft
+from gamechest.pdn.filler import COMMENT_AHEAD, MOVES_AHEAD, Filler
+from gamechest.pdn.record import RecordError
+from gamechest.pdn.scanner import (
     TAG_AHEAD,
     Scanner,
     Token,
 )
-from gamechest.records.typed import moves_after_label, position_in
+from gamechest.pdn.typed import moves_after_label, position_in
 
 
 def drafts(scanner: Scanner) -> Iterator[Draft]:

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from gamechest.records.record import RecordError
-from gamechest.records.scanner import (
+from gamechest.pdn.record import RecordError
+from gamechest.pdn.scanner import (
     Token,
 )
 

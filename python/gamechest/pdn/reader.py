@@ -12,22 +12,22 @@ from gamechest.core.checks import quoted
 from gamechest.core.files import FilePath
 from gamechest.core.position import Position
 from gamechest.decoding import check_encoding, text_chunks
-from gamechest.records.doubts import report_unread_text
-from gamechest.records.draft import Draft
-from gamechest.records.drafts import drafts
-from gamechest.records.escapes import OUTSIDE_TEXT, comment_value, trimmed
-from gamechest.records.game_type import (
+from gamechest.pdn.doubts import report_unread_text
+from gamechest.pdn.draft import Draft
+from gamechest.pdn.drafts import drafts
+from gamechest.pdn.escapes import OUTSIDE_TEXT, comment_value, trimmed
+from gamechest.pdn.game_type import (
     GAME_TYPE,
     STANDARD,
     GameType,
     game_type,
     other_game,
 )
-from gamechest.records.movetext import fill_line, unread_text
-from gamechest.records.record import Record, RecordError
-from gamechest.records.scanner import Scanner, Token
-from gamechest.records.setups import fitting_game_type, on_our_board, take_start
-from gamechest.records.tags import (
+from gamechest.pdn.movetext import fill_line, unread_text
+from gamechest.pdn.record import Record, RecordError
+from gamechest.pdn.scanner import Scanner, Token
+from gamechest.pdn.setups import fitting_game_type, on_our_board, take_start
+from gamechest.pdn.tags import (
     RESULTS,
     fen_text,
     has_fen,

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias, TypeVar
 
 from gamechest.core.position import Move, Position
-from gamechest.records.tags import result_of, start_of, winners_of
+from gamechest.pdn.tags import result_of, start_of, winners_of
 
 if TYPE_CHECKING:
     from gamechest.core.match import Match

@@ -1,1 +1,0 @@
-"""Reading and writing PDN. Users reach it through `gamechest.pdn`."""

@@ -36,8 +36,7 @@ jobs:
           pip install .
       - name: Save the baseline
         run: |
-          source "$RUNNER_TEMP/before/bin/activate"
-          python base/benchmarks/movegen_guard.py save "$RUNNER_TEMP/baseline.json"
+          "$RUNNER_TEMP/before/bin/gamechest" bench save "$RUNNER_TEMP/baseline.json"
       - name: Compare
         shell: bash # With pipefail, so that tee hides no failure.
         run: >-

@@ -4,7 +4,6 @@ import json
 import lzma
 import pickle
 import random
-import runpy
 import shutil
 import subprocess
 import sys
@@ -14,7 +13,7 @@ from pathlib import Path
 import pytest
 
 import gamechest as gc
-from cli_runner import output
+from cli_runner import output, run
 from gamechest import _core
 from table_files import digest
 
@@ -112,10 +111,10 @@ def test_a_pickle_opens_before_any_import_and_games_stays_the_function(game_id):
         "print(len(gamechest.games()), moves[0])"
     )
     was = PICKLES["games"][game_id]
-    run = subprocess.run(
+    ran = subprocess.run(
         [sys.executable, "-c", program], input=was["pickles"]["moves"], capture_output=True
     )
-    assert run.stdout.decode().strip() == f"44 {was['moves'][0]}", run.stderr
+    assert ran.stdout.decode().strip() == f"44 {was['moves'][0]}", ran.stderr
 
 
 @pytest.mark.filterwarnings("error::gamechest.TableWarning")
@@ -153,16 +152,14 @@ def test_written_pdn_reads_whole():
     assert [str(move) for move in problem.moves] == ["15x24x31", "18x9"]
 
 
-def test_a_speed_baseline_is_still_checked_against(monkeypatch, capsys):
+def test_a_speed_baseline_is_still_checked_against(monkeypatch):
     baseline = RELEASED / "baseline.json"
     monkeypatch.setattr("gamechest.bench.guard.seconds_of", lambda work: 1)
-    monkeypatch.setattr(sys, "argv", ["guard", "check", str(baseline), "--slower-by", "5000"])
     before = _core.instruction_set()
     _core.use_instruction_set("plain")
     try:
-        with pytest.raises(SystemExit, match=r"^0$"):
-            runpy.run_module("movegen_guard", run_name="__main__")
+        status, report, _ = run("bench", "check", baseline, "--slower-by", 5000)
     finally:
         _core.use_instruction_set(before)
-    report = capsys.readouterr().out
+    assert status == 0
     assert all(name in report for name in stored("baseline.json")["costs"])

@@ -10,10 +10,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from gamechest.cli import common
-from gamechest.cli.backups import replacing_with_backup
 from gamechest.cli.selection import Selection
 from gamechest.cli.terminal import columns, complain, one_line
-from gamechest.core.files import same_file
+from gamechest.core.files import replacing, same_file
 from gamechest.render.text import counted, seat_name
 
 if TYPE_CHECKING:
@@ -53,17 +52,17 @@ def run(args: argparse.Namespace) -> int:
     totals |= {"settled": 0, "estimated": 0, "mistakes": [], "output": output, "html": args.html}
     # Both files are opened first, so that a bad name costs no work.
     with ExitStack() as files:
-        write_pdn = files.enter_context(replacing_with_backup(output))
-        write_html = page and files.enter_context(replacing_with_backup(args.html))
+        pdn_file = files.enter_context(replacing(output))
+        html_file = page and files.enter_context(replacing(args.html))
         for number, record in _annotated(args):
-            write_pdn(record_text(_writable(record, f"{args.file}, record {number}")))
+            pdn_file.write(record_text(_writable(record, f"{args.file}, record {number}")))
             _add_to(totals, number, record)
             if page:
                 page.add(record_chapter(record, number))
         if not totals["records"]:
             raise ValueError(f"{args.file} holds no PDN record")
-        if page and write_html:
-            write_html(page.html())
+        if page and html_file:
+            html_file.write(page.html())
     if args.json:
         common.print_json(totals)
     else:

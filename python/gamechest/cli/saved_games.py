@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from gamechest.core.checks import listed, quoted, whole_number
-from gamechest.core.files import write_text
+from gamechest.core.files import replacing
 from gamechest.core.game import Game, changed_options
 from gamechest.core.match import Match
 from gamechest.core.registry import UnknownGameError, load
@@ -64,7 +64,8 @@ def save(sitting: Sitting, path: str) -> None:
     """Write the game. The file holds its board and spinner too, so it needs no other."""
     fields = _fields_of(sitting)
     lines = (f"  {json.dumps(name)}: {json.dumps(value)}" for name, value in fields.items())
-    write_text(path, "{\n" + ",\n".join(lines) + "\n}\n")
+    with replacing(path, keep_old=False) as file:  # Callers first ask `holds_another_game`.
+        file.write("{\n" + ",\n".join(lines) + "\n}\n")
 
 
 def _fields_of(sitting: Sitting) -> dict[str, Any]:

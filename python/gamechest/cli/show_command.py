@@ -6,7 +6,7 @@ import argparse
 
 from gamechest.cli.common import add_json_option, add_position_arguments, load_position, print_json
 from gamechest.cli.descriptions import describe_moves, describe_position
-from gamechest.core.files import write_text
+from gamechest.core.files import replacing
 from gamechest.core.position import CHANCE
 
 HELP = "Draw a position and list its moves."
@@ -21,7 +21,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     position = load_position(args)
     if args.svg is not None:
-        write_text(args.svg, position.svg() + "\n")
+        with replacing(args.svg) as file:
+            print(position.svg(), file=file)
     if args.json:
         print_json(
             {

@@ -1,4 +1,4 @@
-"""Writing users' files so that a failure leaves the old one as it was."""
+"""Writing users' files so that neither a failure nor a name used twice loses what was there."""
 
 from __future__ import annotations
 
@@ -6,8 +6,10 @@ import errno
 import io
 import os
 import sys
+import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from itertools import count
 from typing import BinaryIO, TextIO, cast
 
 FilePath = str | os.PathLike[str]
@@ -16,16 +18,23 @@ _MOST_LINKS = 40
 
 
 @contextmanager
-def replacing(path: FilePath) -> Iterator[TextIO]:
+def replacing(path: FilePath, *, keep_old: bool = True) -> Iterator[TextIO]:
     """A UTF-8 file that takes the place of `path` once the block has finished without an error.
 
-    A link is followed and permissions are kept. A stream (see `is_stream`) is written directly.
+    An old file with other contents is kept as `PATH.~1~`, `PATH.~2~` and so on, with a warning.
+    `keep_old=False` is for a caller that was told to replace it. A link is followed and
+    permissions are kept. A device, a pipe or an open descriptor is written directly.
     """
     from tempfile import TemporaryFile
 
     name = os.fsdecode(path)
-    if is_stream(name):
-        with _opened_stream(name) as stream:
+    descriptor = _descriptor(name)
+    if descriptor is not None or (os.path.exists(name) and not os.path.isfile(name)):
+        if sys.stdout is not None:
+            sys.stdout.flush()
+        # Opening a descriptor by name would empty the file that the shell sent it to, even by `>>`.
+        where = name if descriptor is None else os.dup(descriptor)
+        with open(where, "w", encoding="utf-8", newline="\n") as stream:
             yield stream
         return
     if not os.path.basename(name):
@@ -42,13 +51,7 @@ def replacing(path: FilePath) -> Iterator[TextIO]:
         yield spool
         with _blaming(name):
             spool.seek(0)
-            _put_in_place(cast(BinaryIO, spool.buffer), target)
-
-
-def is_stream(path: FilePath) -> bool:
-    """Whether a name is a device, a pipe or an open descriptor, so that nothing may replace it."""
-    name = os.fsdecode(path)
-    return _descriptor(name) is not None or (os.path.exists(name) and not os.path.isfile(name))
+            _put_in_place(cast(BinaryIO, spool.buffer), target, keep_old)
 
 
 def _descriptor(name: str) -> int | None:
@@ -63,16 +66,7 @@ def _descriptor(name: str) -> int | None:
     return None
 
 
-def _opened_stream(name: str) -> TextIO:
-    if (descriptor := _descriptor(name)) is None:
-        return open(name, "w", encoding="utf-8", newline="\n")
-    if sys.stdout is not None:
-        sys.stdout.flush()
-    # Opening it by name would empty the file that the shell sent it to, even after `>>`.
-    return open(descriptor, "w", encoding="utf-8", newline="\n", closefd=False)
-
-
-def _put_in_place(source: BinaryIO, target: str) -> None:
+def _put_in_place(source: BinaryIO, target: str, keep_old: bool) -> None:
     from shutil import copyfileobj, copymode
 
     draft = os.path.join(os.path.dirname(target), f".gamechest-{os.urandom(6).hex()}.tmp")
@@ -83,11 +77,25 @@ def _put_in_place(source: BinaryIO, target: str) -> None:
             copyfileobj(source, file)
             file.flush()
             os.fsync(file.fileno())
+        backup = _back_up(target, draft) if keep_old else None
         os.replace(draft, target)
     except BaseException:
         with suppress(OSError):
             os.unlink(draft)
         raise
+    if backup:
+        warnings.warn(f"{target} held something else, which is now in {backup}", stacklevel=2)
+
+
+def _back_up(target: str, draft: str) -> str | None:
+    """The name of a copy of `target`, unless the draft can replace it with nothing lost."""
+    from filecmp import cmp
+    from shutil import copy2
+
+    if not os.path.isfile(target) or not os.path.getsize(target) or cmp(target, draft, False):
+        return None
+    names = (f"{target}.~{number}~" for number in count(1))
+    return copy2(target, next(name for name in names if not os.path.lexists(name)))
 
 
 @contextmanager
@@ -99,15 +107,9 @@ def _blaming(name: str) -> Iterator[None]:
         raise OSError(error.errno, error.strerror, name) from None
 
 
-def write_text(path: FilePath, text: str) -> None:
-    """Write a whole file, or leave it untouched."""
-    with replacing(path) as stream:
-        stream.write(text)
-
-
 def write_bytes(path: FilePath, data: bytes) -> None:
-    """Write a whole regular file, or leave it untouched."""
-    _put_in_place(io.BytesIO(data), os.fsdecode(path))
+    """Write a whole regular file, or leave it untouched. An old one is kept, as by `replacing`."""
+    _put_in_place(io.BytesIO(data), os.path.realpath(path), keep_old=True)
 
 
 def same_file(one: FilePath, other: FilePath) -> bool:

@@ -37,7 +37,7 @@ def write(records: Iterable[Record] | Record, path_or_file: FilePath | IO[Any]) 
         raise TypeError("write takes the records first, and then a path or an open file")
     texts = _texts([records] if isinstance(records, Record) else records)
     if isinstance(path_or_file, (str, os.PathLike)):
-        with replacing(path_or_file) as file:
+        with replacing(path_or_file, keep_old=False) as file:
             file.writelines(texts)
     elif hasattr(path_or_file, "write"):
         mode = getattr(path_or_file, "mode", "")

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from gamechest.builtin.contact.network import Inputs, JudgedArrays, Network, Reals, weights_path
 from gamechest.core.array_rules import States
+from gamechest.core.files import replacing
 from gamechest.core.registry import load
 from gamechest.core.rules_game import RulesGame
 from gamechest.core.structure import Arrayed
@@ -110,7 +111,8 @@ def main() -> None:
     assert isinstance(game, RulesGame)
     arrays = train(game, args.generations, np.random.default_rng(0))
     layers = {name: layer.astype(np.float16) for name, layer in arrays.network._asdict().items()}
-    np.savez_compressed(weights_path(arrays.weights_name), **layers)
+    with replacing(weights_path(arrays.weights_name)) as file:
+        np.savez_compressed(file.buffer, **layers)
 
 
 if __name__ == "__main__":

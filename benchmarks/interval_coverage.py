@@ -1,19 +1,25 @@
-"""How often an estimate's interval holds the exact value, over positions where that is known.
+"""How often an estimate's interval holds the value that it is offered for.
 
 PYTHONPATH=tests/support python benchmarks/interval_coverage.py [GAME ...]
 
-Each estimate has a node limit, which makes the run repeatable.
+That is the value of the policy that the estimate names, and best play's where it names none. Each
+estimate has a node limit, which makes the run repeatable.
 """
 
 import random
 import sys
 from statistics import mean
 
+import numpy as np
+
 import gamechest as gc
 from designers_games import PlainPig, Ur, loaded
 from gamechest.core.limits import Limits
 from gamechest.core.meter import Meter
 from gamechest.solvers.odds.estimate import Estimator
+from gamechest.solvers.odds.fitting import FittedGuide, observed
+from gamechest.solvers.odds.graph_values import solve_graph
+from gamechest.solvers.odds.listing import LEAF, Listing
 from luck_games import random_game
 
 POSITIONS_A_GAME = 40
@@ -21,9 +27,9 @@ NODES = 50_000
 LARGEST_ENDING = 300_000
 
 
-def positions_of(game, solver, is_ending):
-    """One uneven but open position from each of some seeded games, with its exact value."""
-    rng, found = random.Random(1), {}
+def positions_of(game, is_ending):
+    """One uneven but open position from each of some seeded games, with best play's value."""
+    rng, solver, found = random.Random(1), gc.Solver(), {}
     if not is_ending:
         solver.solve(game.start())
     while len(found) < POSITIONS_A_GAME:
@@ -37,36 +43,74 @@ def positions_of(game, solver, is_ending):
     return found
 
 
-def estimate(position, seed):
-    """What `solve` does once listing has failed, with a seed for each position."""
-    meter = Meter(Limits(nodes=NODES))
-    estimator = Estimator(position.game, position.state, meter.part(0.45))
-    (sample,) = estimator.compare([position.state], meter, seed)
-    return sample.win_chances[0], sample.error
+class ListedGame:
+    """A policy's exact value, from the graph of all states with its moves made certain."""
+
+    def __init__(self, game):
+        self.listing = Listing(game, game.start().state)
+        self.graph = self.listing.finish(Meter())
+        self.numbers = observed(game, self.listing.states)
+
+    def standings(self, guide):
+        if isinstance(guide, FittedGuide):
+            parts = np.array_split(self.numbers, 100)
+            return np.concatenate([guide.shares(guide.terms(part)) for part in parts])
+        return np.array([guide(state) for state in self.listing.states])
+
+    def value(self, position, guide):
+        graph, chances = self.graph, self.graph.chances.copy()
+        if guide is not None:
+            standings = self.standings(guide)
+            standings[graph.turns == LEAF] = graph.leaves[:, :2]
+            sources = np.repeat(np.arange(len(graph.turns)), np.diff(graph.starts))
+            moves = np.flatnonzero(graph.turns[sources] >= 0)
+            worths = standings[graph.targets[moves], graph.turns[sources[moves]]]
+            moves = moves[np.lexsort((-worths, sources[moves]))]
+            chances[moves] = np.diff(sources[moves], prepend=-1) > 0
+        fixed = graph._replace(turns=np.minimum(graph.turns, gc.CHANCE), chances=chances)
+        return solve_graph(fixed, Meter()).values[self.listing.index[position.state], 0]
+
+
+def measure(game, is_ending):
+    """An ending's policy is valued by ten times as many other games, which costs 1% of coverage."""
+    listed, rows = None, []
+    for seed, (position, best) in enumerate(positions_of(game, is_ending).items()):
+        # What `solve` does once listing has failed, but with a seed for each position.
+        meter = Meter(Limits(nodes=NODES))
+        estimator = Estimator(game, position.state, meter.part(0.45))
+        (sample,) = estimator.compare([position.state], meter, seed)
+        if estimator.named_policy is None:
+            offered = best
+        elif is_ending:
+            more = gc.simulate(position, 10 * sample.games, policies="greedy", seed=seed)
+            offered = more.win_chances[0]
+        else:
+            listed = listed or ListedGame(game)
+            offered = listed.value(position, estimator.guide)
+        chance = sample.win_chances[0]
+        rows.append((sample.error, abs(chance - offered), abs(chance - best), abs(offered - best)))
+    errors, misses, from_best, gaps = np.array(rows).T
+    print(
+        f"{game.id}: holds in {sum(misses <= errors)} of {len(rows)}; mean interval "
+        f"{mean(errors):.2%}; holds best play's value in {sum(from_best <= errors)}; "
+        f"the policy's is off by {mean(gaps):.2%}, at most {max(gaps):.2%}",
+        flush=True,
+    )
 
 
 def main():
     games = [
+        (gc.load("hunters-luck"), False),
+        (gc.load("hideout"), False),
         (gc.load("pachisi"), True),
         (gc.load("piggy-back"), True),
         (gc.load("climb-the-mountain"), False),
         (loaded(PlainPig, target=40), False),
         (loaded(Ur), False),
     ]
-    held = []
     for game, is_ending in games:
-        if sys.argv[1:] and game.id not in sys.argv[1:]:
-            continue
-        exact = positions_of(game, gc.Solver(), is_ending)
-        found = [(*estimate(each, seed), exact[each]) for seed, each in enumerate(exact)]
-        held += (holds := [abs(chance - value) <= error for chance, error, value in found])
-        misses, errors = [abs(c - value) for c, _, value in found], [each[1] for each in found]
-        print(
-            f"{game.id}: holds in {sum(holds)} of {len(holds)}; mean interval "
-            f"{mean(errors):.2%}, mean miss {mean(misses):.2%}, largest {max(misses):.2%}",
-            flush=True,
-        )
-    print(f"in all: {sum(held)} of {len(held)}")
+        if game.id in sys.argv[1:] or not sys.argv[1:]:
+            measure(game, is_ending)
 
 
 if __name__ == "__main__":

@@ -2,13 +2,17 @@
 
 import random
 
+import numpy as np
 import pytest
 
 import gamechest as gc
 from cli_runner import output
 from designers_games import PigState, PlainPig, Ur, loaded
+from gamechest.cli.descriptions import describe_solution
 from gamechest.core.rules_game import RulesPosition
+from gamechest.core.structure import Playouts
 from gamechest.render.text import verdict
+from gamechest.solvers.odds.sample import Sample
 from luck_games import at, random_game
 from registry_fixture import own_registry  # noqa: F401
 
@@ -73,8 +77,82 @@ def test_a_game_with_no_heuristic_gets_a_fitted_one():
     """Best play has 0.752 here, and random play 0.9."""
     position = RulesPosition(loaded(PlainPig, target=60), PigState((0, 0), 30, 0, False))
     rough = gc.Solver(memory="16 MB").solve(position, node_limit=150_000)
-    assert "greedy policy on values fitted" in rough.method
-    assert rough.win_chances[0] == pytest.approx(0.752, abs=0.07)
+    assert (rough.policy, "values fitted" in rough.method) == ("greedy", True)
+    assert rough.win_chances[0] == pytest.approx(0.752, abs=0.04)
+
+
+class TimidPig(PlainPig):
+    """Its heuristic sees only what is banked, so the greedy policy always holds."""
+
+    id = "timid-pig"
+
+    def heuristic(self, state):
+        return [banked / self.target for banked in state.banked]
+
+
+class HoldingPig(PlainPig):
+    id = "holding-pig"
+
+    def moves(self, state):
+        return ["hold"]
+
+
+def test_a_sample_of_a_policy_is_never_offered_as_the_positions_value():
+    state = PigState((12, 0))
+    position = RulesPosition(loaded(TimidPig, target=24), state)
+    best = gc.solve(position)
+    holding = gc.solve(RulesPosition(loaded(HoldingPig, target=24), state))
+    rough = gc.Solver(memory="1 MB").solve(position, node_limit=40_000)
+    assert abs(rough.win_chances[0] - holding.win_chances[0]) <= rough.error
+    assert abs(rough.win_chances[0] - best.win_chances[0]) > 3 * rough.error
+    assert (best.policy, rough.policy, rough.to_dict()["policy"]) == (None, "greedy", "greedy")
+    assert "policy='greedy'" in str(rough)
+    for text in (describe_solution(rough), rough._repr_html_()):
+        assert "Best play is not known; with greedy play by every seat" in text
+        assert "Chance with greedy play" in text
+    ranking = gc.Solver(memory="1 MB").analyse(position.play(2), node_limit=4000)
+    assert [solution.policy for _, solution in ranking] == ["greedy", "greedy"]
+
+
+def test_a_sample_of_a_game_without_choices_is_of_its_value():
+    start = gc.load("hunters-luck", players=3).start()
+    rough = gc.Solver(memory="1 MB").solve(start, node_limit=60_000)
+    assert (rough.status, rough.policy) == ("estimated", None)
+    assert "play" not in verdict(rough)
+
+
+def test_a_pickle_from_before_the_field_gets_its_policy_from_its_method():
+    start, method = gc.load("pachisi").start(), "9 sampled games with the greedy policy"
+    solution = gc.Solution(start, gc.Status.ESTIMATED, method)
+    _, fields = solution.__getstate__()
+    del fields["policy"]
+    solution.__setstate__((None, fields))
+    assert solution.policy == "greedy"
+
+
+def test_a_move_that_is_shown_level_keeps_its_own_sample_within_its_interval():
+    chosen, rival = Sample(2), Sample(2)
+    for sample, wins in ((chosen, 50), (rival, 65)):
+        won = np.arange(100) < wins
+        sample.add(Playouts(np.column_stack([won, ~won]), np.ones(100)))
+    highest = rival.win_chances[0] + rival.error
+    rival.level_with(chosen)
+    assert rival.win_chances == chosen.win_chances
+    assert rival.win_chances[0] + rival.error >= highest - 1e-12
+
+
+@pytest.mark.parametrize(
+    ("game", "text", "name"),
+    [
+        ("piggy-back", "seat=0 markers=0,0,0,0,0,0/0,0,0,0,0,0", "greedy"),
+        ("piggy-back", "seat=0 markers=26,30,30,30,30,30/25,30,30,30,30,30", "best"),
+        ("picture-bingo", "seat=0 marked=a1+a2+a3+a4,c1", "search"),
+        ("rodeo", "seat=0 spaces=0,0", "best"),
+    ],
+)
+def test_a_simulation_calls_best_only_what_is_perfect(game, text, name):
+    found = gc.simulate(at(game, text), 2, policies=["best", "random"], seed=1)
+    assert found.policies == (name, "random")
 
 
 @pytest.mark.parametrize("game", ["pachisi", "piggy-back", "picture-bingo"])
@@ -114,14 +192,14 @@ def test_moves_are_compared_on_the_same_dice():
 @pytest.mark.parametrize(
     ("chances", "words"),
     [
-        ((0.54, 0.46), "It is too close to call: Red has about 54.00% ±5.00% with greedy play"),
-        ((0.44, 0.56), "Blue has the best chance, about 56.00% ±5.00% with greedy play"),
+        ((0.54, 0.46), "It is too close to call: Red has about 54.00% ±5.00%"),
+        ((0.44, 0.56), "Blue has the best chance, about 56.00% ±5.00%"),
         ((0.4, 0.15, 0.45), "It is too close to call between Red and Yellow: Yellow has about"),
     ],
 )
 def test_a_favourite_is_named_only_beyond_the_interval(chances, words):
-    start, method = gc.load("pachisi", players=len(chances)).start(), "with the greedy policy"
-    solution = gc.Solution(start, gc.Status.ESTIMATED, method, win_chances=chances, error=0.05)
+    start = gc.load("hideout", players=len(chances)).start()
+    solution = gc.Solution(start, gc.Status.ESTIMATED, "", win_chances=chances, error=0.05)
     assert verdict(solution).startswith(words)
 
 

@@ -126,6 +126,7 @@ def test_a_users_turns_follow_the_seat_in_its_state():
 def test_a_large_game_is_sampled_and_names_its_policy():
     found = gc.statistics("piggy-back", time_limit=1.5)
     assert (found.status, found.policy, found.ties) == ("estimated", "greedy", 0)
+    assert "sampled with greedy play" in ElementTree.fromstring(found.svg()).itertext()
     played = gc.simulate("piggy-back", 1000, policies="greedy", seed=1).lengths
     spread = played.std() * math.sqrt(1 / 1000 + 1 / found.games)
     assert found.expected_length == pytest.approx(played.mean(), abs=5 * spread)

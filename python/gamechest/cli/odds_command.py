@@ -32,13 +32,14 @@ _SAMPLING_FOR_A_ROW, _SAMPLING_FOR_ONE_GAME = 0.6, 4.0
 _GAMES_WITHOUT_CHANCE = 1000
 _NOTE = (
     "A seat's figure is its share of the win in percent, and plies are the mean number of rolls "
-    "and moves. Both are for best play, but where estimated or marked ~ they are sampled with the "
-    "policy that `gamechest odds GAME` names."
+    "and moves. Both are for best play, unless the status names a policy: the shares then describe "
+    "that policy, and best play's are not known. Plies marked ~ are sampled, with the policy that "
+    "`gamechest odds GAME` names."
 )
 _RACE_ADVICE = (
     "Nobody chooses in this game. If its players never touch either, it can be solved exactly: "
     "a track with jumps is `gamechest odds rodeo -o board=FILE -o die=6 -o finish=exact`, and "
-    "other rules may offer racers(), as gamechest.solvers.odds.structure describes."
+    "other rules may offer racers(), as gamechest.core.structure describes."
 )
 
 
@@ -59,7 +60,7 @@ class _Odds(NamedTuple):
         if solution.win_chances is None or course.lengths is None:
             return course.plot()
         error = solution.error if solution.status is Status.ESTIMATED else None
-        play = "with best play" if error is None else whose_play(solution)
+        play = whose_play(solution) or "with best play"
         lengths = Lengths(course.lengths, f"with {course.policy} play, {course.status}")
         return odds_figure(
             solution.position.game, lengths, Shares(solution.win_chances, error, play)
@@ -100,7 +101,7 @@ def run(args: argparse.Namespace) -> int:
         common.print_json(odds.to_dict())
     else:
         print("\n".join([describe_solution(odds.solution), *_course_lines(odds.course)]))
-        if _may_be_a_race(odds.solution, position):
+        if _may_be_a_race(odds.solution):
             print(f"\n{filled(_RACE_ADVICE.split())}")
     return 0
 
@@ -120,9 +121,12 @@ def _odds(
 
 
 def _course_lines(course: Statistics) -> list[str]:
+    from gamechest.solvers.odds.playing import has_choices
+
     if course.lengths is None or course.ties is None or course.expected_length is None:
         return [labelled("Length", f"unknown ({course.method})".split())]
-    play = f" with {course.policy} play" if _has_choices(course.position) else ""
+    rules = cast(RulesPosition, course.position).game.rules
+    play = f" with {course.policy} play" if has_choices(rules) else ""
     if course.expected_length == math.inf:
         length = f"may be endless{play}"
     else:
@@ -138,16 +142,10 @@ def _course_lines(course: Statistics) -> list[str]:
     ]
 
 
-def _has_choices(position: Position) -> bool:
-    from gamechest.solvers.odds.playing import has_choices
-
-    return has_choices(cast(RulesPosition, position).game.rules)
-
-
-def _may_be_a_race(solution: Solution, position: RulesPosition) -> bool:
-    origin = position.game.origin
+def _may_be_a_race(solution: Solution) -> bool:
+    origin = solution.position.game.origin
     is_own = origin is not None and origin.registered_rules is not None
-    return is_own and solution.status is Status.ESTIMATED and not _has_choices(position)
+    return is_own and solution.status is Status.ESTIMATED and solution.policy is None
 
 
 def _write_strategy(position: Position, args: argparse.Namespace) -> None:
@@ -211,7 +209,7 @@ def _row(odds: _Odds) -> list[str]:
     shares = [f"{100 * chance:.2f}" for chance in solution.win_chances or ()]
     status = str(solution.status)
     if solution.status is Status.ESTIMATED and solution.error is not None:
-        status += f" ±{100 * solution.error:.2f}"
+        status += f" ±{100 * solution.error:.2f} {whose_play(solution)}".rstrip()
     length = odds.course.expected_length
     plies = "?" if length is None else f"{'~' * bool(odds.course.games)}{length:.0f}"
     return [game.id, *(shares or "?" * game.players), plies, status]

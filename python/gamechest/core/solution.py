@@ -44,6 +44,10 @@ class Solution:
 
     Where nothing was proven, `evaluation` is a search's estimate in pieces for the side to move,
     and `depth` is how many plies it looked ahead.
+
+    Where `policy` is not `None`, the position's value is not known. `win_chances`,
+    `expected_scores` and `error` then describe games in which every seat plays by that policy,
+    `"greedy"` or `"random"`, and best play's value may lie outside the interval.
     """
 
     _repr_html_: ClassVar[Callable[[Solution], str]]
@@ -64,6 +68,7 @@ class Solution:
         "method",
         "nodes",
         "outcome",
+        "policy",
         "position",
         "status",
     )
@@ -87,10 +92,12 @@ class Solution:
         at_least: Outcome | None = None,
         at_most: Outcome | None = None,
         best_moves_complete: bool = False,
+        policy: str | None = None,
     ) -> None:
         self.position = position
         self.status = status
         self.method = method
+        self.policy = policy
         self.outcome = outcome
         self.distance = distance
         self.best_moves: tuple[Move, ...] = tuple(best_moves)
@@ -149,7 +156,7 @@ class Solution:
 
     @property
     def win_chances(self) -> tuple[float, ...] | None:
-        """Each seat's expected share of the win."""
+        """Each seat's expected share of the win, with best play unless `policy` names another."""
         if self._win_chances is not None or self.outcome is None:
             return self._win_chances
         share = {Outcome.WIN: 1.0, Outcome.DRAW: 0.5, Outcome.LOSS: 0.0}[self.outcome]
@@ -163,6 +170,7 @@ class Solution:
             "position": str(self.position),
             "status": self.status.value,
             "method": self.method,
+            "policy": self.policy,
             "outcome": self.outcome and self.outcome.value,
             "at_least": self.at_least and self.at_least.value,
             "at_most": self.at_most and self.at_most.value,
@@ -187,10 +195,14 @@ class Solution:
         # A pickle may be older than a field.
         for name in self.__slots__:
             setattr(self, name, state[1].get(name))
+        if "policy" not in state[1]:
+            named = (each for each in ("greedy", "random") if f"the {each} policy" in self.method)
+            self.policy = next(named, None)
 
     def __repr__(self) -> str:
         fields = {
             "status": self.status,
+            "policy": self.policy,
             "outcome": self.outcome,
             "at_least": self._at_least if self._at_least is Outcome.DRAW else None,
             "at_most": self._at_most if self._at_most is Outcome.DRAW else None,

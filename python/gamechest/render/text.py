@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Sequence
 
 from gamechest.core.game import Game
@@ -57,7 +56,10 @@ def verdict(solution: Solution) -> str:
     if solution.status is Status.UNKNOWN:
         return "Unknown: no answer within the limits"
     if solution.win_chances is not None:
-        return _chances_text(solution, solution.win_chances)
+        text = _chances_text(solution, solution.win_chances)
+        if solution.policy:
+            return f"Best play is not known; {whose_play(solution)} by every seat, {text}"
+        return text[:1].upper() + text[1:]
     if solution.evaluation is not None and position.turn is not None:
         mover = seat_name(position.game, position.turn)
         evaluated = f"evaluated at {solution.evaluation:+.2f}"
@@ -84,28 +86,25 @@ def others_text(solution: Solution) -> str:
 
 def _chances_text(solution: Solution, chances: Sequence[float]) -> str:
     game, is_estimate = solution.position.game, solution.status is Status.ESTIMATED
-    hedge, play = "about " * is_estimate, whose_play(solution)
+    hedge = "about " * is_estimate
     if len(chances) == 1 and solution.expected_scores:
-        return f"The expected score is {hedge}{solution.expected_scores[0]:.4f} {play}".rstrip()
+        return f"the expected score is {hedge}{solution.expected_scores[0]:.4f}"
     best, error = max(chances), (solution.error or 0) * is_estimate
     leaders = [seat for seat, chance in enumerate(chances) if chance >= best - 2 * error - 1e-9]
-    figure = f"{hedge}{best:.2%}" + f" ±{error:.2%} {play}".rstrip() * is_estimate
-    if is_estimate and len(leaders) > 1:
-        rivals = " and ".join(seat_name(game, seat) for seat in leaders)
-        among = f" between {rivals}" if len(leaders) < len(chances) else ""
-        return (
-            f"It is too close to call{among}: {seat_name(game, chances.index(best))} has {figure}"
-        )
-    if len(leaders) == len(chances):
-        return "The chances are even"
     names = " and ".join(seat_name(game, seat) for seat in leaders)
+    figure = f"{hedge}{best:.2%}" + f" ±{error:.2%}" * is_estimate
+    if is_estimate and len(leaders) > 1:
+        among = f" between {names}" if len(leaders) < len(chances) else ""
+        leader = seat_name(game, chances.index(best))
+        return f"it is too close to call{among}: {leader} has {figure}"
+    if len(leaders) == len(chances):
+        return "the chances are even"
     return f"{names} {'has' if len(leaders) == 1 else 'have'} the best chance, {figure}"
 
 
 def whose_play(solution: Solution) -> str:
-    """`with greedy play`, for an estimate whose method names a policy. Otherwise nothing."""
-    policy = re.search(r"with the (\w+) policy", solution.method)
-    return f"with {policy[1]} play" if policy else ""
+    """`with greedy play`, where the figures describe a policy. Otherwise nothing."""
+    return f"with {solution.policy} play" if solution.policy else ""
 
 
 def _agreeing(name: str, singular: str, plural: str) -> str:
@@ -115,7 +114,9 @@ def _agreeing(name: str, singular: str, plural: str) -> str:
 def basis(solution: Solution) -> str:
     """How far the answer can be trusted, and where it came from."""
     trust = str(solution.status)
-    if solution.error and solution.status is Status.ESTIMATED:
+    if solution.policy:
+        trust += f" for {solution.policy} play, not for best play"
+    elif solution.error and solution.status is Status.ESTIMATED:
         trust += f" to ±{solution.error:.2%}"
     elif solution.error:
         trust += f" to within {solution.error:.0e}"
@@ -130,15 +131,10 @@ def seat_table(solution: Solution) -> list[list[str]]:
     game = solution.position.game
     digits = 2 if solution.status is Status.ESTIMATED else 4
     columns = [["Seat", *(seat_name(game, seat) for seat in range(game.players))]]
-    if chances is not None:
-        columns.append(
-            [
-                f"Chance {whose_play(solution)}".rstrip(),
-                *(f"{chance:.{digits}%}" for chance in chances),
-            ]
-        )
-    if scores is not None:
-        columns.append(["Expected score", *(f"{score:.{digits}f}" for score in scores)])
+    for heading, values, kind in (("Chance", chances, "%"), ("Expected score", scores, "f")):
+        if values is not None:
+            figures = (f"{value:.{digits}{kind}}" for value in values)
+            columns.append([f"{heading} {whose_play(solution)}".rstrip(), *figures])
     return [list(row) for row in zip(*columns, strict=True)]
 
 

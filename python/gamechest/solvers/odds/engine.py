@@ -198,14 +198,12 @@ class OddsEngine(Engine):
         best: Sequence[Move],
         nodes: int,
         line: Callable[[], Iterable[Move]] | None,
-        status: Status = Status.CONVERGED,
-        evaluation: float | None = None,
         is_complete: bool = False,
     ) -> Solution:
         chances, scores, error, method = value.valuation
         return Solution(
             position,
-            Status.PROVEN if value.proven else status,
+            Status.PROVEN if value.proven else Status.CONVERGED,
             method,
             self._outcome(position, value),
             value.distance,
@@ -214,7 +212,6 @@ class OddsEngine(Engine):
             win_chances=[min(1.0, max(0.0, chance)) for chance in chances],
             expected_scores=scores if self.game.keeps_score else None,
             error=float(error),
-            evaluation=evaluation,
             nodes=nodes,
             best_moves_complete=is_complete,
         )
@@ -316,8 +313,18 @@ class OddsEngine(Engine):
         evaluation = opinion.evaluation if opinion else None
         if evaluation is not None:
             method += f", after a move from {'expectimax' if estimator.guide else 'rollouts'}"
-        value = Value(Valuation(sample.win_chances, sample.mean_scores, sample.error, method))
-        return self._solution(position, value, best, nodes, None, Status.ESTIMATED, evaluation)
+        return Solution(
+            position,
+            Status.ESTIMATED,
+            method,
+            best_moves=best,
+            win_chances=sample.win_chances,
+            expected_scores=sample.mean_scores if self.game.keeps_score else None,
+            error=sample.error,
+            evaluation=evaluation,
+            nodes=nodes,
+            policy=estimator.named_policy,
+        )
 
 
 def _level_with(chosen: Sample, rivals: Iterable[Sample], seat: int) -> None:
@@ -326,7 +333,7 @@ def _level_with(chosen: Sample, rivals: Iterable[Sample], seat: int) -> None:
         if rival.games:
             lead = rival.win_chances[seat] - chosen.win_chances[seat]
             if 0 < lead <= rival.error + chosen.error:
-                rival.shares = chosen.shares
+                rival.level_with(chosen)
 
 
 def _proven(forced: Forced) -> Value:

@@ -62,7 +62,9 @@ class Estimator:
             self.guide, source = fit[0], f" on values fitted to {fit[1]:,} states"
         self._is_fitted = bool(source)
         self.policy: SampledPolicy = "random" if self.guide is None else "greedy"
-        self._whose = f" with the {self.policy} policy{source}" if has_choices(game.rules) else ""
+        self.named_policy = self.policy if has_choices(game.rules) else None
+        """`None` where nobody chooses, so that a sample estimates the position's own value."""
+        self._whose = f" with the {self.policy} policy{source}" if self.named_policy else ""
         self.player = Player(game, [chooser(game, self.guide)] * game.players)
         self.most_plies = _LONGEST_IN_PYTHON if game.has_chance else _LONGEST_WITHOUT_CHANCE
 

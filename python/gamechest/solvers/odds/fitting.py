@@ -6,10 +6,9 @@ to the expectation one step later, which the rules give exactly, so a few hundre
 
 from __future__ import annotations
 
-import math
 import random
-from collections.abc import Sequence
-from itertools import combinations_with_replacement
+from collections.abc import Iterator, Sequence
+from itertools import chain, combinations_with_replacement, islice
 from typing import Any
 
 import numpy as np
@@ -21,23 +20,26 @@ from gamechest.solvers.odds.lookahead import Guide
 from gamechest.solvers.odds.playing import Player, chooser, has_choices
 from gamechest.solvers.odds.shares import Floats, shares_of
 
-_SAMPLE_SIZES = (200, 400, 800, 1600, 3200)
+_NEW_STATES = (200, 200, 400, 400, 400, 800, 800)
+"""How many each round adds to the sample."""
 _MOST_TERMS, _MOST_NUMBERS = 130, 400
-_STATES_A_TERM = 5
+_HIGHEST_DEGREE, _STATES_A_TERM = 5, 8
 _ITERATIONS = 120
 _RIDGE = 1e-3
 _EXPLORATION = 0.2
 _TRIAL_GAMES, _LONGEST_TRIAL = 4, 5000
 _MOST_STANDINGS_KEPT = 10_000
 _STATE_BYTES = 400
-_NO_ROLL = object()
+
+_Branch = tuple[float, int, list[Any]]
+"""One outcome of a state's roll: its chance, the seat that then chooses, and where that can go."""
 
 
 class _Unfit(Exception):
     """The observations are not a few finite numbers, as many in every state."""
 
 
-def _observed(game: RulesGame, states: Sequence[Any]) -> Floats:
+def observed(game: RulesGame, states: Sequence[Any]) -> Floats:
     try:
         numbers = np.array([game.rules.observation(state) for state in states], float)
     except (TypeError, ValueError, OverflowError) as error:
@@ -56,8 +58,15 @@ class FittedGuide:
         self._middle, self._scale = (low + high) / 2, 2 / np.maximum(high - low, 1e-9)
         # Factor 0 is the constant 1, so these products include those of lower degree.
         factors = [0, *(1 + np.flatnonzero(high > low))]
-        fitting = (d for d in (3, 2) if math.comb(len(factors) + d - 1, d) <= most_terms)
-        self._factors = np.array(list(combinations_with_replacement(factors, next(fitting, 1)))).T
+        # A number with two values, such as the seat, gains nothing by being squared.
+        flags = set(1 + np.flatnonzero(((numbers == low) | (numbers == high)).all(axis=0)))
+        self._factors = np.array([factors])
+        for degree in range(2, _HIGHEST_DEGREE + 1):
+            products = combinations_with_replacement(factors, degree)
+            useful = (each for each in products if all(each.count(f) < 2 for f in flags & {*each}))
+            if len(terms := list(islice(useful, int(most_terms) + 1))) > most_terms:
+                break
+            self._factors = np.array(terms).T
         self.weights = np.zeros((self._factors.shape[1], game.players))
         self._known: dict[Any, Sequence[float]] = {}
 
@@ -66,7 +75,10 @@ class FittedGuide:
             raise _Unfit
         scaled = np.ones((len(numbers), 1 + len(self._middle)))
         scaled[:, 1:] = np.minimum(np.maximum((numbers - self._middle) * self._scale, -1), 1)
-        return np.asarray(scaled[:, self._factors].prod(axis=1))
+        terms: Floats = scaled.take(self._factors[0], axis=1)
+        for factors in self._factors[1:]:
+            terms *= scaled.take(factors, axis=1)
+        return terms
 
     def shares(self, terms: Floats) -> Floats:
         return np.asarray(0.5 + 0.5 * np.tanh(terms @ self.weights))
@@ -76,7 +88,7 @@ class FittedGuide:
             if len(self._known) == _MOST_STANDINGS_KEPT:
                 self._known.clear()
             try:
-                known = self.shares(self.terms(_observed(self._game, [state])))[0].tolist()
+                known = self.shares(self.terms(observed(self._game, [state])))[0].tolist()
             except _Unfit:
                 known = shares_of((), self._game.players)
             self._known[state] = known
@@ -86,15 +98,22 @@ class FittedGuide:
 def fit_guide(game: RulesGame, root: Any, meter: Meter) -> tuple[Guide, int] | None:
     """A guide, and how many states it was fitted to. `None` if none plays better than chance.
 
-    Each round fits a larger sample, met while playing by the last round's guide.
+    Each round adds states that it meets while playing by the last round's guide. The earlier ones
+    stay, so the fit still holds where that guide no longer goes.
     """
     if not (game.has_chance and has_choices(game.rules)) or game.players == 1:
         return None
-    rng, found = random.Random(0), None
+    rng, found, sample = random.Random(0), None, dict[Any, list[_Branch]]()
+    ends = 0
     try:
-        for size in _SAMPLE_SIZES:
-            if not (sample := _sample(game, root, found[0] if found else None, size, rng, meter)):
+        for size in _NEW_STATES:
+            met = _met(game, root, found[0] if found else None, 3 * size, rng, meter)
+            if not (new := [state for state in met if state not in sample]):
                 break
+            for state in rng.sample(new, min(size, len(new))):
+                sample[state] = list(_branches(game, state, meter))
+                ends += sum(len(options) for _, _, options in sample[state])
+                meter.reserve(ends * _STATE_BYTES)
             guide = _fitted(game, sample, meter)
             if _holds_its_own(game, root, guide, rng, meter):
                 found = guide, len(sample)
@@ -103,10 +122,10 @@ def fit_guide(game: RulesGame, root: Any, meter: Meter) -> tuple[Guide, int] | N
     return found
 
 
-def _sample(
-    game: RulesGame, root: Any, guide: Guide | None, size: int, rng: random.Random, meter: Meter
+def _met(
+    game: RulesGame, root: Any, guide: Guide | None, least: int, rng: random.Random, meter: Meter
 ) -> list[Any]:
-    """States that follow a move or precede a roll. None at all if no seat had a choice."""
+    """The states after a move or before a roll in `least` plies. None if no seat had a choice."""
     rules, greedy, met = game.rules, chooser(game, guide), dict[Any, None]()
     plies = choices = 0
 
@@ -121,50 +140,45 @@ def _sample(
             met[state] = None
 
     player = Player(game, [choose] * game.players)
-    while plies < 3 * size and rules.turn(root) is not None:
+    while plies < least and rules.turn(root) is not None:
         plies += player.play(root, rng, _LONGEST_TRIAL, meter, watcher=note)[1]
-    return rng.sample(list(met), min(size, len(met))) if choices else []
+    return list(met) if choices else []
 
 
-def _fitted(game: RulesGame, sample: list[Any], meter: Meter) -> FittedGuide:
-    """A sampled state has branches, one for each outcome, and a branch has a seat's options."""
+def _branches(game: RulesGame, state: Any, meter: Meter) -> Iterator[_Branch]:
+    rules, rolls = game.rules, RulesPosition(game, state).chances()
+    for branch, chance in ((rules.after(state, o), p) for o, p in rolls) if rolls else [(state, 1)]:
+        turn, ends = rules.turn(branch), [branch]
+        if turn not in (None, CHANCE):
+            ends = [rules.after(branch, move) for move in RulesPosition(game, branch).moves()]
+        meter.tick(nodes=len(ends))
+        yield float(chance), max(turn or 0, 0), ends
+
+
+def _fitted(game: RulesGame, sample: dict[Any, list[_Branch]], meter: Meter) -> FittedGuide:
     rules, numbers = game.rules, {state: at for at, state in enumerate(sample)}
-    chances: list[float] = []
-    options: list[int] = []
-    first_branches, first_options, seats = [], [], []
-    for state in sample:
-        first_branches.append(len(chances))
-        for outcome, chance in RulesPosition(game, state).chances() or [(_NO_ROLL, 1.0)]:
-            branch = state if outcome is _NO_ROLL else rules.after(state, outcome)
-            turn, ends = rules.turn(branch), [branch]
-            if turn not in (None, CHANCE):
-                ends = [rules.after(branch, move) for move in RulesPosition(game, branch).moves()]
-            meter.tick(nodes=len(ends))
-            meter.reserve(len(numbers) * (_STATE_BYTES + 32 * _MOST_TERMS))
-            chances.append(float(chance))
-            first_options.append(len(options))
-            options += [numbers.setdefault(end, len(numbers)) for end in ends]
-            seats += [max(turn or 0, 0)] * len(ends)
+    chances, choosers, offers = zip(*chain.from_iterable(sample.values()), strict=True)
+    option = np.array([numbers.setdefault(end, len(numbers)) for ends in offers for end in ends])
+    most_terms = min(_MOST_TERMS, len(sample) / _STATES_A_TERM)
+    meter.reserve(len(numbers) * (_STATE_BYTES + 16 * most_terms))
+    counts = list(map(len, offers))
+    first, first_branches = (np.cumsum(n) - n for n in (counts, list(map(len, sample.values()))))
+    branch_of, seat = np.repeat(np.arange(len(counts)), counts), np.repeat(choosers, counts)
     states = list(numbers)
     ended = [at for at, state in enumerate(states) if rules.turn(state) is None]
     results = [shares_of(RulesPosition(game, states[at]).winners, game.players) for at in ended]
-    observed = _observed(game, states)
-    most_terms = min(_MOST_TERMS, len(sample) / _STATES_A_TERM)
-    guide = FittedGuide(game, np.delete(observed, ended, axis=0), most_terms)
-    terms = guide.terms(observed)
+    seen = observed(game, states)
+    guide = FittedGuide(game, np.delete(seen, ended, axis=0), most_terms)
+    terms = guide.terms(seen)
     fitted = terms[: len(sample)]
     # Newton's step with the logistic curve's steepest slope in place of its own never overshoots.
     step = 2 * np.linalg.solve(fitted.T @ fitted + _RIDGE * np.eye(terms.shape[1]), fitted.T)
-    option, seat, first, over = (
-        np.array(each, int) for each in (options, seats, first_options, ended)
-    )
-    branch_of = np.repeat(np.arange(len(first)), np.diff(first, append=len(option)))
     weights, finals = np.array(chances)[:, None], np.reshape(results, (-1, game.players))
     best = np.empty(len(first), int)
     for _ in range(_ITERATIONS):
         meter.tick()
         shares = guide.shares(terms)
-        shares[over] = finals
+        shares[ended] = finals
         worths = shares[option, seat]
         tops = np.flatnonzero(worths == np.maximum.reduceat(worths, first)[branch_of])
         best[branch_of[tops]] = option[tops]

@@ -13,6 +13,7 @@ class Sample:
 
     def __init__(self, players: int) -> None:
         self.games = self.ties = self.unfinished = 0
+        self._least_error = 0.0
         self.shares, self.scores = np.zeros(players), np.zeros(players)
 
     def add(self, playouts: Playouts, most_plies: float = MOST_PLIES) -> None:
@@ -32,6 +33,12 @@ class Sample:
         self.shares += other.shares
         self.scores += other.scores
 
+    def level_with(self, other: Sample) -> None:
+        """Take the other's chances, with an interval that still holds all of this one's."""
+        shift = abs(self.shares / self.games - other.shares / other.games).max()
+        self._least_error = self.error + float(shift)
+        self.shares = other.shares * (self.games / other.games)
+
     @property
     def win_chances(self) -> tuple[float, ...]:
         return tuple((self.shares / self.games).tolist())
@@ -44,4 +51,4 @@ class Sample:
     def error(self) -> float:
         """The 95% half-width of `win_chances`, plus all that the unfinished games could change."""
         unknown = self.unfinished / self.games * (1 - 1 / len(self.shares))
-        return half_width(self.win_chances, self.games) + unknown
+        return max(half_width(self.win_chances, self.games) + unknown, self._least_error)

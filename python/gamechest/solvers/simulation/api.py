@@ -22,7 +22,7 @@ from gamechest.core.structure import MOST_PLIES
 from gamechest.solvers.odds.sample import Sample
 from gamechest.solvers.simulation.blocks import Plan, forget
 from gamechest.solvers.simulation.one_game import Policy
-from gamechest.solvers.simulation.tasks import Submits, played_blocks
+from gamechest.solvers.simulation.tasks import Played, Submits, played_blocks
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -35,6 +35,8 @@ _POLICY_NAMES = ("random", "greedy", "best")
 class Simulation:
     """What `simulate` found. `error` is the 95% half-width of `win_chances`.
 
+    `policies` names what each seat played by: where "best" could not be perfect, that is "greedy"
+    or "search".
     `lengths` has each game's plies, rolls included. Passing `seed` again repeats the run.
     `ties` is the share of games that ended with no sole winner. `unfinished` counts those that
     were cut off at a million plies: they are shared by all, and widen `error`.
@@ -103,6 +105,9 @@ def simulate(
             `"best"`, or a function `policy(position, rng) -> move`, with a `random.Random`.
         seed: By default a fresh one, which the result records.
         executor: Any `concurrent.futures.Executor`. One with processes must pickle the policies.
+
+    Raises `ValueError` for a bad argument or mistaken rules, and `IllegalMoveError` if a policy
+    cheats. Any thread may call it.
     """
     start = game_or_position
     position = start if isinstance(start, Position) else as_game(start).start()
@@ -114,17 +119,13 @@ def simulate(
         whole_number("games", games, 1, MOST_GAMES),
         secrets.randbits(32) if seed is None else whole_number("seed", seed, 0),
     )
-    totals, lengths = _played(plan, executor)
+    _, totals, lengths, names = _played(plan, executor)
     if totals.unfinished:
         warnings.warn(
             f"{totals.unfinished:,} of {totals.games:,} games of {position.game.id} were cut off "
             f"unfinished after {MOST_PLIES:,} plies; error allows for any results of theirs",
             stacklevel=2,
         )
-    names = tuple(
-        each if isinstance(each, str) else getattr(each, "__name__", type(each).__name__)
-        for each in plan.policies
-    )
     return Simulation(
         position,
         plan.games,
@@ -139,7 +140,8 @@ def simulate(
     )
 
 
-def _played(plan: Plan, executor: Submits | None) -> tuple[Sample, NDArray[np.int32]]:
+def _played(plan: Plan, executor: Submits | None) -> Played:
+    """All the blocks as one."""
     game = plan.position.game
     totals, lengths, done = Sample(game.players), np.empty(plan.games, np.int32), 0
     early: dict[int, Sample] = {}
@@ -148,7 +150,8 @@ def _played(plan: Plan, executor: Submits | None) -> tuple[Sample, NDArray[np.in
             Progress(f"Simulating {game.id}") as progress,
             closing(played_blocks(plan, executor)) as blocks,
         ):
-            for first, sample, plies in blocks:
+            for block in blocks:
+                first, sample, plies, _ = block
                 lengths[first : first + len(plies)], early[first] = plies, sample
                 # In order, so that the sums are rounded alike however the work was shared.
                 while totals.games in early:
@@ -156,7 +159,7 @@ def _played(plan: Plan, executor: Submits | None) -> tuple[Sample, NDArray[np.in
                 progress(done := done + len(plies), plan.games)
     finally:
         forget(plan.position)
-    return totals, lengths
+    return Played(0, totals, lengths, block.policies)
 
 
 def _checked_policies(policies: Any, players: int) -> tuple[Policy, ...]:

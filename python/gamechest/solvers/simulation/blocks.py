@@ -5,7 +5,7 @@ from __future__ import annotations
 import random
 import time
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -77,6 +77,22 @@ class Plan(NamedTuple):
             scores[game] = end.scores if end.game.keeps_score else winners[game]
         return Playouts(winners, plies, scores)
 
+    def policy_names(self) -> tuple[str, ...]:
+        """What each seat plays by. "best" keeps its name only where it is perfect."""
+        names = [
+            each if isinstance(each, str) else getattr(each, "__name__", type(each).__name__)
+            for each in self.policies
+        ]
+        if "best" in self.policies and not self._is_best_perfect():
+            instead = "greedy" if isinstance(self.position.game.provider, Arrayed) else "search"
+            return tuple(instead if name == "best" else name for name in names)
+        return tuple(names)
+
+    def _is_best_perfect(self) -> bool:
+        if not isinstance(self.position, RulesPosition):
+            return False
+        return not has_choices(self.position.game.rules) or self._named_policies().is_solved()
+
     def _is_random(self) -> bool:
         return all(policy == "random" for policy in self.policies)
 
@@ -108,13 +124,9 @@ class Plan(NamedTuple):
         return sampler
 
     def _array_sampler(self, rules: Arrayed, state: Any) -> Sampler | None:
-        if not all(isinstance(policy, str) for policy in self.policies):
+        if any(map(callable, self.policies)) or "best" in self.policy_names():
             return None
-        if "best" in self.policies and self._named_policies().is_solved():
-            return None
-        names: list[SampledPolicy] = [
-            "random" if p == "random" else "greedy" for p in self.policies
-        ]
+        names = cast(tuple[SampledPolicy, ...], self.policy_names())
         return lambda games, rng: play_out(rules, [state], names, games, rng)[0]
 
 

@@ -29,11 +29,12 @@ class Submits(Protocol):
 
 
 class Played(NamedTuple):
-    """One block's totals, and the plies of each of its games."""
+    """One block's totals, the plies of each of its games, and what each seat played by."""
 
     first_game: int
     totals: Sample
     lengths: NDArray[Any]
+    policies: tuple[str, ...]
 
 
 class _Task(NamedTuple):
@@ -87,5 +88,5 @@ def _run(task: _Task) -> tuple[list[Played], _Task | None]:
             return played, _Task(plan, size, blocks, results)
         totals, blocks, begun = Sample(plan.position.game.players), blocks[1:], None
         totals.add(results)
-        played.append(Played(first, totals, results.plies))
+        played.append(Played(first, totals, results.plies, plan.policy_names()))
     return played, _Task(plan, size, blocks) if blocks else None

@@ -20,6 +20,7 @@ from gamechest.core.resources import DEFAULT_MEMORY
 from gamechest.core.rules_game import RulesPosition
 from gamechest.core.solution import Status
 from gamechest.core.structure import Racing, Tallied
+from gamechest.render.drawing import tag
 from gamechest.solvers.odds.estimate import Estimator
 from gamechest.solvers.odds.exact import ExactValues
 from gamechest.solvers.odds.metering import exact_meter, sampling_meter
@@ -71,13 +72,18 @@ class Statistics:
         )
 
     def svg(self, size: int | None = None) -> str:
-        """The board as a heat map of all the players' landings."""
+        """The board as a heat map of all landings. Raises `ValueError` without a track."""
         game = self.position.game
         if not isinstance(game.provider, Tracked):
             raise ValueError(f"{game.id} has no track, so it has no heat map of landings")
         if self.landings is None:
             raise ValueError("the limits ran out before any landings were counted")
-        return game.provider.heat_map(self.landings.tolist(), size)
+        svg = game.provider.heat_map(self.landings.tolist(), size)
+        if not self.games:
+            return svg
+        note = f"sampled with {self.policy} play"
+        corner = tag("text", note, x="98%", y="99%", font_size=10, text_anchor="end")
+        return f"{svg.rpartition('</svg>')[0]}{corner}</svg>"
 
     def to_dict(self) -> dict[str, Any]:
         """The fields as JSON values. An infinite expectation becomes `None`."""
@@ -109,7 +115,8 @@ def statistics(
 ) -> Statistics:
     """Ties, lengths and landings under best play: exact where the states can be listed.
 
-    Otherwise they are sampled, by default for 10 s, with the policy that the result names.
+    Otherwise they are sampled, by default for 10 s, and describe the result's `policy`. Raises
+    `ValueError` for a game of the native core, or mistaken rules. Any thread may call it.
     """
     limits = limits_from_now(time_limit, None)
     return statistics_within(rules_position(game_or_position, "statistics"), limits)
@@ -133,9 +140,10 @@ def statistics_within(
         meter = sampling_meter(limits, memory, report)
         estimator = Estimator(game, root, meter.part(_FITTING_SHARE))
         course, method = sampled_course(game, root, estimator, meter)
+    policy = estimator.named_policy or "best"
     if course is None:
-        return Statistics(position, Status.UNKNOWN, method, estimator.policy)
-    return _statistics(position, Status.ESTIMATED, estimator.policy, course)
+        return Statistics(position, Status.UNKNOWN, method, policy)
+    return _statistics(position, Status.ESTIMATED, policy, course)
 
 
 def _exact_course(position: RulesPosition, meter: Meter) -> Course:

@@ -1,7 +1,6 @@
-"""Module paths of release 0.1.0 whose code has since moved.
+"""Module paths that stored pickles name, and whose code has since moved.
 
-Stored pickles and users' imports still name them. When you move something that
-`tests/promises` holds to its old path, add a line here.
+When you move a class that a pickle in `tests/promises` names, add a line here.
 """
 
 from __future__ import annotations
@@ -16,13 +15,8 @@ MOVED_MODULES = {
     "annotate": "pdn.review",
     "games": "builtin",
     "games.board.dark": "builtin.board.draughts",
-    "games.board.rows": "builtin.board.mnk",
     "games.meeting": "builtin.contact",
-    "pdn.mistakes": "pdn.review.mistakes",
     "records": "pdn",
-    "render.chapters": "pdn.review.chapters",
-    "render.page": "pdn.review.page",
-    "solvers.odds.structure": "core.structure",
 }
 """Old path to new, inside `gamechest`. A package takes its modules along."""
 

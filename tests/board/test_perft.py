@@ -107,10 +107,15 @@ def test_a_game_in_python_is_walked():
         ({"depth": 10**30}, "depth must be"),
         ({"depth": 2.0}, "depth must be"),
         ({"depth": 2, "threads": 0}, "threads must be"),
-        ({"depth": 2, "position": gc.load("checkers")}, "expected a Position"),
     ],
 )
 def test_bad_arguments(arguments, cause):
     for count in (gc.perft, gc.divide):
         with pytest.raises(ValueError, match=cause):
             count(**{"position": "B:W21:B1", **arguments})
+
+
+@pytest.mark.parametrize("count", [gc.perft, gc.divide])
+def test_a_game_is_no_position(count):
+    with pytest.raises(TypeError, match=r"expected a Position.*call its start\(\)"):
+        count(gc.load("checkers"), 2)

@@ -1,4 +1,4 @@
-"""What users stored with release 0.1.0 opens, whole. write_released.py made the files."""
+"""What users stored with a release opens, whole. write_released*.py made the files."""
 
 import json
 import lzma
@@ -13,54 +13,64 @@ from pathlib import Path
 import pytest
 
 import gamechest as gc
-from cli_runner import output, run
+from cli_runner import json_output, output, run
 from gamechest import _core
 from table_files import digest
 
 RELEASED = Path(__file__).parent / "released"
-PICKLES = pickle.loads(lzma.decompress((RELEASED / "pickles.xz").read_bytes()))
-each_game = pytest.mark.parametrize("game_id", PICKLES["games"])
+PICKLES, LATER_PICKLES = (
+    pickle.loads(lzma.decompress((RELEASED / name).read_bytes()))
+    for name in ("pickles.xz", "later_pickles.xz")
+)
+each_game = pytest.mark.parametrize(
+    ("game_id", "was"),
+    [
+        pytest.param(game_id, was, id=f"{game_id}-{release}")
+        for release, pickles in (("first", PICKLES), ("later", LATER_PICKLES))
+        for game_id, was in pickles["games"].items()
+    ],
+)
 
 
 def stored(name):
     return json.loads((RELEASED / name).read_text())
 
 
-def unpickled(game_id, kind):
-    return pickle.loads(PICKLES["games"][game_id]["pickles"][kind])
+def unpickled(was, kind):
+    return pickle.loads(was["pickles"][kind])
 
 
 def test_every_released_game_is_held_to_its_pickles():
-    assert len(PICKLES["games"]) == 44
+    assert len(PICKLES["games"]) == len(LATER_PICKLES["games"]) == 44
 
 
 @each_game
-def test_a_game_and_its_position(game_id):
-    game, text = gc.load(game_id), PICKLES["games"][game_id]["position"]
-    assert unpickled(game_id, "game") == game
-    assert unpickled(game_id, "info").id == game_id
-    position = unpickled(game_id, "position")
+def test_a_game_and_its_position(game_id, was):
+    game, text = gc.load(game_id), was["position"]
+    assert unpickled(was, "game") == game
+    assert unpickled(was, "info").id == game_id
+    position = unpickled(was, "position")
     assert (position, str(position)) == (game.position(text), text)
-    if (rules_class := unpickled(game_id, "rules_class")) is not None:
+    if (rules_class := unpickled(was, "rules_class")) is not None:
         assert isinstance(game.rules, rules_class)
-        assert unpickled(game_id, "state") == position.state
+        assert unpickled(was, "state") == position.state
 
 
 @each_game
-def test_moves_and_their_action_numbers(game_id):
-    was, position, moves, actions = PICKLES["games"][game_id], gc.load(game_id).start(), [], []
+def test_moves_and_their_action_numbers(game_id, was):
+    position, moves, actions = gc.load(game_id).start(), [], []
     for text in was["history"]:
         moves += position.moves()
         actions.append(position.action(text))
         position = position.play(text)
-    assert unpickled(game_id, "moves") == moves
-    assert [str(move) for move in unpickled(game_id, "moves")] == was["moves"]
+    assert unpickled(was, "moves") == moves
+    assert [str(move) for move in unpickled(was, "moves")] == was["moves"]
     assert actions == was["actions"]
 
 
 @each_game
-def test_a_match_goes_on_with_the_same_rolls(game_id):
-    was, match, rng = PICKLES["games"][game_id], unpickled(game_id, "match"), random.Random(2)
+def test_a_match_goes_on_with_the_same_rolls(game_id, was):
+    match, rng = unpickled(was, "match"), random.Random(2)
     assert [str(move) for move in match.history] == was["history"]
     for _ in range(10):
         if match.is_over:
@@ -77,8 +87,8 @@ def test_a_match_goes_on_with_the_same_rolls(game_id):
 
 
 @each_game
-def test_a_solution_has_its_old_fields_and_every_new_one(game_id):
-    was, solution = PICKLES["games"][game_id]["solution"], unpickled(game_id, "solution")
+def test_a_solution_has_its_old_fields_and_every_new_one(game_id, was):
+    was, solution = was["solution"], unpickled(was, "solution")
     assert {name: solution.to_dict()[name] for name in was} == was
     assert [name for name in dir(gc.Solution) if not hasattr(solution, name)] == []
     assert pickle.loads(pickle.dumps(solution)).to_dict() == solution.to_dict()
@@ -104,6 +114,18 @@ def test_other_pickles():
     assert others["record"].moves == next(iter(gc.pdn.read(RELEASED / "written.pdn"))).moves
 
 
+def test_later_pickles_of_results():
+    others = {kind: pickle.loads(data) for kind, data in LATER_PICKLES["others"].items()}
+    assert others["record"].moves == next(iter(gc.pdn.read(RELEASED / "written.pdn"))).moves
+    for kind in ("annotated", "checked"):
+        [mistake] = others[kind].mistakes
+        assert (str(mistake.move), str(mistake.better), mistake.proven) == ("25-21", "25-22", True)
+    assert others["simulation"].games == 20
+    assert str(others["simulation"])
+    assert str(others["statistics"])
+    assert others["summary"] == gc.tables.summary("checkers", 2)
+
+
 @pytest.mark.parametrize("game_id", ["checkers", "pachisi"])
 def test_a_pickle_opens_before_any_import_and_games_stays_the_function(game_id):
     program = (
@@ -118,7 +140,7 @@ def test_a_pickle_opens_before_any_import_and_games_stays_the_function(game_id):
 
 
 @pytest.mark.filterwarnings("error::gamechest.TableWarning")
-@pytest.mark.parametrize("kind", ["distances-v1", "outcomes-v1"])
+@pytest.mark.parametrize("kind", ["distances-v1", "outcomes-v1", "outcomes-v2"])
 def test_tables_are_read_and_not_rebuilt(kind, tmp_path):
     shutil.copytree(RELEASED / "tables" / "checkers" / kind, tmp_path / "checkers" / kind)
     before, has_distances = digest(tmp_path), kind.startswith("distances")
@@ -152,8 +174,9 @@ def test_written_pdn_reads_whole():
     assert [str(move) for move in problem.moves] == ["15x24x31", "18x9"]
 
 
-def test_a_speed_baseline_is_still_checked_against(monkeypatch):
-    baseline = RELEASED / "baseline.json"
+@pytest.mark.parametrize("name", ["baseline.json", "bench_baseline.json"])
+def test_a_speed_baseline_is_still_checked_against(name, monkeypatch):
+    baseline = RELEASED / name
     monkeypatch.setattr("gamechest.bench.guard.seconds_of", lambda work: 1)
     before = _core.instruction_set()
     _core.use_instruction_set("plain")
@@ -162,4 +185,24 @@ def test_a_speed_baseline_is_still_checked_against(monkeypatch):
     finally:
         _core.use_instruction_set(before)
     assert status == 0
-    assert all(name in report for name in stored("baseline.json")["costs"])
+    assert all(workload in report for workload in stored(name)["costs"])
+
+
+def test_a_match_journal_resumes_with_its_games(tmp_path):
+    journal = shutil.copy(RELEASED / "match.jsonl", tmp_path)
+    report = json_output("match", "depth=1", "depth=3", "--pairs", 2, "--resume", journal)
+    was = stored("match_report.json")
+    for name in ("games", "wins", "draws", "losses", "pairs"):
+        assert report[name] == was[name]
+    assert report["engines"][0]["cpu_seconds"] == pytest.approx(was["engines"][0]["cpu_seconds"])
+
+
+def test_trained_proof_sizes_are_read(tmp_path, monkeypatch):
+    folder = shutil.copytree(gc.Solver().resources.networks, tmp_path / "networks")
+    monkeypatch.setenv("GAMECHEST_NETWORKS", str(folder))
+    sizes = lzma.decompress((RELEASED / "checkers.sizes.xz").read_bytes())
+    (folder / "checkers.sizes").write_bytes(sizes)
+    assert gc.Solver(table_pieces=0).solve("W:WK19,K23:B12,K28", node_limit=500).nodes > 0
+    (folder / "checkers.sizes").write_bytes(sizes[:-1])
+    with pytest.raises(ValueError, match=r"checkers\.sizes is cut short"):
+        gc.Solver(table_pieces=0).solve("W:WK19,K23:B12,K28", node_limit=500)

@@ -5,7 +5,6 @@
 The fixtures stand for what users have stored, so a later version must never rewrite them.
 """
 
-import inspect
 import io
 import json
 import lzma
@@ -15,19 +14,11 @@ import random
 import re
 import subprocess
 import sys
-from importlib import import_module
 from pathlib import Path
 
 import gamechest as gc
 
 FOLDER = Path(__file__).parent / "released"
-MODULES = ["", ".tables", ".pdn", ".adapters", ".crossing", ".core.errors"]
-STRUCTURE = "gamechest.solvers.odds.structure"
-COMMANDS = ["games", "rules", "show", "solve", "analyse", "perft", "odds", "simulate", "play"]
-COMMANDS += ["annotate", "tables build", "tables estimate", "tables summary", "tables verify"]
-# It names the solver's internal choice of method, and no document gives it.
-INTERNAL = {"family"}
-
 BOARD = 'length = 20\n[white]\n4 = 9\n11 = "miss a turn"\n15 = "extra turn"\n18 = "start"\n'
 PDN = """[Event "Caf\u00e9 \\"open\\""]
 [Black "Ann"]
@@ -49,35 +40,6 @@ def command(*words, typed=""):
 def write_json(name, value):
     rows = (f" {json.dumps(key)}: {json.dumps(each)}" for key, each in value.items())
     (FOLDER / name).write_text("{\n" + ",\n".join(rows) + "\n}\n")
-
-
-def parameters(function):
-    """Each parameter's name, kind and default, or None if Python can't tell them."""
-    try:
-        found = inspect.signature(function).parameters.values()
-    except (TypeError, ValueError):
-        return None
-    return [[p.name, p.kind.name, None if p.default is p.empty else repr(p.default)] for p in found]
-
-
-def public(names):
-    return [name for name in names if not name.startswith("_") and name not in INTERNAL]
-
-
-def api():
-    found = {}
-    for path in [*(f"gamechest{each}" for each in MODULES), STRUCTURE]:
-        module = import_module(path)
-        own = [k for k, v in vars(module).items() if getattr(v, "__module__", "") == path]
-        for name in public(getattr(module, "__all__", own)):
-            value = getattr(module, name)
-            is_enum = isinstance(value, type) and hasattr(value, "__members__")
-            found[f"{path}:{name}"] = parameters(value) if callable(value) and not is_enum else None
-            for member in public(vars(value)) if isinstance(value, type) else ():
-                method = getattr(value, member)
-                is_method = inspect.isfunction(method) or inspect.ismethod(method)
-                found[f"{path}:{name}.{member}"] = parameters(method) if is_method else None
-    return found
 
 
 def played(game, plies):
@@ -192,10 +154,4 @@ if __name__ == "__main__":
     assert "gamechest.games.catalogue" in sys.modules, "this is not the release"
     write_files(Path(sys.argv[1]).absolute())
     write_pickles()
-    write_json("api.json", api())
     write_json("pickled_classes.json", pickled_classes())
-    helps = {each: command(*each.split(), "--help") for each in COMMANDS}
-    flags = {
-        each: re.findall(r"(?:^  |, )(--?[a-z-]+)", text, re.M) for each, text in helps.items()
-    }
-    write_json("flags.json", flags)

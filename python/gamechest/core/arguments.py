@@ -8,17 +8,13 @@ from gamechest.core.position import Position
 from gamechest.core.registry import default_game
 
 
-class _NotAPositionError(TypeError, ValueError):
-    """Callers of `solve` catch this as a `TypeError`, and callers of `perft` as a `ValueError`."""
-
-
 def as_position(position: Position | str) -> Position:
     """A `Position` as it is, or the position of the default game that a FEN describes."""
     if isinstance(position, str):
         return default_game().position(position)
     if not isinstance(position, Position):
         hint = "; call its start()" if isinstance(position, Game) else ""
-        raise _NotAPositionError(
+        raise TypeError(
             f"expected a Position or a {default_game().id} FEN, not {quoted(position)}{hint}"
         )
     return position

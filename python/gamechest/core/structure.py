@@ -39,9 +39,6 @@ class Valuation(NamedTuple):
     method: str = "the game's own tables"
 
 
-Budget = Meter
-"""The name under which a valuer's second argument was released."""
-
 Valuer = Callable[[Any, Meter], "Valuation | None"]
 
 

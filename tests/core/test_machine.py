@@ -59,6 +59,17 @@ def test_the_memory_limit(container, files, memory):
     assert machine.usable_memory() == memory
 
 
+@pytest.mark.parametrize(
+    ("machine_has", "limit", "default"),
+    [(16e9, "max", 4e9), (16e9, 2 * 10**9, 5e8), (512e9, "max", 8e9), (512e9, 64 * 10**9, 8e9)],
+)
+def test_the_default_memory(container, monkeypatch, machine_has, limit, default):
+    pages = {"SC_PAGE_SIZE": 1000, "SC_PHYS_PAGES": int(machine_has / 1000)}
+    monkeypatch.setattr(os, "sysconf", pages.get)
+    container({"cgroup": V2, "pods/one/memory.max": limit})
+    assert machine.default_memory() == gc.Solver().resources.memory == default
+
+
 def test_a_build_that_the_container_cant_hold_is_refused(container, tmp_path):
     container({"cgroup": V1, "memory/memory.limit_in_bytes": 10**6})
     with pytest.raises(gc.TableError, match="this machine has 1 MB"):

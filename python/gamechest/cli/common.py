@@ -162,7 +162,11 @@ def add_solver_options(parser: argparse.ArgumentParser, time_help: str | None = 
     )
     group.add_argument("--node-limit", type=int, metavar="N", help="positions to search")
     group.add_argument("--threads", type=int, metavar="N", help="default: one for each core")
-    group.add_argument("--memory", metavar="SIZE", help="such as 4GB (default: 1GB)")
+    group.add_argument(
+        "--memory",
+        metavar="SIZE",
+        help="such as 4GB (default: a quarter of what the machine allows, at most 8GB)",
+    )
     group.add_argument("--cache", metavar="FOLDER", help="where endgame tables are kept")
     group.add_argument(
         "--table-pieces",

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
+_MOST_DEFAULT_MEMORY = 8 * 10**9
 _MEMBERSHIPS = Path("/proc/self/cgroup")
 _CGROUPS = Path("/sys/fs/cgroup")
 
@@ -32,6 +33,11 @@ def usable_memory() -> int:
         for group in _groups(controller):
             limits += _numbers(group, name)
     return min(limits)
+
+
+def default_memory() -> int:
+    """The default limit in bytes: a quarter of `usable_memory()`, and at most 8 GB."""
+    return min(usable_memory() // 4, _MOST_DEFAULT_MEMORY)
 
 
 def processor_name() -> str:

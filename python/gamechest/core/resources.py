@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gamechest.core.checks import quoted, whole_number
-from gamechest.core.machine import usable_cores
+from gamechest.core.machine import default_memory, usable_cores
 from gamechest.core.progress import ProgressCallback
 
 DEFAULT_MEMORY = 10**9
@@ -73,11 +73,11 @@ def thread_count(threads: int | None) -> int:
 
 
 def memory_bytes(
-    memory: float | str | None, default: int = DEFAULT_MEMORY, name: str = "memory"
+    memory: float | str | None, default: int | None = None, name: str = "memory"
 ) -> int:
     """A size in bytes, given as a number or as text such as `"512 MB"` or `"2GiB"`."""
     if memory is None:
-        return default
+        return default or default_memory()
     size = math.nan
     if isinstance(memory, str) and (match := _SIZE.fullmatch(memory)):
         number, prefix, binary = match.groups()

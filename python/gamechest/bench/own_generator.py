@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import operator
-import random
 import re
 import subprocess
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from itertools import chain
 from typing import NamedTuple
 
+from gamechest.bench.trials import trials
 from gamechest.bench.workloads import seconds_of
 from gamechest.core.checks import quoted
 from gamechest.core.position import Position
@@ -17,10 +18,6 @@ from gamechest.solvers.counting import perft
 Generator = Callable[[Position, int], int]
 """Counts the sequences of so many moves."""
 
-# The start reaches few kings and few long jumps, so positions from random games are tried too.
-_SAMPLES = 40
-_SAMPLE_DEPTH = 3
-_LONGEST_RANDOM_GAME = 150
 _SECONDS_WORTH_TIMING = 0.05
 _DEEPEST = 30
 _COUNT = re.compile(r"[0-9][0-9,_]{0,30}")
@@ -95,10 +92,8 @@ def depth_worth_timing(generator: Generator, start: Position) -> int:
 
 
 def first_difference(generator: Generator, start: Position, depth: int) -> Difference | None:
-    """From the start to `depth`, and then from positions of seeded random games."""
-    trials = [(start, each) for each in range(1, depth + 1)]
-    trials += [(each, min(depth, _SAMPLE_DEPTH)) for each in _sample_positions(start)]
-    for root, plies in trials:
+    """From the start to `depth`, and then on positions that tell the rules apart."""
+    for root, plies in chain(((start, each) for each in range(1, depth + 1)), trials(start)):
         if (theirs := generator(root, plies)) != (ours := perft(root, plies)):
             return _descend(generator, Difference(root, plies, ours, theirs, root, ()))
     return None
@@ -112,12 +107,3 @@ def _descend(generator: Generator, found: Difference) -> Difference:
             path = (*found.path, str(move))
             return _descend(generator, Difference(after, depth, ours, theirs, found.root, path))
     return found
-
-
-def _sample_positions(start: Position) -> Iterator[Position]:
-    generator = random.Random(0)
-    for _ in range(_SAMPLES):
-        game = [start]
-        while len(game) < _LONGEST_RANDOM_GAME and not game[-1].is_over:
-            game.append(game[-1].play(generator.choice(game[-1].moves())))
-        yield generator.choice(game[:-1] or game)

@@ -45,3 +45,13 @@ def test_results_without_spread_still_have_an_interval():
     assert level.high > 30
     sweep = elo.rating([0, 0, 0, 0, 10])
     assert 0 < sweep.low < sweep.elo == sweep.high == math.inf
+
+
+@pytest.mark.parametrize("count", [1, 10**6])
+@pytest.mark.parametrize("score", range(5))
+def test_the_most_lopsided_counts_have_an_answer(score, count):
+    for other in range(5):
+        pairs = [count * (each == score) + (each == other) for each in range(5)]
+        found = elo.rating(pairs)
+        assert found.low <= found.elo <= found.high
+        assert math.isfinite(elo.log_likelihood_ratio(pairs, -1000, 1000))

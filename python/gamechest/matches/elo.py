@@ -8,12 +8,14 @@ those counts, maximised over the distributions that have a given mean.
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 _SCORES = (0.0, 0.25, 0.5, 0.75, 1.0)
 # A score that has not occurred is not impossible.
 _LEAST_COUNT = 1e-3
+# The likelihood has poles at the ends of each range that is searched, so stay this far inside.
+_MARGIN = 1e-12
 # Half of the 95% point of chi-squared with one degree of freedom.
 _FALL_AT_95 = 1.9207294
 # The chance of accepting either hypothesis when the other is true.
@@ -38,15 +40,17 @@ def elo_of(score: float) -> float:
 
 def rating(pairs: Sequence[int]) -> Rating:
     """From the number of pairs that scored 0, 1/2, 1, 3/2 and 2 points, not all zero."""
+    from scipy.optimize import brentq
+
     mean = sum(count * score for count, score in zip(pairs, _SCORES, strict=True)) / sum(pairs)
     centre = min(max(mean, 1e-6), 1 - 1e-6)
     floor = _log_likelihood(pairs, centre) - _FALL_AT_95
 
-    def is_likely(score: float) -> bool:
-        return _log_likelihood(pairs, score) > floor
+    def excess(score: float) -> float:
+        return _log_likelihood(pairs, score) - floor
 
-    low = _boundary(is_likely, centre, 0) if mean > 0 else 0
-    high = _boundary(is_likely, centre, 1) if mean < 1 else 1
+    low = brentq(excess, _MARGIN, centre) if mean > 0 else 0
+    high = brentq(excess, centre, 1 - _MARGIN) if mean < 1 else 1
     return Rating(elo_of(mean), elo_of(low), elo_of(high))
 
 
@@ -61,18 +65,13 @@ def log_likelihood_ratio(pairs: Sequence[int], elo0: float, elo1: float) -> floa
 
 def _log_likelihood(pairs: Sequence[int], mean: float) -> float:
     """Up to a constant. The best chances are the frequencies over `1 + tilt * (score - mean)`."""
+    from scipy.optimize import brentq
+
     terms = [(max(n, _LEAST_COUNT), score - mean) for n, score in zip(pairs, _SCORES, strict=True)]
-    tilt = _boundary(
-        lambda tilt: sum(count * gap / (1 + tilt * gap) for count, gap in terms) > 0,
-        -1 / (1 - mean),
-        1 / mean,
+    tilt = brentq(
+        lambda tilt: sum(count * gap / (1 + tilt * gap) for count, gap in terms),
+        (_MARGIN - 1) / (1 - mean),
+        (1 - _MARGIN) / mean,
+        maxiter=500,
     )
     return -sum(count * math.log1p(tilt * gap) for count, gap in terms)
-
-
-def _boundary(holds: Callable[[float], bool], inside: float, outside: float) -> float:
-    """Where a condition stops holding, by bisection. Neither end is tried."""
-    for _ in range(45):
-        middle = (inside + outside) / 2
-        inside, outside = (middle, outside) if holds(middle) else (inside, middle)
-    return (inside + outside) / 2

@@ -1,4 +1,7 @@
-"""A Hub engine that plays its first legal move, and misbehaves as its argument says."""
+"""A Hub engine that plays its first legal move, and misbehaves as its first argument says.
+
+Its second argument is the variants that it declares.
+"""
 
 import os
 import sys
@@ -7,26 +10,38 @@ import time
 import gamechest as gc
 from gamechest.matches import hub_text
 
-conduct, options = sys.argv[1], {}
+conduct, variants = sys.argv[1:]
+game, moves_made = gc.load("checkers"), 0
 for line in sys.stdin:
     command, arguments = hub_text.read_line(line)
     if command == "hub":
-        print("id name=scripted\nparam name=book value=true type=bool\nwait", flush=True)
-    elif command == "set-param":
-        options[arguments["name"]] = arguments["value"]
+        print("id name=scripted\nparam name=book value=true type=bool")
+        print("param name=hash value=20 type=int min=16 max=30\nparam name=db value=x type=string")
+        if variants:
+            print(f'param name=variant value={variants.split()[0]} type=enum values="{variants}"')
+        print("wait", flush=True)
+    elif command == "set-param" and arguments["name"] == "variant":
+        assert arguments["value"] in variants.split()
+        game = gc.load(hub_text.VARIANTS[arguments["value"]])
+    elif command == "set-param" and arguments["name"] == "db":
+        print('error message="no such database"', flush=True)
     elif command == "init":
         print("ready", flush=True)
     elif command == "pos":
-        position = hub_text.read_position(gc.load(options["variant"]), arguments["pos"])
+        position = hub_text.read_position(game, arguments["pos"])
         for move in arguments.get("moves", "").split():
             position = position.play(hub_text.read_move(position, move))
     elif command == "go":
-        if conduct == "crash":
+        if conduct == "crash" or (conduct == "crash-later" and moves_made):
             os._exit(7)
         if conduct == "hang":
+            os.write(2, b"hanging\n")
             time.sleep(600)
+        if conduct == "complain":
+            print('error message="no such level"')
         began = time.process_time()
         while conduct == "busy" and time.process_time() - began < 0.03:
             pass
         move = "1-32" if conduct == "cheat" else hub_text.write_move(position.moves()[0])
         print(f"info depth=1\ndone move={move}", flush=True)
+        moves_made += 1

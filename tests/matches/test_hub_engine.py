@@ -1,5 +1,6 @@
 """`gamechest engine`, under pydraughts' client and line by line."""
 
+import random
 import shlex
 import subprocess
 import sys
@@ -12,7 +13,8 @@ import gamechest as gc
 from cli_runner import json_output, output
 
 COMMAND = [sys.executable, "-m", "gamechest", "engine", "--memory", "32MB"]
-START = "B" + "b" * 12 + "e" * 8 + "w" * 12
+# As pydraughts writes it: turned round, so that the side that starts is called White.
+START = "W" + "b" * 12 + "e" * 8 + "w" * 12
 OPENING_MOVES = {str(move) for move in gc.load("checkers").start().moves()}
 
 
@@ -50,13 +52,42 @@ def test_the_client_plays_a_game_on_its_own_board(client, draughts):
     assert len(position.pieces) < 24
 
 
-def test_a_turned_position_is_read_as_the_client_means_it(client, draughts):
+@pytest.mark.parametrize("seed", range(20))
+def test_the_client_plays_from_a_fen_in_either_colour(client, draughts, seed):
     from draughts.engine import Limit
 
-    client.setoption("view", "turned")
-    board = draughts.Board("english", "W:W18,K30:B14,7,K1")
-    assert client.play(board, Limit(depth=3), False).move.pdn_move == "18x9"
-    client.setoption("view", "auto")
+    position, generator = gc.load("checkers").start(), random.Random(seed)
+    for _ in range(seed):
+        position = position.play(generator.choice(position.moves()))
+    board = draughts.Board("english", str(position))
+    for _ in range(3):
+        move = client.play(board, Limit(nodes=100), False).move
+        board.push(move)
+        position = position.play(move.pdn_move)
+    assert position == position.game.position(board.fen)
+
+
+@pytest.mark.parametrize(
+    ("fen", "move"), [("W:W18,K30:B14,7,K1", "18x9"), ("B:W18,32:BK22", "22x15")]
+)
+def test_the_client_gets_the_only_move_of_a_fen(client, draughts, fen, move):
+    from draughts.engine import Limit
+
+    assert client.play(draughts.Board("english", fen), Limit(depth=3), False).move.pdn_move == move
+
+
+def test_the_client_is_not_left_waiting_by_a_refused_position(client, draughts):
+    from draughts.engine import Limit
+
+    crowded = draughts.Board("english", "B:W32:B1-13")
+    assert client.play(crowded, Limit(depth=1), False).move.is_null
+    assert client.go(START, depth=1)[0] in OPENING_MOVES
+
+
+def test_the_standard_view_has_black_on_the_first_squares():
+    typed = f"pos pos=B{START[1:]} moves=11-15\n"
+    assert "set view to standard" in output("engine", typed=typed)
+    assert output("engine", "--view", "standard", typed=typed) == ""
 
 
 @pytest.mark.parametrize(
@@ -83,7 +114,7 @@ def test_each_kind_of_level(client, level):
 
 def test_a_table_win_is_scored_by_its_distance(client):
     gc.tables.build("checkers", 4)
-    first_position = "W" + "e" * 11 + "b" + "e" * 6 + "WeeeWeeeeBeeee"
+    first_position = "B" + "eeeeWeeeeBeeeB" + "e" * 6 + "w" + "e" * 11
     move, reply = client.go(first_position, depth=3)
     best = gc.solve("W:WK19,K23:B12,K28")
     assert move in map(str, best.best_moves)
@@ -106,31 +137,52 @@ def test_pondering_goes_on_until_the_client_ends_it(client, ending, seconds):
     client.ping()
 
 
-def test_ping_and_stop_reach_an_endless_search_and_so_does_the_end_of_input():
-    with subprocess.Popen(
-        COMMAND, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
-    ) as engine:
+@pytest.fixture
+def lines_until():
+    """Sends text to an engine, and reads its lines up to one that begins as awaited."""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen(COMMAND, **pipes) as engine:
 
-        def lines_until(awaited, sent):
+        def exchange(awaited, sent):
             print(sent, file=engine.stdin, flush=True)
             lines = [engine.stdout.readline()]
             while lines[-1] and not lines[-1].startswith(awaited):
                 lines.append(engine.stdout.readline())
             return lines
 
-        assert "depth=1 " in lines_until("info depth=4", "level infinite\ngo analyze")[0]
-        assert lines_until(("pong", "done"), "ping")[-1] == "pong\n"
-        assert "during a search" in lines_until("error", "new-game")[-1]
-        assert lines_until("done", "stop")[-1].split()[1].removeprefix("move=") in OPENING_MOVES
-        lines_until("info", "go think")
+        yield exchange
         engine.communicate(timeout=60)
     assert engine.returncode == 0
+
+
+def move_in(lines):
+    return lines[-1].split()[1].removeprefix("move=")
+
+
+def test_ping_and_stop_reach_an_endless_search_and_so_does_the_end_of_input(lines_until):
+    assert "depth=1 " in lines_until("info depth=4", "level infinite\ngo analyze")[0]
+    assert lines_until(("pong", "done", "error"), "dance\nping")[-1] == "pong\n"
+    assert move_in(lines_until("done", "stop")) in OPENING_MOVES
+    lines_until("info", "level infinite\ngo think")
+
+
+def test_a_level_holds_for_one_search(lines_until):
+    lines = lines_until("done", "level depth=2\nlevel move-time=600\ngo analyze")
+    assert lines[-2].startswith("info depth=2 ")
+    assert lines_until(("done", "info depth=3"), "go analyze")[-1].startswith("info")
+
+
+def test_a_new_position_ends_pondering_and_is_the_one_searched(lines_until):
+    lines_until("info", "level move-time=600\ngo ponder")
+    sent = f"pos pos={START} moves=11-15\nlevel depth=2\ngo think"
+    assert move_in(lines_until(("done", "error"), sent)) in OPENING_MOVES
+    reply = move_in(lines_until(("done", "error"), ""))
+    assert gc.load("checkers").start().play("11-15").play(reply).turn == 0
 
 
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("dance", "no command 'dance'"),
         ("pos", "pos= is missing"),
         ("pos pos=B" + "b" * 50, "32 of"),
         ("pos pos=B" + "b" * 31 + "w", "crown|12"),
@@ -138,11 +190,11 @@ def test_ping_and_stop_reach_an_endless_search_and_so_does_the_end_of_input():
         (f'pos pos={START} moves="11-15', "NAME=VALUE"),
         ("level depth=deep", "depth must be a number"),
         ("level move-time=nan", "move-time must be a number"),
-        ("go", "one of think"),
+        ("set-param name=cache value=nowhere", "cache must be a folder"),
         ("set-param name=threads value=0", "threads must be"),
-        ("set-param name=variant value=goban", "32 dark squares"),
+        ("set-param name=variant value=goban", "variant must be one of checkers"),
         ("set-param name=book value=true", "no parameter 'book'"),
-        pytest.param("x" * 3_000_000, "at most", id="long"),
+        pytest.param("pos " + "x" * 3_000_000, "at most", id="long"),
     ],
 )
 def test_a_bad_line_gets_one_error_and_the_engine_goes_on(line, cause):
@@ -152,13 +204,28 @@ def test_a_bad_line_gets_one_error_and_the_engine_goes_on(line, cause):
     assert pong == "pong"
 
 
-def test_no_move_is_given_for_a_refused_or_finished_position():
-    typed = f"pos pos=B\ngo think\npos pos=W{'b' + 'e' * 31}\ngo think\n"
-    assert [line.split()[0] for line in output("engine", typed=typed).splitlines()] == ["error"] * 3
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "go",
+        "pos pos=B\ngo think",
+        f'pos pos={START} moves="11-15\ngo think',
+        f"pos pos=W{'b' + 'e' * 31}\ngo ponder",
+        f"set-param name=variant value=russian\npos pos={START}\ngo think",
+    ],
+)
+def test_a_search_that_is_refused_ends_with_the_null_move(typed):
+    *_, error, done = output("engine", typed=typed).splitlines()
+    assert (error.split()[0], done) == ("error", "done move=0-0")
 
 
-def test_over_the_protocol_it_plays_the_same_games_as_in_the_process():
-    words = ("-g", "hoppity-scoot", "-o", "full_goal=true", "--pairs", 1, "--node-limit", 300)
-    found = json_output("match", shlex.join(COMMAND), "memory=32MB", *words, "--max-plies", 80)
+@pytest.mark.parametrize(
+    ("settings", "game"),
+    [("", ()), ("view=turned", ()), ("", ("-g", "hoppity-scoot", "-o", "full_goal=true"))],
+)
+def test_over_the_protocol_it_plays_the_same_games_as_in_the_process(settings, game):
+    words = (*game, "--pairs", 1, "--node-limit", 300)
+    engine = f"{settings} {shlex.join(COMMAND)}"
+    found = json_output("match", engine, "memory=32MB", *words, "--max-plies", 80)
     assert (found["pairs"], found["forfeits"]) == ([0, 0, 1, 0, 0], [])
     assert found["engines"][0]["moves"] == found["engines"][1]["moves"]

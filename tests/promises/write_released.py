@@ -146,7 +146,7 @@ def write_files(checkout):
     gc.pdn.write(gc.pdn.read(io.StringIO(PDN)), FOLDER / "written.pdn")
     for distances in (True, False):
         gc.tables.build("checkers", 3, cache=FOLDER / "tables", distances=distances)
-    guard = [sys.executable, "-m", "gamechest", "bench", "save", "baseline.json"]
+    guard = [sys.executable, checkout / "benchmarks/movegen_guard.py", "save", "baseline.json"]
     subprocess.run(guard, cwd=FOLDER, env=os.environ | {"GAMECHEST_ISA": "plain"}, check=True)
 
 

@@ -6,22 +6,18 @@ import argparse
 import math
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
+from itertools import chain, repeat
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from gamechest.cli.common import (
-    add_game_options,
-    add_json_option,
-    load_game,
-    print_json,
-)
+from gamechest.cli.common import add_game_options, add_json_option, load_game, print_json
 from gamechest.cli.terminal import columns, one_line
 from gamechest.core.checks import quoted, whole_number
 from gamechest.core.files import replacing, same_file
 from gamechest.core.game import Game, changed_options
 from gamechest.core.progress import Progress
-from gamechest.core.resources import MOST_TABLE_PIECES, MOST_THREADS, cache_folder
-from gamechest.matches.openings import DECKS, Opening, ballots, openings
+from gamechest.core.resources import MOST_TABLE_PIECES, MOST_THREADS
+from gamechest.matches.openings import DECKS, Opening, ballots, marked, openings
 
 if TYPE_CHECKING:
     from gamechest.matches.referee import Terms
@@ -37,6 +33,8 @@ _SECONDS_A_MOVE = 0.1
 _PAIRS_WITHOUT_BALLOTS = 100
 _MOST_PAIRS = 10**6
 _RANDOM_PLIES = 4
+# Engines with node limits would otherwise play the same games again.
+_PLIES_WHEN_DEALT_AGAIN = 2
 _FORFEITS_SHOWN = 10
 
 
@@ -55,7 +53,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("openings, each played with both colours").add_argument
     add("--pairs", type=int, metavar="N", help="default: the whole deck, or else 100")
     add("--deck", choices=[*DECKS, "all", "none"], help="of ballots (default: standard)")
-    add("--random-plies", type=int, metavar="N", help="default: 0 after a ballot, or else 4")
+    add(
+        "--random-plies", type=int, metavar="N", help="default: 4; after a ballot 0, or 2 if reused"
+    )
     add("--seed", type=int, default=0, metavar="N", help="of the openings (default: 0)")
     add("--sprt", nargs=2, type=float, metavar=("ELO0", "ELO1"), help="stop when one is accepted")
     add = parser.add_argument_group("referee").add_argument
@@ -90,21 +90,25 @@ def run(args: argparse.Namespace) -> int:
     from gamechest.pdn.writer import write
 
     terms = _terms(args)
-    deck, random_plies = _deck(args, terms.game)
+    saved = _journal_path(args, terms.game)
+    begun_with = journal.identity_of(args.resume) if args.resume else {}
+    deck, random_plies = _deck(args, terms.game, begun_with)
     pairs = _pairs(args, deck)
     workers = whole_number("--workers", args.workers, 1, MOST_THREADS)
-    saved = _journal_path(args, terms.game)
     standings = Standings(terms, _hypotheses(args))
     identity = _identity(args, terms, deck, random_plies)
-    for played in journal.resume(saved, identity) if saved and args.resume else ():
+    for played in journal.resume(args.resume, identity, terms) if args.resume else ():
         standings.add(played)
 
     def fixtures() -> Iterator[tuple[int, Opening]]:
-        dealt = openings(terms.game, deck, random_plies, args.seed)
+        later = random_plies or (_PLIES_WHEN_DEALT_AGAIN if args.random_plies is None else 0)
+        dealt = openings(terms.game, deck, chain([random_plies], repeat(later)), args.seed)
         for pair, opening in zip(range(pairs), dealt, strict=False):
             for number in (2 * pair, 2 * pair + 1):
-                if number not in standings.games:
-                    yield number, opening
+                if number in standings.games:
+                    continue
+                twin = standings.games.get(number ^ 1)  # If it was saved, its opening holds.
+                yield number, tuple(twin.moves[: twin.opening_plies]) if twin else opening
 
     stopped: BaseException | None = None
     with ExitStack() as files:
@@ -118,6 +122,7 @@ def run(args: argparse.Namespace) -> int:
                     standings.add(game)
                     if saved:
                         journal.append(saved, game)
+                    standings.check_conduct()
                     bar(len(standings.games), 2 * pairs)
         except BaseException as error:
             if not standings.games:
@@ -135,7 +140,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _terms(args: argparse.Namespace) -> Terms:
     from gamechest.matches import hub_text
-    from gamechest.matches.entrants import Level, read_entrant
+    from gamechest.matches.entrants import Level, given_folder, read_entrant
     from gamechest.matches.referee import Terms
 
     game = load_game(args.game, args)
@@ -147,7 +152,7 @@ def _terms(args: argparse.Namespace) -> Terms:
     a, b = read_entrant(args.a, level), read_entrant(args.b, level)
     if a.name == b.name:
         a, b = a._replace(name=f"{a.name} (A)"), b._replace(name=f"{b.name} (B)")
-    if (a.command or b.command) and game.family not in hub_text.FAMILIES:
+    if (a.command or b.command) and game.id not in hub_text.VARIANTS:
         raise ValueError(f"a Hub engine plays only on the 32 dark squares, and so not {game.id}")
     if not 0 < args.patience < math.inf:
         raise ValueError(f"--patience must be more than 0 seconds, not {quoted(args.patience)}")
@@ -156,17 +161,22 @@ def _terms(args: argparse.Namespace) -> Terms:
         (a, b),
         whole_number("--max-plies", args.max_plies, 1),
         whole_number("--adjudicate", args.adjudicate, 0, MOST_TABLE_PIECES),
-        str(cache_folder(args.cache)),
+        given_folder("--cache", args.cache),
         args.patience,
     )
 
 
-def _deck(args: argparse.Namespace, game: Game) -> tuple[list[Opening], int]:
+def _deck(args: argparse.Namespace, game: Game, saved: dict[str, Any]) -> tuple[list[Opening], int]:
     has_ballots = game.id == "checkers" and not changed_options(game)
     name = args.deck or ("standard" if has_ballots else "none")
     if name != "none" and not has_ballots:
         raise ValueError("the ballots are openings of checkers, with Black to move first")
-    deck = [opening for each in DECKS if name in (each, "all") for opening in ballots(each)]
+    # A saved match goes on with the openings that it was dealt, so the order here is fixed.
+    deck = [opening for mark in DECKS for opening in marked(mark)] if name == "all" else []
+    if name == "standard" and saved.get("--deck") == len(marked(name)):
+        deck = marked(name)
+    elif name in DECKS:
+        deck = ballots(name)
     if args.random_plies is None:
         return deck or [()], 0 if deck else _RANDOM_PLIES
     return deck or [()], whole_number("--random-plies", args.random_plies, 0, 100)
@@ -221,24 +231,24 @@ def _report(standings: Standings, as_json: bool) -> None:
     a, b = (one_line(engine["name"]) for engine in found["engines"])
     print(f"{a} against {b}")
     print("{games} games: +{wins} ={draws} -{losses}, {score:.1%}".format_map(found))
-    if any(standings.pairs):
+    if standings.is_rated():
         from gamechest.matches.elo import rating
 
         print("Elo {:+.0f} (95%: {:+.0f} to {:+.0f})".format(*rating(standings.pairs)))
         print(f"pairs with 0, 0.5, 1, 1.5 and 2 points: {', '.join(map(str, standings.pairs))}")
+    elif standings.forfeits:
+        print(f"no rating: {len(standings.forfeits)} of the games were forfeited")
     if repeated := found["repeated_pairs"]:
-        print(f"{repeated} pairs repeat others, so the interval is too narrow: add --random-plies")
+        print(f"{repeated} pairs repeat others, and are left out of the rating")
     if test := found["sprt"]:
         state = f"{test['accepted']} accepted" if test["accepted"] else "undecided"
         layout = "SPRT of H0 {elo0:+g} against H1 {elo1:+g}: LLR {llr:.2f} of ±{bound:.2f},"
         print(layout.format_map(test), state)
     cells = ("{moves}", "{cpu_per_move:.4f}", "{searched_moves}", "{cpu_per_searched_move:.4f}")
-    rows = [("", "moves", "CPU s each", "with a choice", "CPU s each")]
-    table = [
-        (letter, *(cell.format_map(engine) for cell in cells))
-        for letter, engine in zip("AB", found["engines"], strict=True)
-    ]
-    print(f"\n{columns([*rows, *table], right=range(1, 5))}\n")
+    rows = [["", "moves", "CPU s each", "with a choice", "CPU s each"]]
+    for letter, engine in zip("AB", found["engines"], strict=True):
+        rows.append([letter, *(cell.format_map(engine) for cell in cells)])
+    print(f"\n{columns(rows, right=range(1, 5))}\n")
     print(columns([(str(n), one_line(why)) for why, n in found["endings"].most_common()], [0]))
     for forfeit in found["forfeits"][:_FORFEITS_SHOWN]:
         print(f"game {forfeit['game']}: {one_line(forfeit['reason'])}")

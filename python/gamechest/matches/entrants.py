@@ -2,10 +2,17 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple, TypeVar
 
 from gamechest.core.checks import command_words, listed, quoted
 from gamechest.core.limits import Limits, limits_from_now
+from gamechest.core.progress import ProgressCallback
+from gamechest.core.resources import cache_folder
+from gamechest.solvers.solver import Solver
+
+_Number = TypeVar("_Number", int, float)
 
 OWN_ENGINE = "gamechest"
 _OWN_SETTINGS = ("threads", "memory", "table_pieces", "cache", "networks")
@@ -49,8 +56,8 @@ def read_entrant(text: str, level: Level) -> Entrant:
     if settings.keys() & set(Level._fields):
         level = Level(
             _number(float, "time", settings.pop("time", None)),
-            whole_setting("nodes", settings.pop("nodes", None)),
-            whole_setting("depth", settings.pop("depth", None)),
+            _number(int, "nodes", settings.pop("nodes", None)),
+            _number(int, "depth", settings.pop("depth", None)),
         )
     level.limits()
     if not command:
@@ -61,13 +68,28 @@ def read_entrant(text: str, level: Level) -> Entrant:
     return Entrant(name, level, settings, command)
 
 
-def whole_setting(name: str, text: str | None) -> int | None:
-    """A setting's whole number, if it was given."""
-    number = _number(int, name, text)
-    return None if number is None else int(number)
+def solver_with(settings: Mapping[str, str], progress: ProgressCallback | bool = False) -> Solver:
+    """A solver from settings given as text. It has one thread unless they say otherwise."""
+    solver = Solver(
+        given_folder("cache", settings.get("cache")),
+        _number(int, "threads", settings.get("threads", "1")),
+        settings.get("memory") or None,
+        _number(int, "table_pieces", settings.get("table_pieces")),
+        progress,
+    )
+    if networks := given_folder("networks", settings.get("networks")):
+        solver.resources = solver.resources._replace(networks=networks)
+    return solver
 
 
-def _number(kind: type[float], name: str, text: str | None) -> float | None:
+def given_folder(name: str, text: str | None) -> Path | None:
+    """An engine builds nothing, so a folder that is not there can only be a mistake."""
+    if text and not cache_folder(text).is_dir():
+        raise ValueError(f"{name} must be a folder that exists, not {quoted(text)}")
+    return cache_folder(text) if text else None
+
+
+def _number(kind: type[_Number], name: str, text: str | None) -> _Number | None:
     try:
         return None if text is None else kind(text)
     except ValueError:

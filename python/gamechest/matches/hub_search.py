@@ -16,6 +16,8 @@ from gamechest.matches.entrants import Level
 from gamechest.matches.hub_text import write_line, write_move
 from gamechest.solvers.solver import Solver
 
+MODES = ("think", "ponder", "analyze")
+
 _FOR_EVER = 1e9
 _DEFAULT_SECONDS = 1.0
 _MOVES_STILL_TO_PLAY = 25
@@ -54,30 +56,33 @@ def read_level(arguments: Mapping[str, str]) -> Level:
     )
 
 
+def refusal(error: Exception, command: str) -> str:
+    """An `error` line, and then whatever a client waits for after that command."""
+    awaited = {"go": "\ndone move=0-0", "init": "\nready"}.get(command, "")
+    return write_line("error", message=str(error) or type(error).__name__) + awaited
+
+
 class _Interrupted(Exception):
     pass
 
 
-class Search:
-    """It ends by saying `done` with a move, or `error`. `mode` is the argument of `go`."""
+class Search(threading.Thread):
+    """It always ends by saying `done`. The solver's progress function must call `check`."""
 
-    def __init__(self, match: Match, level: Level, mode: str, say: Callable[[str], None]) -> None:
-        self.is_over = False
-        self._match, self._level, self._mode, self._say = match, level, mode, say
-        self._is_stopped = self._is_hit = self._is_finishing = False
+    def __init__(
+        self, solver: Solver, match: Match, level: Level, mode: str, say: Callable[[str], None]
+    ) -> None:
+        super().__init__(daemon=True)
+        self._solver, self._match, self._level, self._say = solver, match, level, say
+        self._mode = mode
+        self._must_stop = self._is_hit = self._is_finishing = False
         self._began = time.monotonic()
         self._shown: Solution | None = None
         self._nodes_before = 0
 
-    def start(self, solver: Solver) -> None:
-        """The solver's progress function must call `check`."""
-        self._solver = solver
-        self._thread = threading.Thread(target=self._run, daemon=True)
-        self._thread.start()
-
     def check(self) -> None:
         """Raises if the client has interrupted, which cancels the native search."""
-        is_due = self._is_stopped or (self._is_hit and self._mode == "ponder")
+        is_due = self._must_stop or (self._is_hit and self._mode == "ponder")
         if is_due and not self._is_finishing:
             raise _Interrupted
 
@@ -87,40 +92,28 @@ class Search:
 
     def stop(self) -> None:
         """Wait for the best move so far to be given."""
-        self._is_stopped = True
-        self._thread.join()
+        self._must_stop = True
+        self.join()
 
-    def _run(self) -> None:
+    def run(self) -> None:
         try:
             found = self._search()
             self._is_finishing = True
-            line = found.line
+            line = (found or self._choose(_AT_ONCE)).line
             ponder = write_move(line[1]) if len(line) > 1 else None
-            answer = write_line("done", move=write_move(line[0]), ponder=ponder)
-        except (ValueError, OSError, MemoryError) as error:
-            answer = write_line("error", message=str(error) or type(error).__name__)
-        self.is_over = True
-        self._say(answer)
+            self._say(write_line("done", move=write_move(line[0]), ponder=ponder))
+        except Exception as error:
+            self._say(refusal(error, "go"))
 
-    def _search(self) -> Solution:
-        try:
-            if self._mode == "analyze":
-                self._deepen(self._level)
-                return self._shown or self._choose(_AT_ONCE)
-            if self._mode == "ponder":
-                self._ponder()
-            return self._think()
-        except _Interrupted:
-            self._is_finishing = True
-            return self._shown or self._choose(_AT_ONCE)
-
-    def _ponder(self) -> None:
-        try:
-            self._deepen(Level(_FOR_EVER))
-        except _Interrupted:
-            if self._is_stopped:
-                raise
-        self._mode = "think"
+    def _search(self) -> Solution | None:
+        if self._mode != "think":
+            with suppress(_Interrupted):
+                self._deepen(self._level if self._mode == "analyze" else Level(_FOR_EVER))
+        if self._mode != "analyze" and not self._must_stop:
+            self._mode = "think"
+            with suppress(_Interrupted):
+                return self._think()
+        return self._shown
 
     def _think(self) -> Solution:
         seconds, nodes, depth = self._level

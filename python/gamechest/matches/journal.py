@@ -3,21 +3,23 @@
 from __future__ import annotations
 
 import json
-from dataclasses import asdict
+import math
+from dataclasses import asdict, astuple, replace
 from pathlib import Path
 from typing import Any
 
-from gamechest.matches.referee import Effort, Played
+from gamechest.matches.referee import Effort, Played, Terms, could_have_ended_so
 
 _FORMAT = {"gamechest_match": 1}
+_KINDS = {"number": int, "opening_plies": int, "moves": list, "reason": str, "forfeit": bool}
 
 
-def begin(path: Path, terms: dict[str, Any]) -> None:
+def begin(path: Path, identity: dict[str, Any]) -> None:
     """Start a file, which must be new."""
     if path.exists():
         raise ValueError(f"{path} exists: go on with --resume, or choose another name")
     with path.open("x", encoding="utf-8") as file:
-        file.write(json.dumps(_FORMAT | terms))
+        file.write(json.dumps(_FORMAT | identity))
 
 
 def append(path: Path, played: Played) -> None:
@@ -26,24 +28,35 @@ def append(path: Path, played: Played) -> None:
         file.write("\n" + json.dumps(asdict(played)))
 
 
-def resume(path: Path, terms: dict[str, Any]) -> list[Played]:
-    """The games so far, if the file is of a match on these terms."""
+def identity_of(path: Path) -> dict[str, Any]:
+    """What the match was begun with."""
     with path.open(encoding="utf-8-sig", errors="replace") as file:
         saved = _parsed(file.readline(1 << 20))
-        if not isinstance(saved, dict) or not _FORMAT.items() <= saved.items():
-            raise ValueError(f"{path} is not a match that --save wrote")
-        for name, value in json.loads(json.dumps(terms)).items():
-            if saved.get(name) != value:
-                was, now = json.dumps(saved.get(name)), json.dumps(value)
-                raise ValueError(f"{path} is of another match: its {name} was {was}, not {now}")
-        games = {}
+    if not isinstance(saved, dict) or not _FORMAT.items() <= saved.items():
+        raise ValueError(f"{path} is not a match that --save wrote")
+    return saved
+
+
+def resume(path: Path, identity: dict[str, Any], terms: Terms) -> list[Played]:
+    """The games so far. Raises `ValueError` if the file is damaged, or of another match."""
+    saved = identity_of(path)
+    for name, value in json.loads(json.dumps(identity)).items():
+        if saved.get(name) != value:
+            was, now = json.dumps(saved.get(name)), json.dumps(value)
+            raise ValueError(f"{path} is of another match: its {name} was {was}, not {now}")
+    games = {}
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        next(file)
         for number, line in enumerate(file, 2):
             if (fields := _parsed(line)) is None:
                 continue  # Cut short, so that game is played again.
             try:
                 played = _game(fields)
+                if not could_have_ended_so(terms, played):
+                    raise ValueError
             except (TypeError, ValueError, KeyError):
-                raise ValueError(f"{path}: line {number} is not a game of a match") from None
+                cure = "delete it, and that game is played again"
+                raise ValueError(f"{path}: line {number} is damaged: {cure}") from None
             games[played.number] = played
     return list(games.values())
 
@@ -57,9 +70,10 @@ def _parsed(line: str) -> Any:
 
 def _game(fields: dict[str, Any]) -> Played:
     a, b = (Effort(**effort) for effort in fields["efforts"])
-    fields["efforts"] = a, b
-    played = Played(**fields)
-    numbers = [played.number, played.opening_plies, *asdict(a).values(), *asdict(b).values()]
-    if played.winner not in (0, 1, None) or min(numbers) < 0 or type(played.number) is not int:
+    played = replace(Played(**fields), efforts=(a, b))
+    numbers = [played.number, played.opening_plies, *astuple(a), *astuple(b)]
+    kinds = {name: type(fields[name]) for name in _KINDS}
+    is_winner = repr(played.winner) in ("0", "1", "None")
+    if kinds != _KINDS or not is_winner or not all(0 <= each < math.inf for each in numbers):
         raise ValueError
     return played

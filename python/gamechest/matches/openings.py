@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import csv
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from gamechest.core.checks import listed, quoted
@@ -20,25 +20,31 @@ _TRIES_FOR_A_NEW_ONE = 50
 def ballots(deck: str = "standard") -> list[tuple[str, ...]]:
     """The three-move openings of checkers, each as three moves' text.
 
-    The decks are `"standard"` (144), `"mail"` (12 more) and `"barred"` (18), in the order of the
-    American Checker Federation's numbers.
+    `"standard"` is the 156 of today's tournaments, `"mail"` the 12 of them that were added in 2003,
+    and `"barred"` the other 18. Returns a new list, in the order of the American Checker
+    Federation's numbers, and raises `ValueError` for any other deck. Any thread may call it.
     """
     if deck not in DECKS:
         raise ValueError(f"there is no deck {quoted(deck)} (the decks: {listed(DECKS)})")
+    return marked("standard", "mail") if deck == "standard" else marked(deck)
+
+
+def marked(*marks: str) -> list[Opening]:
+    """The ballots with these marks in ballots.csv, where `standard` is the deck before 2003."""
     with Path(__file__).with_name("ballots.csv").open(encoding="utf-8", newline="") as file:
-        return [tuple(row["moves"].split()) for row in csv.DictReader(file) if row["deck"] == deck]
+        return [tuple(row["moves"].split()) for row in csv.DictReader(file) if row["deck"] in marks]
 
 
 def openings(
-    game: Game, deck: Sequence[Opening], random_plies: int, seed: int
+    game: Game, deck: Sequence[Opening], plies_by_deal: Iterable[int], seed: int
 ) -> Iterator[Opening]:
-    """The deck, shuffled and dealt again without end, with random plies after each opening.
+    """The deck, shuffled for each deal, with that deal's random plies after each opening.
 
     Random plies lead to a position that was not used before, while such a one can be found.
     """
     generator = random.Random(seed)
     used: set[Position] = set()
-    while True:
+    for random_plies in plies_by_deal:
         for stem in generator.sample(deck, len(deck)):
             start = game.start()
             for move in stem:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from functools import lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 from gamechest.core.game import Game
@@ -13,9 +14,10 @@ from gamechest.core.match import Match
 from gamechest.core.solution import Outcome
 from gamechest.matches.entrants import Entrant
 from gamechest.matches.openings import Opening
-from gamechest.matches.players import Forfeit, Player, new_player
+from gamechest.matches.players import Forfeit, HubPlayer, OwnPlayer
 from gamechest.solvers.solver import Solver
 
+ADJUDICATED = "adjudicated by the tables"
 _REFEREE_MEMORY = "256 MB"
 
 
@@ -27,7 +29,7 @@ class Terms(NamedTuple):
     max_plies: int
     table_pieces: int
     """The referee ends a game that its tables hold, up to this many pieces."""
-    cache: str | None
+    cache: Path | None
     patience: float
     """The seconds beyond its move time after which an engine has hung."""
 
@@ -40,6 +42,13 @@ class Effort:
     seconds: float = 0.0
     searched_moves: int = 0
     searched_seconds: float = 0.0
+
+    def add(self, seconds: float, had_choice: bool) -> None:
+        """Count one move."""
+        self.moves += 1
+        self.seconds += seconds
+        self.searched_moves += had_choice
+        self.searched_seconds += seconds * had_choice
 
 
 @dataclass(slots=True)
@@ -65,60 +74,75 @@ class Played:
         return seat ^ self.number % 2
 
 
-def play_game(
-    terms: Terms, number: int, opening: Opening, is_called_off: Callable[[], bool] = bool
-) -> Played | None:
-    """The finished game, or `None` if it was called off."""
-    match = Match(terms.game, max_plies=len(opening) + terms.max_plies)
-    for move in opening:
-        match.play(move)
-    played = Played(number, len(opening))
-    players: list[Player] = []
-    acting = 0
-    with ExitStack() as closing:
-        try:
-            for acting in range(2):
-                players.append(new_player(terms.entrants[acting], terms.patience))
-                closing.callback(players[acting].close)
-                players[acting].prepare(match)
-            while not (verdict := _verdict(match, terms)):
-                if is_called_off():
-                    return None
-                acting = played.entrant_in(match.position.turn or 0)
-                _take_turn(match, players[acting], played.efforts[acting])
-            winners, played.reason = verdict
-            played.winner = played.entrant_in(winners[0]) if len(winners) == 1 else None
-        except Forfeit as conduct:
-            played.winner, played.forfeit = 1 - acting, True
-            played.reason = f"{terms.entrants[acting].name} {conduct}"
+def play_game(terms: Terms, number: int, opening: Opening) -> Played:
+    """The finished game. Raises `ValueError` if an engine can't be made ready for it."""
+    match, played = _match_after(terms, opening, len(opening)), Played(number, len(opening))
+    with ExitStack() as running:
+        players = [_ready(entrant, match, terms, running) for entrant in terms.entrants]
+        while not _is_decided(match, terms, played):
+            acting = played.entrant_in(match.position.turn or 0)
+            try:
+                move, seconds = players[acting].choose(match)
+            except Forfeit as conduct:
+                played.winner, played.forfeit = 1 - acting, True
+                played.reason = f"{terms.entrants[acting].name} {conduct}"
+                break
+            played.efforts[acting].add(seconds, had_choice=len(match.position.moves()) > 1)
+            match.play(move)
     played.moves = [str(move) for move in match.history]
     return played
 
 
-def _take_turn(match: Match, player: Player, effort: Effort) -> None:
-    move, seconds = player.choose(match)
-    effort.moves += 1
-    effort.seconds += seconds
-    if len(match.position.moves()) > 1:
-        effort.searched_moves += 1
-        effort.searched_seconds += seconds
-    match.play(move)
+def could_have_ended_so(terms: Terms, played: Played) -> bool:
+    """Whether a stored game's moves lead to its result. Raises `ValueError` at an illegal one."""
+    match = _match_after(terms, played.moves, played.opening_plies)
+    judged = Played(played.number, played.opening_plies)
+    if played.forfeit:
+        return played.winner is not None and not match.is_over
+    if _is_decided(match, terms, judged):
+        return judged.winner == played.winner
+    return played.reason == ADJUDICATED  # By tables that have gone since.
 
 
-def _verdict(match: Match, terms: Terms) -> tuple[tuple[int, ...], str] | None:
-    """The winning seats and the reason, if the game has been decided."""
+def _match_after(terms: Terms, moves: Sequence[str], opening_plies: int) -> Match:
+    match = Match(terms.game, max_plies=opening_plies + terms.max_plies)
+    for move in moves:
+        match.play(move)
+    return match
+
+
+def _ready(
+    entrant: Entrant, match: Match, terms: Terms, running: ExitStack
+) -> OwnPlayer | HubPlayer:
+    """A player that remembers nothing of earlier games."""
+    player: OwnPlayer | HubPlayer
+    if entrant.command:
+        player = running.enter_context(closing(HubPlayer(entrant, terms.patience)))
+    else:
+        player = OwnPlayer(entrant)
+    try:
+        player.prepare(match)
+    except Forfeit as conduct:
+        raise ValueError(f"before the game began, {entrant.name} {conduct}") from None
+    return player
+
+
+def _is_decided(match: Match, terms: Terms, played: Played) -> bool:
+    """If so, `played` is given its winner and the reason."""
+    position, mover = match.position, match.position.turn or 0
     if match.is_over:
-        return match.winners, match.stall or "played to the end"
-    position = match.position
-    if len(position.pieces) > terms.table_pieces:
-        return None
-    if (found := _tables(terms.cache, terms.table_pieces).probe(position)) is None:
-        return None
-    mover = position.turn or 0
-    winners = {Outcome.WIN: (mover,), Outcome.LOSS: (1 - mover,)}.get(found[0], ())
-    return winners, "adjudicated by the tables"
+        winners, played.reason = match.winners, match.stall or "played to the end"
+    elif len(position.pieces) <= terms.table_pieces and (
+        found := _tables(terms.cache, terms.table_pieces).probe(position)
+    ):
+        winners = {Outcome.WIN: (mover,), Outcome.LOSS: (1 - mover,)}.get(found[0], ())
+        played.reason = ADJUDICATED
+    else:
+        return False
+    played.winner = played.entrant_in(winners[0]) if len(winners) == 1 else None
+    return True
 
 
 @lru_cache(maxsize=1)
-def _tables(cache: str | None, pieces: int) -> Solver:
+def _tables(cache: Path | None, pieces: int) -> Solver:
     return Solver(cache, 1, _REFEREE_MEMORY, pieces, False)

@@ -2,8 +2,10 @@
 
 import ctypes
 import os
+import pwd
 import shutil
 import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -11,7 +13,6 @@ import numpy as np
 import pytest
 
 import gamechest as gc
-from gamechest import _core
 
 ROOT = Path(__file__).parents[1]
 FIRST_POSITION = gc.load("checkers").position("W:WK19,K23:B12,K28").bitboards
@@ -20,8 +21,6 @@ NOT_HELD, BAD_ARGUMENT, BAD_POSITION, DAMAGED = 0, -1, -2, -3
 
 @pytest.fixture(scope="module")
 def library():
-    if Path(_core.__file__).is_relative_to(ROOT / "python"):
-        pytest.skip("the C library comes only with an installed package")
     library = ctypes.CDLL(gc.get_library())
     library.gamechest_open.restype = ctypes.c_void_p
     library.gamechest_open.argtypes = [ctypes.c_char_p, ctypes.c_char_p, ctypes.c_size_t]
@@ -120,3 +119,42 @@ def test_a_damaged_file_gives_its_code_every_time(opened, tmp_path, spoil):
     probe, (three, two) = opened(cache=tmp_path), gc.pack(["B:WK32:BK1,K2", "B:WK32:BK1"])
     assert [probe(three), probe(three, with_plies=False), probe(three)] == [DAMAGED] * 3
     assert probe(two) == (0, -1)
+
+
+USUAL = "home/Library/Caches" if sys.platform == "darwin" else "home/.cache"
+
+
+@pytest.mark.parametrize(
+    ("variables", "folder"),
+    [
+        ({}, f"{USUAL}/gamechest"),
+        ({"XDG_CACHE_HOME": "relative"}, f"{USUAL}/gamechest"),
+        ({"XDG_CACHE_HOME": "~/xdg", "GAMECHEST_CACHE": ""}, f"{USUAL}/gamechest"),
+        ({"XDG_CACHE_HOME": "{}/xdg"}, "xdg/gamechest"),
+        ({"XDG_CACHE_HOME": "{}/xdg", "GAMECHEST_CACHE": "caf\u00e9"}, "caf\u00e9"),
+        ({"GAMECHEST_CACHE": "~"}, "home"),
+        ({"GAMECHEST_CACHE": "~/tables"}, "home/tables"),
+    ],
+)
+def test_c_finds_the_tables_that_python_built(opened, tmp_path, monkeypatch, variables, folder):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    for name in ("GAMECHEST_CACHE", "XDG_CACHE_HOME"):
+        monkeypatch.delenv(name, raising=False)
+    for name, value in variables.items():
+        monkeypatch.setenv(name, value.format(tmp_path))
+    gc.tables.build("checkers", 2)
+    assert list(tmp_path.rglob("checkers")) == [tmp_path / folder / "checkers"]
+    assert opened()(gc.pack(["B:WK32:BK1"])[0]) == (0, -1)
+
+
+def test_a_home_folder_is_looked_up_as_a_shell_would(opened, monkeypatch):
+    user = pwd.getpwuid(os.getuid())
+    monkeypatch.delenv("HOME", raising=False)
+    for home in ("~", f"~{user.pw_name}"):
+        monkeypatch.setenv("GAMECHEST_CACHE", f"{home}/tables")
+        assert gc.Solver().resources.cache == Path(user.pw_dir, "tables")
+    monkeypatch.setenv("GAMECHEST_CACHE", "~no-such-user/tables")
+    with pytest.raises(ValueError, match="unknown home folder"):
+        gc.Solver()
+    assert opened()(FIRST_POSITION) == BAD_ARGUMENT

@@ -49,3 +49,15 @@ def test_the_import_alone_loads_no_game_and_no_solver():
 def test_every_public_name_resolves(name):
     assert getattr(gc, name) is not None
     assert name in dir(gc)
+
+
+def test_a_sub_interpreter_is_refused_and_the_main_one_goes_on():
+    pytest.importorskip("_testcapi")
+    inner = "import gamechest; gamechest.load('checkers')"
+    in_sub = f"_testcapi.run_in_subinterp({inner!r})"
+    program = f"import _testcapi; {in_sub}; {inner}; {in_sub}; print(len(gamechest.games()))"
+    run = subprocess.run(
+        [sys.executable, "-c", program], capture_output=True, text=True, timeout=60
+    )
+    assert run.stderr.count("ImportError: gamechest runs only in the main interpreter") == 2
+    assert (run.returncode, run.stdout) == (0, "44\n")

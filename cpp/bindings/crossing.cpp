@@ -7,9 +7,7 @@ namespace {
 
 py::list crossing(py::handle start) {
   const Bitboard men = board_of(start).black();
-  Control control;
-  std::vector<BoardMove> moves;
-  run_watched(control, py::none(), [&] { moves = shortest_crossing(men, control); });
+  const auto moves = watched(py::none(), [&](Control& c) { return shortest_crossing(men, c); });
   py::list objects;
   for (const BoardMove& move : moves) objects.append(move_object(start, move));
   return objects;

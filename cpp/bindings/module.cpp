@@ -1,5 +1,7 @@
 #include "bindings/module.hpp"
 
+#include <pybind11/stl/filesystem.h>
+
 #include <chrono>
 #include <cstdlib>
 #include <future>
@@ -7,6 +9,7 @@
 
 #include "support/game.hpp"
 #include "support/isa.hpp"
+#include "support/platform.hpp"
 
 namespace gamechest::bindings {
 namespace {
@@ -24,6 +27,15 @@ py::object stall_reason(int occurrences, int quiet_plies, py::handle limit) {
   if (stall == kByRepetition) return py::str("the position has occurred three times");
   if (stall == kByQuietPlies) return py::str("{} plies have passed without progress").format(limit);
   return py::none();
+}
+
+// The module's types and tables belong to the process, so only one interpreter can have them.
+bool refuses_sub_interpreter() {
+  if (PyInterpreterState_Get() == PyInterpreterState_Main()) return false;
+  PyErr_SetString(PyExc_ImportError,
+                  "gamechest runs only in the main interpreter, not in a sub-interpreter. Under "
+                  "mod_wsgi, set WSGIApplicationGroup %{GLOBAL}");
+  return true;
 }
 
 }  // namespace
@@ -73,7 +85,8 @@ void run_watched(Control& control, py::handle progress, const std::function<void
   result.get();
 }
 
-PYBIND11_MODULE(_core, module) {
+PYBIND11_MODULE(main_interpreter_core, module) {
+  if (refuses_sub_interpreter()) throw py::error_already_set();
   require_baseline_instructions();
   if (const char* forced = std::getenv("GAMECHEST_ISA"); forced && *forced) {
     try {
@@ -82,6 +95,7 @@ PYBIND11_MODULE(_core, module) {
       throw std::invalid_argument(std::string("GAMECHEST_ISA: ") + error.what());
     }
   }
+  module.def("default_cache_folder", &platform::default_cache_folder);
   module.def("instruction_set", [] { return isa_name(active_isa()); });
   module.def("use_instruction_set", &use_isa, py::arg("name"));
   module.def("supported_instruction_sets", [] {
@@ -94,6 +108,13 @@ PYBIND11_MODULE(_core, module) {
     py::module_ submodule = module.def_submodule(name.c_str());
     bind(submodule);
   }
+}
+
+// Before Python 3.12, pybind11's own entry point deadlocks in a sub-interpreter, so this one comes
+// first. From 3.13 it always runs in the main interpreter, and the check above is the one that
+// acts.
+extern "C" PYBIND11_EXPORT PyObject* PyInit__core() {
+  return refuses_sub_interpreter() ? nullptr : PyInit_main_interpreter_core();
 }
 
 }  // namespace gamechest::bindings

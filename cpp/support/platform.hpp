@@ -46,7 +46,7 @@ void ask_for_huge_pages(void* start, std::size_t bytes);
 // As pthread_atfork, on a system that can fork. Always true, so that it can initialise a static.
 bool on_fork(void (*before)(), void (*in_parent)(), void (*in_child)());
 
-// GAMECHEST_CACHE, or else the folder that Python's platformdirs names.
+// GAMECHEST_CACHE, or else the user's cache folder. Python and the C library both ask this.
 std::filesystem::path default_cache_folder();
 
 }  // namespace gamechest::platform

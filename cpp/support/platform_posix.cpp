@@ -1,12 +1,14 @@
 #ifndef _WIN32
 #include <fcntl.h>
 #include <pthread.h>
+#include <pwd.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstdlib>
+#include <stdexcept>
 #include <system_error>
 #include <utility>
 
@@ -29,6 +31,19 @@ std::size_t despite_signals(auto&& transfer) {
 std::string variable(const char* name) {
   const char* const value = std::getenv(name);
   return value ? value : "";
+}
+
+// With `~` or `~name` at its start replaced by that home folder, as a shell would.
+std::string expanded(const std::string& path) {
+  if (!path.starts_with('~')) return path;
+  const std::string name = path.substr(1, path.find('/') - 1), rest = path.substr(1 + name.size());
+  if (name.empty() && !variable("HOME").empty()) return variable("HOME") + rest;
+  passwd entry, *found = nullptr;
+  char room[16384];
+  name.empty() ? getpwuid_r(getuid(), &entry, room, sizeof room, &found)
+               : getpwnam_r(name.c_str(), &entry, room, sizeof room, &found);
+  if (found) return found->pw_dir + rest;
+  throw std::invalid_argument("the cache is in an unknown home folder: set GAMECHEST_CACHE");
 }
 
 }  // namespace
@@ -90,14 +105,18 @@ bool on_fork(void (*before)(), void (*in_parent)(), void (*in_child)()) {
 }
 
 std::filesystem::path default_cache_folder() {
-  const std::string home = variable("HOME"), chosen = variable("GAMECHEST_CACHE");
-  if (!chosen.empty()) return chosen.starts_with("~/") ? home + chosen.substr(1) : chosen;
+  if (const std::string chosen = variable("GAMECHEST_CACHE"); !chosen.empty()) {
+    return expanded(chosen);
+  }
+  // The XDG specification says to ignore a relative path.
+  if (const std::string xdg = variable("XDG_CACHE_HOME"); xdg.starts_with('/')) {
+    return xdg + "/gamechest";
+  }
 #ifdef __APPLE__
-  const std::string caches = home + "/Library/Caches";
+  return expanded("~/Library/Caches/gamechest");
 #else
-  const std::string xdg = variable("XDG_CACHE_HOME"), caches = xdg.empty() ? home + "/.cache" : xdg;
+  return expanded("~/.cache/gamechest");
 #endif
-  return caches + "/gamechest";
 }
 
 }  // namespace gamechest::platform

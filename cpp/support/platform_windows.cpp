@@ -6,7 +6,7 @@
 #include <windows.h>
 
 #include <algorithm>
-#include <cstdlib>
+#include <string>
 #include <system_error>
 #include <utility>
 
@@ -30,6 +30,13 @@ constexpr int kTriesToReplace = 1000;
 }
 
 HANDLE as_handle(std::intptr_t number) { return reinterpret_cast<HANDLE>(number); }
+
+// Not _wgetenv, whose copy of the environment may be older than the process's.
+std::wstring variable(const wchar_t* name) {
+  std::wstring value(GetEnvironmentVariableW(name, nullptr, 0), L'\0');
+  value.resize(GetEnvironmentVariableW(name, value.data(), DWORD(value.size())));
+  return value;
+}
 
 }  // namespace
 
@@ -95,9 +102,13 @@ void ask_for_huge_pages(void*, std::size_t) {}
 bool on_fork(void (*)(), void (*)(), void (*)()) { return true; }
 
 std::filesystem::path default_cache_folder() {
-  if (const wchar_t* chosen = _wgetenv(L"GAMECHEST_CACHE"); chosen && *chosen) return chosen;
-  const wchar_t* const local = _wgetenv(L"LOCALAPPDATA");
-  return std::filesystem::path(local ? local : L".") / "gamechest" / "gamechest" / "Cache";
+  const std::wstring chosen = variable(L"GAMECHEST_CACHE"), home = variable(L"USERPROFILE");
+  if (chosen == L"~" || chosen.starts_with(L"~/") || chosen.starts_with(L"~\\")) {
+    return home + chosen.substr(1);
+  }
+  if (!chosen.empty()) return chosen;
+  const std::wstring local = variable(L"LOCALAPPDATA");
+  return (local.empty() ? home + L"\\AppData\\Local" : local) + L"\\gamechest\\gamechest\\Cache";
 }
 
 }  // namespace gamechest::platform

@@ -52,11 +52,9 @@ class Resources(NamedTuple):
 def cache_folder(cache: str | os.PathLike[str] | None) -> Path:
     """The folder given, else `GAMECHEST_CACHE`, else the user's cache folder."""
     if cache is None:
-        cache = os.environ.get("GAMECHEST_CACHE") or None
-    if cache is None:
-        from platformdirs import user_cache_dir
+        from gamechest._core import default_cache_folder
 
-        cache = user_cache_dir("gamechest")
+        return default_cache_folder().absolute()
     if not isinstance(cache, (str, os.PathLike)) or "\0" in str(cache):
         raise ValueError(f"cache must be the path of a folder, not {quoted(cache)}")
     try:

@@ -116,9 +116,9 @@ def _numbers(flipped: bool) -> str:
         tag("text", str(square), x=x + 1.5, y=y + 9.5)
         for square, (x, y) in zip(_SQUARES, _corners(flipped), strict=True)
     )
-    font = {"font_size": 10, "font_weight": 600, "fill": "#fff"}
-    halo = {"stroke": "#2f452b", "stroke_width": 1.6, "stroke_linejoin": "round"}
-    return tag("g", labels, class_="numbers", paint_order="stroke", **font, **halo)
+    # The halo is a copy underneath, since only browsers know `paint-order`.
+    halo = tag("g", labels, stroke="#2f452b", stroke_width=1.6, stroke_linejoin="round")
+    return tag("g", halo + labels, class_="numbers", font_size=10, font_weight=600, fill="#fff")
 
 
 @cache

@@ -184,7 +184,8 @@ def document(
         height=round(shown * height / width),
         role="img",
         font_family="system-ui,sans-serif",
-        style="max-width:100%;height:auto",
+        # Not `height:auto`, which CairoSVG reads as a height of 0. To a browser they are the same.
+        style="max-width:100%;block-size:auto",
     )
 
 

@@ -18,6 +18,35 @@ def test_open_spiels_checker(game, players):
     pyspiel.random_sim_test(adapted, num_sims=1, serialize=True, verbose=False)
 
 
+@pytest.mark.parametrize("game", [info.id for info in PLAYABLE])
+def test_open_spiels_learning_environment_plays_an_episode(game):
+    learning = pytest.importorskip("open_spiel.python.rl_environment")
+    env = learning.Environment(gc.adapters.open_spiel(game, max_plies=200))
+    env.seed(1)
+    step = env.reset()
+    while not step.last():
+        player = step.observations["current_player"]
+        assert player in range(env.num_players)
+        step = env.step([step.observations["legal_actions"][player][-1]])
+    assert step.rewards == env.get_state.returns()
+
+
+def test_a_game_that_chance_decides_ends_with_one_action():
+    pytest.importorskip("pyspiel")
+    game = gc.adapters.open_spiel("regatta")
+    state = game.new_initial_state()
+    while state.is_chance_node():
+        state.apply_action(state.chance_outcomes()[-1][0])
+    assert (state.current_player(), state.legal_actions(), state.returns()) == (0, [0], [0, 0])
+    assert state.action_to_string(0) == "end"
+    with pytest.raises(gc.IllegalMoveError):
+        state.apply_action(1)
+    state.apply_action(0)
+    assert state.is_terminal()
+    assert state.returns()[state.position.winners[0]] == 1
+    assert game.new_initial_state(str(state.position)).is_terminal()
+
+
 @every_game
 @pytest.mark.filterwarnings("ignore::UserWarning:pettingzoo")
 def test_pettingzoos_checkers(game, players):

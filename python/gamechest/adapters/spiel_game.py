@@ -19,6 +19,7 @@ from gamechest.core.registry import load
 
 _DEFAULTS = {"game": "checkers", "options": "", "max_plies": 0}
 _LARGEST_SCORE = 1e9
+_END = 0
 
 # An option that is no Python literal can't be read back from its text, so games are kept by it.
 _adapted: dict[tuple[str, str], Game] = {}
@@ -90,7 +91,7 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
     def new_initial_state(self, text: str | None = None) -> SpielState:
         """The start of the game, or the position that a text describes."""
         start = self.game.start() if text is None else self.game.position(text)
-        return SpielState(self, start)
+        return SpielState(self, start, owes_an_action=text is None)
 
     def max_chance_nodes_in_history(self) -> int:
         return self.max_plies if self.game.has_chance else 0
@@ -126,11 +127,18 @@ def _replayed(start: Position, max_plies: int, moves: list[Move]) -> _ClonableMa
 
 
 class SpielState(pyspiel.State):  # type: ignore[misc]
-    """`position` is the gamechest position inside."""
+    """`position` is the gamechest position inside.
 
-    def __init__(self, game: SpielGame, start: Position) -> None:
+    `rl_environment` needs a player to act in every episode. So if chance alone has taken a game
+    from its start to its end, player 0 ends it with the one action `_END`.
+    """
+
+    _owes_an_action = False
+
+    def __init__(self, game: SpielGame, start: Position, owes_an_action: bool) -> None:
         super().__init__(game)
         self._match = _replayed(start, game.max_plies, [])
+        self._owes_an_action = owes_an_action
 
     @property
     def position(self) -> Position:
@@ -142,26 +150,34 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
 
     def current_player(self) -> Any:
         if self._match.is_over:
-            return pyspiel.PlayerId.TERMINAL
+            return 0 if self._owes_an_action else pyspiel.PlayerId.TERMINAL
         return pyspiel.PlayerId.CHANCE if self.position.turn == CHANCE else self.position.turn
 
     def is_terminal(self) -> bool:
-        return self._match.is_over
+        return self._match.is_over and not self._owes_an_action
 
     def returns(self) -> list[float]:
-        return payoffs(self._match)
+        return payoffs(self._match) if self.is_terminal() else [0.0] * self._match.game.players
 
     def chance_outcomes(self) -> list[tuple[int, float]]:
         position = self.position
         return sorted((position.action(move), float(share)) for move, share in position.chances())
 
     def _legal_actions(self, player: int) -> list[int]:
+        if self._match.is_over:
+            return [_END]
         return sorted(map(self.position.action, self.position.moves()))
 
     def _apply_action(self, action: int) -> None:
-        self._match.play(self.position.move(action))
+        is_end = action == _END and self._owes_an_action and self._match.is_over
+        is_players = is_end or self.position.turn != CHANCE
+        if not is_end:
+            self._match.play(self.position.move(action))
+        self._owes_an_action &= not is_players
 
     def _action_to_string(self, player: int, action: int) -> str:
+        if action == _END and self._owes_an_action and self._match.is_over:
+            return "end"
         try:
             return str(self.position.move(action))
         except ValueError:

@@ -130,3 +130,11 @@ def test_bad_input_gets_one_line_and_status_two(words, cause):
     status, out, err = run(*words)
     assert (status, out, len(err.splitlines())) == (2, "", 1)
     assert cause in err
+
+
+@pytest.mark.parametrize("words", [["play", "--seats", "r,r"], ["simulate", "-n", 9], ["odds"]])
+def test_a_fen_needs_no_game(words):
+    words = [*words, "--position", "B:W18:B14"] + ["--seed", 1] * (words != ["odds"])
+    assert "black" in output(*words).lower()
+    assert output(*words).splitlines()[0] == output(*words, "checkers").splitlines()[0]
+    assert "add --game ID" in run(words[0], "--position", "X.O/.../...").err

@@ -95,16 +95,28 @@ def named_game(args: argparse.Namespace) -> str:
 def add_game_arguments(parser: argparse.ArgumentParser, game_help: str | None = None) -> None:
     """`GAME`, `--position` and the game's options, for `game_position`."""
     add_game_name(parser, game_help)
-    parser.add_argument("--position", metavar="TEXT", help="start from this position")
+    parser.add_argument("--position", metavar="TEXT", help="start here; with no GAME, of checkers")
     add_game_options(parser)
 
 
 def game_position(args: argparse.Namespace) -> Position:
     """The position that the arguments of `add_game_arguments` name, in a game that has turns."""
+    if not args.game and args.position is not None:
+        return _read_position(args.position, None, args)
     game = load_game(named_game(args), args)
     if game.info.kind == "picture":
         raise ValueError(f"{game.id} is a picture and has no turns: try gamechest show {game.id}")
     return game.start() if args.position is None else game.position(args.position)
+
+
+def _read_position(text: str, game: str | None, args: argparse.Namespace) -> Position:
+    """With no game named, the text is one of checkers."""
+    try:
+        return load_game(game or "checkers", args).position(text)
+    except InvalidPositionError as error:
+        if game is not None or ":" in text:
+            raise
+        raise InvalidPositionError(f"{error} (for another game, add --game ID)") from None
 
 
 def add_position_arguments(parser: argparse.ArgumentParser) -> None:
@@ -133,12 +145,7 @@ def load_position(args: argparse.Namespace) -> Position:
     elif text is None:
         position = load_game(args.game or "checkers", args).start()
     else:
-        try:
-            position = load_game(args.game or "checkers", args).position(text)
-        except InvalidPositionError as error:
-            if args.game is not None or ":" in text:
-                raise
-            raise InvalidPositionError(f"{error} (for another game, add --game ID)") from None
+        position = _read_position(text, args.game, args)
     for move in _split_moves(args.moves):
         position = position.play(move)
     return position

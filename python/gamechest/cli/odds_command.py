@@ -83,7 +83,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if not args.game:
+    if not args.game and args.position is None:
         return _run_for_every_game(args)
     position = common.game_position(args)
     if not (isinstance(position, RulesPosition) and position.game.has_chance):
@@ -177,8 +177,8 @@ def _run_without_chance(position: Position, args: argparse.Namespace) -> int:
 def _run_for_every_game(args: argparse.Namespace) -> int:
     from gamechest.core.progress import Progress
 
-    if args.option or args.position or args.plot or args.heat_map or args.strategy:
-        raise ValueError("--option, --position and files to write need a game: gamechest odds GAME")
+    if args.option or args.plot or args.heat_map or args.strategy:
+        raise ValueError("--option and files to write need a game: gamechest odds GAME")
     players = 2 if args.players is None else args.players
     ids = [
         info.id

@@ -4,7 +4,7 @@ from importlib import import_module as _import_module
 from typing import TYPE_CHECKING
 
 from gamechest import _old_paths
-from gamechest.builtin.catalogue import BUILT_IN as _BUILT_IN
+from gamechest.builtin import catalogue as _catalogue
 from gamechest.core.checks import imported as _imported
 from gamechest.core.errors import (
     AmbiguousMoveError,
@@ -15,7 +15,7 @@ from gamechest.core.errors import (
     TableWarning,
 )
 from gamechest.core.game import Game, GameInfo
-from gamechest.core.position import CHANCE, Piece, Position
+from gamechest.core.position import CHANCE, Move, Piece, Position
 from gamechest.core.registry import add_built_in as _add_built_in
 from gamechest.core.registry import games, load, register
 from gamechest.core.rules import Rules
@@ -32,7 +32,7 @@ def _solution_html(solution: Solution) -> str:
 
 
 # core/ imports nothing above it, so what it needs from there is handed down here.
-_add_built_in(_BUILT_IN)
+_add_built_in(_catalogue.BUILT_IN, _catalogue.OTHER_NAMES)
 Solution._repr_html_ = _solution_html
 _old_paths.install()
 
@@ -46,6 +46,7 @@ __all__ = [
     "InvalidMoveError",
     "InvalidPositionError",
     "Match",
+    "Move",
     "Outcome",
     "Piece",
     "Position",
@@ -61,6 +62,7 @@ __all__ = [
     "best_actions",
     "check_game",
     "children",
+    "crossing",
     "divide",
     "flip",
     "flip_actions",
@@ -83,7 +85,7 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from gamechest import adapters, pdn, tables
+    from gamechest import adapters, crossing, pdn, tables
     from gamechest.arrays.batch import Batch
     from gamechest.arrays.packing import pack, unpack
     from gamechest.arrays.transforms import children, flip, flip_actions, observations
@@ -98,7 +100,7 @@ if TYPE_CHECKING:
     from gamechest.solvers.statistics import statistics, strategy
 else:
     # Imported on first use, which keeps `import gamechest` quick.
-    _SUBPACKAGES = ("adapters", "pdn", "tables")
+    _SUBPACKAGES = ("adapters", "crossing", "pdn", "tables")
     _HOMES = {
         "Batch": "arrays.batch",
         "pack": "arrays.packing",

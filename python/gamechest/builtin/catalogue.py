@@ -27,6 +27,18 @@ _FOLDERS = {
     "pictures": "optical-illusions",
 }
 
+OTHER_NAMES = {
+    "checkers": "draughts english american chequers",
+    "help-yourself": "giveaway suicide losing anti",
+    "fox-and-geese": "hounds",
+    "hoppity-scoot": "halma",
+    "tic-tac-toe": "noughts",
+    "goban": "gomoku gobang",
+    "pachisi": "ludo parcheesi",
+    "cover-up": "shutthebox",
+}
+"""Words by which people know a game, or its nearest kin. They are suggested, and never loaded."""
+
 BUILT_IN = {
     game_id: f"builtin.{folder}.{game_id.replace('-', '_')}:{game_id.title().replace('-', '')}"
     for folder, game_ids in _FOLDERS.items()

@@ -31,14 +31,16 @@ def listed(values: Iterable[object], most: int = 24) -> str:
     return ", ".join(texts[:most]) + tail
 
 
-def nearest(name: str, known: Iterable[str]) -> list[str]:
+def nearest(name: str, known: Iterable[str], only_close: bool = False) -> list[str]:
     """Up to three known names that most resemble `name`."""
     from difflib import get_close_matches
 
     name, names = name[:_LONGEST_QUOTE], list(known)
     containing = [each for each in names if len(name) > 2 and name in each]
     close = get_close_matches(name, names, cutoff=0.6) + containing
-    return list(dict.fromkeys(close or get_close_matches(name, names, cutoff=0)))[:3]
+    if not (close or only_close):
+        close = get_close_matches(name, names, cutoff=0)
+    return list(dict.fromkeys(close))[:3]
 
 
 def whole_number(name: str, value: Any, least: int, most: int | None = None) -> int:

@@ -23,6 +23,7 @@ _ENTRY_POINT_GROUP = "gamechest.games"
 _MOST_GAMES_KEPT = 256
 
 _built_in: dict[str, str] = {}
+_other_names: dict[str, str] = {}
 _registered: dict[str, type[Rules]] = {}
 _loaded: dict[Game, Game] = {}
 _loaded_plain: dict[str, Game] = {}
@@ -47,9 +48,16 @@ def _known_id(name: str) -> str:
                 return _register_entry_point(entry)
         _register_installed()
     if key not in known and key not in (known := _ids_by_key()):
-        suggestions = listed(known[each] for each in nearest(key, known))
-        raise UnknownGameError(f"there is no game {quoted(name)}; the nearest are {suggestions}")
+        raise UnknownGameError(f"there is no game {quoted(name)}; {_suggestion(key, known)}")
     return known[key]
+
+
+def _suggestion(key: str, known: Mapping[str, str]) -> str:
+    ids = [each for each, words in _other_names.items() if any(w in key for w in words.split())]
+    ids = ids or [known[each] for each in nearest(key, known, only_close=True)]
+    if not ids:
+        return "gamechest.games() and `gamechest games` list them"
+    return f"the nearest {'are' if ids[1:] else 'is'} {listed(ids)}"
 
 
 def _ids_by_key() -> dict[str, str]:
@@ -175,9 +183,10 @@ def _constructed(definition: Any, options: dict[str, Any]) -> Game:
     return RulesGame(_info(definition), options, rules)
 
 
-def add_built_in(catalogue: Mapping[str, str]) -> None:
+def add_built_in(catalogue: Mapping[str, str], other_names: Mapping[str, str]) -> None:
     """Offer games by id, each as a `module:class` that is imported when first loaded."""
     _built_in.update(catalogue)
+    _other_names.update(other_names)
 
 
 def default_game() -> Game:

@@ -10,6 +10,7 @@ import pytest
 
 import gamechest as gc
 import reference
+from cli_runner import output
 from luck_games import LUCK_IDS
 
 WITH_BOARDS = [game for game in LUCK_IDS if hasattr(gc.load(game).rules, "default_board")]
@@ -34,7 +35,17 @@ def test_each_default_board_can_be_given_as_a_file(game, tmp_path):
 )
 def test_a_file_reads_the_same_however_it_was_saved(tmp_path, encoding, line_end, name, text):
     (tmp_path / name).write_bytes(text.replace("\n", line_end).encode(encoding))
-    assert gc.load("rodeo", board=tmp_path / name) == gc.load("rodeo", board=BOARD)
+    named = {} if encoding.startswith("utf-8") else {"encoding": encoding}
+    assert gc.load("rodeo", board=tmp_path / name, **named) == gc.load("rodeo", board=BOARD)
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le"])
+def test_another_encoding_is_never_guessed(tmp_path, encoding):
+    (path := tmp_path / "board.toml").write_text("height = 7 # Zoë", encoding)
+    with pytest.raises(ValueError, match=r"not plain text in utf-8.*--encoding"):
+        gc.load("climb-the-mountain", board=path)
+    shown = output("show", "climb-the-mountain", "-o", f"board={path}", "--encoding", encoding)
+    assert shown == output("show", "climb-the-mountain", "-o", 'board={"height": 7}')
 
 
 def test_a_spinner_card_from_a_file(tmp_path):
@@ -66,7 +77,7 @@ def test_a_pickle_outlives_the_file(tmp_path):
         ("b.json", '{"length": 9, "length": 8}', "'length' is given twice"),
         ("b.json", "[9]", "board must be a table"),
         ("b.json", "[" * 100_000, "nested too deeply"),
-        ("b.json", " " * 1_000_001, "larger than 1,000,000 bytes"),
+        ("b.json", " " * 1_000_001, "larger than 1,000,000 characters"),
     ],
     ids=lambda value: value[:20],
 )

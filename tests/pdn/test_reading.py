@@ -1,10 +1,10 @@
-import codecs
 import gzip
 import io
 
 import pytest
 
 import gamechest as gc
+from cli_runner import run
 from gamechest.pdn import Annotation, Line
 from pdn_invariants import read_text
 
@@ -244,32 +244,46 @@ class Trickle(io.RawIOBase):
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize(
-    ("mark", "encoding"),
-    [
-        (b"", "utf-8"),
-        (codecs.BOM_UTF8, "utf-8"),
-        (b"", "cp1252"),
-        (codecs.BOM_UTF16_LE, "utf-16-le"),
-        (codecs.BOM_UTF16_BE, "utf-16-be"),
-        (b"", "utf-16-le"),
-        (b"", "utf-16-be"),
-        (codecs.BOM_UTF32_LE, "utf-32-le"),
-    ],
+    ("saved_as", "encoding"),
+    [("utf-8", None), ("utf-8-sig", None), ("utf-8-sig", "utf-8")]
+    + [(name, name) for name in ("cp1252", "utf-16", "utf-16-be", "utf-32")],
 )
-def test_encodings_and_line_ends(tmp_path, mark, encoding, line_end):
+def test_encodings_and_line_ends(tmp_path, saved_as, encoding, line_end):
     text = GOOD * 9 + '[Black "Zoë O\u2019Neil"]\n1. 11-15 {5 €,\nnet}\n22-23 *\n'
-    data = mark + text.replace("\n", line_end).encode(encoding)
+    data = text.replace("\n", line_end).encode(saved_as)
     (path := tmp_path / "games.pdn").write_bytes(data)
     for source in (path, str(path), Trickle(data)):
-        records = list(gc.pdn.read(source))
+        records = list(gc.pdn.read(source, encoding=encoding))
         assert records == read_text(text)
         assert records[-1].tags == {"Black": "Zoë O\u2019Neil"}
         assert records[-1].errors[0].line == 22
 
 
+@pytest.mark.parametrize("encoding", ["cp1251", "koi8-r", "utf-16", "utf-16-le", "utf-32-be"])
+@pytest.mark.parametrize("games_before", [0, 2000])
+def test_another_encoding_is_never_guessed(tmp_path, encoding, games_before):
+    path = tmp_path / "games.pdn"
+    path.write_text(f'{GOOD * games_before}[Black "Иван"] 11-15 *', encoding)
+    with pytest.raises(ValueError, match=r"games\.pdn is not plain text in utf-8.*encoding="):
+        list(gc.pdn.read(path))
+
+
+def test_a_command_takes_the_encoding(tmp_path):
+    (path := tmp_path / "games.pdn").write_text('[Black "Иван"] 11-15 *', "cp1251")
+    assert "--encoding" in run("annotate", path, "--node-limit", "10").err
+    assert run("annotate", path, "--encoding", "cp1251", "--node-limit", "10").status == 0
+    assert "Иван" in (tmp_path / "games.annotated.pdn").read_text("utf-8")
+
+
+@pytest.mark.parametrize("encoding", ["klingon", "hex", "", 8])
+def test_what_is_no_encoding(encoding):
+    with pytest.raises(ValueError, match="encoding must name one"):
+        gc.pdn.read(io.BytesIO(), encoding=encoding)
+
+
 def test_files_that_were_joined():
     game = '[Black "Zoë"] 11-15 *\n'
-    data = game.encode("cp1252") + b"\x1a" + game.encode("utf-8-sig")
+    data = game.encode() + b"\x1a" + game.encode("utf-8-sig") + b"\x1a\0\0"
     assert list(gc.pdn.read(io.BytesIO(data))) == read_text(game * 2)
 
 
@@ -281,6 +295,6 @@ def test_what_is_not_a_pdn_file(tmp_path):
     with pytest.raises(TypeError, match="path or an open file"):
         gc.pdn.read(3)
     packed = gzip.compress(GOOD.encode())
-    with pytest.raises(ValueError, match="gzip"):
+    with pytest.raises(ValueError, match="not plain text"):
         list(gc.pdn.read(io.BytesIO(packed)))
     assert list(gc.pdn.read(gzip.open(io.BytesIO(packed)))) == read_text(GOOD)  # noqa: SIM115

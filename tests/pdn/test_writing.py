@@ -162,7 +162,7 @@ def test_a_failure_leaves_the_old_file(tmp_path, record, cause):
 
 
 def test_a_file_is_rewritten_from_itself_through_a_link(tmp_path):
-    (path := tmp_path / "games.pdn").write_bytes('[Black "Zoë"] 11x15'.encode("cp1252"))
+    (path := tmp_path / "games.pdn").write_bytes('[Black "Zoë"] 11x15'.encode())
     path.chmod(0o640)
     (link := tmp_path / "link.pdn").symlink_to(path)
     gc.pdn.write(gc.pdn.read(link), link)

@@ -13,7 +13,6 @@ from gamechest.core.files import replacing
 from gamechest.core.game import Game, changed_options
 from gamechest.core.match import Match
 from gamechest.core.registry import UnknownGameError, load
-from gamechest.decoding import text_chunks
 
 HUMAN, COMPUTER, RANDOM = "human", "computer", "random"
 FORMAT = 1
@@ -128,13 +127,11 @@ def resume(path: str) -> Sitting:
 
 
 def _fields(path: str) -> dict[str, Any]:
-    text = ""
     with open(path, "rb") as file:
-        for chunk in text_chunks(file):
-            if len(text := text + chunk) > LONGEST_FILE:
-                raise ValueError(f"a saved game has at most {LONGEST_FILE:,} characters")
+        if len(data := file.read(LONGEST_FILE + 1)) > LONGEST_FILE:
+            raise ValueError(f"a saved game has at most {LONGEST_FILE:,} bytes")
     try:
-        fields = json.loads(text)
+        fields = json.loads(data)
     except (ValueError, RecursionError) as error:
         raise ValueError(f"this is not the JSON of a saved game: {error}") from None
     if not isinstance(fields, dict) or "gamechest" not in fields:

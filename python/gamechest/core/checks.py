@@ -83,3 +83,22 @@ def imported(path: str) -> Any:
     module, _, name = path.partition(":")
     with no_fork:
         return getattr(import_module(f"gamechest.{module}"), name)
+
+
+def text_encoding(encoding: Any) -> str:
+    """The encoding that a user named, or else UTF-8. Raises `ValueError` if it is none."""
+    try:
+        "".encode(encoding := "utf-8" if encoding is None else encoding)
+    except (LookupError, TypeError, ValueError):
+        raise ValueError(
+            f"encoding must name one, such as 'cp1251', not {quoted(encoding)}"
+        ) from None
+    return str(encoding)
+
+
+def not_text(name: object, encoding: str) -> ValueError:
+    """The error for a file that could not be decoded."""
+    return ValueError(
+        f"{name} is not plain text in {encoding}: if it is in another encoding, such as cp1252, "
+        "cp1251 or utf-16, name that with encoding= or --encoding"
+    )

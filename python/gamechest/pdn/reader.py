@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+import codecs
+import io
 import os
 import re
 from collections.abc import Iterator
 from itertools import islice
 from typing import IO, Any
 
-from gamechest.core.checks import quoted
+from gamechest.core.checks import not_text, quoted, text_encoding
 from gamechest.core.files import FilePath
 from gamechest.core.position import Position
-from gamechest.decoding import check_encoding, text_chunks
 from gamechest.pdn.doubts import report_unread_text
 from gamechest.pdn.draft import Draft
 from gamechest.pdn.drafts import drafts
@@ -35,16 +36,18 @@ from gamechest.pdn.tags import (
     standardise_result,
 )
 
+_BLOCK = 1 << 16
 _FIRST_NUMBER = re.compile(r"[0-9]+(?=[.…)]|\Z)")
 
 
 def read(path_or_file: FilePath | IO[Any], *, encoding: str | None = None) -> Iterator[Record]:
     """Each game or problem in a PDN file, one at a time, with every move checked.
 
-    A record that can't be read to its end has `errors`, and costs no other record.
-    `encoding` is needed only for bytes that are neither Unicode nor Windows-1252.
+    A record that can't be read to its end has `errors`, and costs no other record. Bytes are
+    UTF-8 unless `encoding` names another. Raises `ValueError` on reaching any that are not, and
+    `OSError` for a path that can't be read. The iterator is for one thread.
     """
-    check_encoding(encoding)
+    encoding = text_encoding(encoding)
     if hasattr(path_or_file, "read"):
         return _records(path_or_file, encoding)  # type: ignore[arg-type]
     if not isinstance(path_or_file, (str, os.PathLike)):
@@ -56,13 +59,31 @@ def read(path_or_file: FilePath | IO[Any], *, encoding: str | None = None) -> It
     return _records_at(name, encoding)
 
 
-def _records_at(path: str, encoding: str | None) -> Iterator[Record]:
+def _records_at(path: str, encoding: str) -> Iterator[Record]:
     with open(path, "rb") as file:
         yield from _records(file, encoding)
 
 
-def _records(file: IO[Any], encoding: str | None) -> Iterator[Record]:
-    return map(_record, drafts(Scanner(text_chunks(file, encoding))))
+def _records(file: IO[Any], encoding: str) -> Iterator[Record]:
+    return map(_record, drafts(Scanner(_chunks(file, encoding))))
+
+
+def _chunks(file: IO[Any], encoding: str) -> Iterator[str]:
+    """A binary or text file in pieces, with every line end as a line feed."""
+    block = file.read(_BLOCK)
+    decoder = None if isinstance(block, str) else codecs.getincrementaldecoder(encoding)()
+    lines = io.IncrementalNewlineDecoder(decoder, translate=True)
+    try:
+        while block:
+            # NUL may pad a file's end. Amid text it is UTF-16, which can be valid UTF-8 too.
+            if "\0" in (text := lines.decode(block).rstrip("\0")):
+                raise UnicodeError
+            yield text.replace("\ufeff", "").replace("\x1a", "")
+            block = file.read(_BLOCK)
+        yield lines.decode(block, final=True)
+    except UnicodeError:
+        encoding = getattr(file, "encoding", None) or encoding
+        raise not_text(getattr(file, "name", "the file"), encoding) from None
 
 
 def _record(draft: Draft) -> Record:

@@ -8,8 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from numbers import Real
 from typing import Any, NoReturn
 
-from gamechest.core.checks import listed, nearest, quoted, whole_number
-from gamechest.decoding import whole_text
+from gamechest.core.checks import listed, nearest, not_text, quoted, text_encoding, whole_number
 
 LARGEST_FILE = 1_000_000
 _WHOLE = re.compile(r"\s*[-+]?[0-9]{1,9}\s*")
@@ -119,12 +118,17 @@ def read_entry(option: str, value: Any, encoding: str | None = None) -> Entry:
     if not isinstance(value, (str, os.PathLike)):
         return Entry(value, option)
     path = os.path.expanduser(os.fsdecode(value))
+    encoding = text_encoding(encoding)
     try:
-        with open(path, "rb") as file:
-            data = file.read(LARGEST_FILE + 1)
-        if len(data) > LARGEST_FILE:
-            raise ValueError(f"it is larger than {LARGEST_FILE:,} bytes")
-        contents = _parsed(whole_text(data, encoding), os.path.splitext(path)[1].lower())
+        with open(path, encoding=encoding) as file:
+            text = file.read(LARGEST_FILE + 1).removeprefix("\ufeff")
+        if len(text) > LARGEST_FILE:
+            raise ValueError(f"it is larger than {LARGEST_FILE:,} characters")
+        if "\0" in text:  # UTF-16 with no byte-order mark is valid UTF-8.
+            raise UnicodeError
+        contents = _parsed(text, os.path.splitext(path)[1].lower())
+    except UnicodeError:
+        raise not_text(f"the {option} file {path[-200:]!r}", encoding) from None
     except (OSError, ValueError, RecursionError) as error:
         cause = "it is nested too deeply" if isinstance(error, RecursionError) else error
         cause = getattr(error, "strerror", None) or cause

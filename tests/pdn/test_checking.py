@@ -174,3 +174,72 @@ def test_the_command_refuses_a_file_with_no_problem(tmp_path):
     (tmp_path / "empty.pdn").touch()
     assert "holds no PDN record" in run("check", tmp_path / "empty.pdn").err
     assert run("check", tmp_path / "missing.pdn").status == 2
+
+
+DRAWN = "W:WK5:BK28"
+
+
+@pytest.mark.parametrize(
+    ("text", "claimed"),
+    [
+        ("White to play and win\n{fen}", "win"),
+        ("{fen}\nWhite to move and draw.", "draw"),
+        ("Problem 3. White to play, Black wins: {fen}", "loss"),
+        ("Black: K28. White: K5. White to play and win", "win"),
+        ("Red to play\nand force a win\n\n{tag}", "win"),
+        ("White wins. So said the preface.\n\nWhite to play and draw\n{tag}", "draw"),
+        ('[Event "No. 3 - White to play and win"] {tag}', "win"),
+        ("{tag} {{White to play and Black to draw}}", "draw"),
+        ("{tag} {{Win for Black}} 5-1", "loss"),
+        ("{tag} 5-1 {{White wins.}}", "win"),
+        ("{tag} 5-1 28-24 Drawn", "draw"),
+        ("{tag} *\nWhite to play and win", "win"),
+        ("{tag} 5-1 0:1", "win"),
+        ('{tag} [Result "Draw"]', "draw"),
+        ('{tag} [Result "0:1"]', "win"),
+        ('{tag} [Result "0.5 - 0.5"]', "draw"),
+        ('{tag} [Result "Black wins"]', "loss"),
+        ('{tag} [Black "Red"] [Result "Red wins"]', "loss"),
+        ("{tag} {{White to play. Can White win?}}", None),
+        ("{tag} 5-1 {{If 5-9, Black wins}}", None),
+    ],
+)
+def test_terms_in_words_are_checked(text, claimed):
+    [record] = gc.pdn.read(io.StringIO(text.format(fen=DRAWN, tag=f'[FEN "{DRAWN}"]')))
+    checked = gc.pdn.check(record)
+    assert (record.errors, checked.faults_in_terms) == ([], ())
+    assert (checked.claimed, checked.agrees) == (claimed, claimed and claimed == "draw")
+
+
+@pytest.mark.parametrize("layout", ["{terms}\n{fen}", "{fen}\n{terms}"])
+@pytest.mark.parametrize("fen", [DRAWN, f'[FEN "{DRAWN}"] *'])
+def test_each_problem_gets_its_own_terms(layout, fen):
+    aims = ["win", "draw", "win"]
+    problems = (layout.format(terms=f"White to play and {aim}", fen=fen) for aim in aims)
+    records = gc.pdn.read(io.StringIO("\n\n".join(problems)))
+    assert [gc.pdn.check(record).claimed for record in records] == aims
+
+
+@pytest.mark.parametrize(
+    ("terms", "words"),
+    [
+        ("White to play and win", "but the file says that White wins"),
+        ("Black to play and draw", "disagrees with the position on who is to play"),
+        ("White to play cannot win", "can't be read"),
+        ('[Result "pending?!x"]', "can't be read"),
+        ('[Result "Red wins"]', "Red could be either side"),
+        ('White to play and win\n[Result "1/2-1/2"]', "the terms disagree"),
+    ],
+)
+def test_terms_that_are_wrong_or_unclear_are_a_fault(tmp_path, terms, words):
+    (path := tmp_path / "book.pdn").write_text(f"{terms}\n{DRAWN}\n")
+    result = run("check", path)
+    assert result.status == 1
+    assert words in " ".join(result.out.split())
+
+
+@pytest.mark.parametrize(("moves", "agrees"), [("one", False), ("2", True)])
+def test_the_length_of_a_win_is_checked(moves, agrees):
+    # 30-26 leaves Black only 18-22 or 18-23, and either is taken.
+    [record] = gc.pdn.read(io.StringIO(f"White to play and win in {moves}\nW:W30:B18"))
+    assert gc.pdn.check(record).agrees is agrees

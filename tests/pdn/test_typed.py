@@ -53,6 +53,11 @@ def test_cases_from_other_peoples_files(case):
         "Black 3, 10, K22; Red 24, 30, K7; Red moves and wins in 5",
         "B: 3, 10, K22 W: 24, 30, K7 To move: W",
         "Black: c1, e3, Kf6. White: b6, f8, Kd2. White to play",
+        "Black (3): 3, 10, K22. White [3 pieces]: 24, 30, K7. White to play",
+        "W:W24,30,K7:R3,10,K22",
+        "W:R3,10,K22:W24,30,K7",
+        "R:R24,30,K7:B3,10,K22",
+        "W:W\uff12\uff14,30,K7:B3\uff0c10,K22",
         "W:Wb6,f8,Kd2:Bc1,e3,Kf6",
         '[FEN "w: W B6, F8, KD2: B C1, E3, KF6."]',
     ],
@@ -72,6 +77,13 @@ def test_a_position_in_words_or_algebraic_squares(text):
         ("Black: 3, queen 10. White: 24. White to play", "'queen'"),
         ("Black: 3. White: 24. White to play. Black to play", "both sides"),
         ("Black: 3. White: 33. White to play", "no square 33"),
+        ("Black (3): 9, 12. White: 24. White to play", "not the number of its squares"),
+        ("Black 2: 9, 12. White: 24. White to play", "which numbers are squares, at 9"),
+        ("Black 2 - K9, K12. White: 24. White to play", "which numbers are squares"),
+        ("Black 3 (men 9, 12, king 26). White: 24. White to play", "which numbers are squares"),
+        ("Black: 9, 12 (2). White: 24. White to play", "which numbers are squares, at 2"),
+        ("Black: 9, 12. White: 24. White to play and win. 17", "which numbers are squares, at 17"),
+        ("B:W24,30:B3,10\t1", "a comma or the end"),
         ("W:We4:Bg1", "e4 is a light square"),
         ("W:W21,B2:B1", "B2"),
     ],
@@ -117,7 +129,6 @@ def test_each_bare_position_begins_a_record():
         f"Solution: {FOUR}",
         f"Solution:\n{FOUR}",
         f"Game 12 - {FOUR} and so on",
-        f"The game went {FOUR} before he slipped.",
         "Answer: 1 10-14 24-20 2 6-10 22-18",
         "1 10-14 24-20\n2 6-10 22-18",
         "1) 10-14 24-20 2) 6-10 22-18",
@@ -148,10 +159,6 @@ def test_a_star_before_a_move_marks_it_as_forced():
         assert (len(record.moves), record.result, *record.annotations) == (4, "1-0", 3)
 
 
-def test_a_number_that_does_not_count_on_is_kept():
-    assert read_text("1 10-14 24-20 7 6-10")[0].comments == {2: ["7"]}
-
-
 @pytest.mark.parametrize("before", ["", TAG, f"{TAG}\nMoves: ", "1. "])
 @pytest.mark.parametrize("join", [" ", "/", ".", "_", " to ", "->", ">", "\u2192", "=", ",", ""])
 def test_an_odd_separator_is_an_error(before, join):
@@ -163,9 +170,26 @@ def test_an_odd_separator_is_an_error(before, join):
     [
         ("1. 10-14 24-20\n\nThen came 6-10 22-18\n", "could be played here"),
         ("1. 10-14 24-20 ; then 6-10 22-18\n", "could be played here"),
-        ("1. 10-14 24-20 and next comes 6-10 as a rule\n", "follows words"),
+        ("1. 10-14 24-20 and next comes 6-10 as a rule\n", "could be played here"),
         ("10-14/24-20/6-10", "could be played here"),
-        ("1,10-14,24-20\n2,6-10,22-18", "could be played here"),
+        ("1,10-14,24-20\n2,6-10,22-18", "looks like a game"),
+        (f"The game went {FOUR} before he slipped.", "looks like a game"),
+        ("1 10-14 24-20 7 6-10", "'7' is not a move"),
+        ("11-15 22-18 15\u043622", "is not a move"),
+        ("11-15 22-18 \u0661\u0665x22", "is not a move"),
+        ("11-15 -- 23-19", "could be played here"),
+        (f'{TAG}It was [FEN "W:W23:B2"]\n1. 9-14', "put it in a FEN tag"),
+        ("Black: 3, 10\n\n1. 10-14", "put it in a FEN tag"),
+        ("White to play\nBlack: 3, 10\nWhite: 24\n30", "may be a square"),
+        ("B:W24,30;B3,10\n10-14", "not a FEN"),
+        ("Cross: 11-15 23-18\nDyke: 11-14 22-17", "'11-14' can't be played"),
+        ("B:W24,30:B3,10,1,win", "not a FEN"),
+        ("B:W24,30:B3,10 1", "a comma or the end"),
+        ("1. 32-28 19-23 2. 28x19 14x23 3. 37-32 10-14 4. 41-37", "international draughts"),
+        ('[FEN "W:W31-50:B1-20"]', "international draughts"),
+        ("1. 22-18 11-15", "White starts in international, Italian"),
+        ('[FEN "W:W10:B1,14"] 10x17', "men jump backward in Russian"),
+        ('[FEN "W:WK29:B1"] 29-15', "kings fly in Russian"),
         (f'[FEN "{ENDING}"]\n\nWhite wins by 24-19', "could be played here"),
         ("| 1 | 10-14 | 24-20 |", "looks like a game"),
         (f"Black 9-13\nWhite 22-18\nBlack 6-9\n\n{TAG}{FOUR}", "looks like a game"),
@@ -213,6 +237,99 @@ def test_numbers_between_games_are_not_moves(text):
 def test_a_second_event_tag():
     problem = f'[Event "a"]\n[FEN "{ENDING}"]\n[Event "b"]\n'
     assert games(f"{problem}24-19") == ["24-19"]
-    assert games(f"{problem}11-15") == ["", "11-15"]
+    assert "no piece on 11" in causes(f"{problem}11-15")
     assert games('[Event "a"]\n[Site "x"]\n[Event "b"]\n[Site "y"]\n11-15') == ["", "11-15"]
     assert read_text(f"{problem}24-19")[0].comments == {0: ['[Event "b"]']}
+
+
+@pytest.mark.parametrize("before", ["", TAG])
+@pytest.mark.parametrize(
+    "after",
+    [
+        "\n(A) 11-15 is also sound",
+        "\n(A) 11-15 18x11",
+        " (A) 11-15 is also sound",
+        "\n[A] 11-15 is also sound",
+        "\n11-15 is also sound",
+        "\n11-15 18x11 is also sound",
+        "\n*11-15 is also sound",
+        "\n* 11-15 is also sound",
+        "\n\n1. 11-15 is also sound",
+        "\n\n3. 11-15 is also sound",
+        "\n\n2. 11-15",
+        "\nNote A\n11-15 18x11",
+        "\nBetter is\n3. 11-15",
+        "\nOr: 11-15",
+        "\nA good game.\n7. 11-15",
+        " good 11-15 18x11",
+        " good {very} 11-15",
+    ],
+)
+def test_after_prose_nothing_joins_the_game_in_silence(before, after):
+    text = f"{before}1. 10-14 24-20 2. 6-10 22-18{after}\n"
+    check_pdn(text.encode())
+    (record,) = read_text(text)
+    assert " ".join(map(str, record.moves)) == FOUR
+    assert record.errors
+    assert "11-15" in record.comments[4][-1]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1. 10-14 24-20\nNow 11-15 is usual.\n2. 6-10 22-18",
+        "1. 10-14 The Denny\n1... 24-20 2. 6-10 22-18",
+        "1 10-14 24-20\n\nA quiet line.\n\n2 6-10 22-18 White resigned. 1-0",
+        "1. 10-14 24-20 2. 6-10 (A) 22-18\n(A) 11-15 is sound, and so is\n11-16 28-24",
+    ],
+)
+def test_the_number_that_is_due_carries_the_game_on_and_a_footnote_does_not(text):
+    assert games(text) == [FOUR]
+
+
+@pytest.mark.parametrize(
+    "layout", ["Game {n}\n{}", "# Game {n}\n\n{}\n", "Cross: {}", "{n}. Cross - {}", "Cross,{}"]
+)
+def test_games_under_headings_or_labels_stay_apart_though_they_could_be_one(layout):
+    lines = ["11-15 23-19", "9-13 24-20", "10-14"]
+    assert games("\n".join(layout.format(line, n=n) for n, line in enumerate(lines, 1))) == lines
+
+
+@pytest.mark.parametrize("heading", ["Brown v Green", "## Brown v Green"])
+def test_a_heading_that_could_be_a_remark_is_an_error(heading):
+    (record,) = read_text(f"11-15 23-19\n\n{heading}\n9-13 24-20")
+    assert len(record.moves) == 2
+    assert "new game or more of the last" in record.errors[0].cause
+
+
+@pytest.mark.parametrize("move", ["15\u044522", "15 \u0425 22", "\uff11\uff15\uff58\uff12\uff12"])
+def test_lookalikes_are_read_in_moves_and_kept_in_words(move):
+    (record,) = read_text(f"11-15 22-18 {move} {{{move}}}")
+    assert (str(record.moves[2]), record.comments, record.errors) == ("15x22", {3: [move]}, [])
+
+
+@pytest.mark.parametrize("marks", [";{}", "// {}", "# {}", "% {}", "/* {} */", "<!-- {} -->"])
+@pytest.mark.parametrize("before", ["", TAG])
+def test_a_tag_that_is_commented_out(before, marks):
+    tags = (marks.format(tag) for tag in ('[Site "x"]', '[Result "0-1"]', f'[FEN "{ENDING}"]'))
+    (record,) = read_text(before + "\n".join([*tags, FOUR]))
+    assert (set(record.tags) - {"Event"}, len(record.moves), record.errors) == (set(), 4, [])
+
+
+def test_the_header_of_a_table_tells_where_a_position_ends():
+    rows = ["Id,FEN,Plies,Note", f'1,{ENDING},7,"a, b"', f"2,{ENDING},12,", f'3,"{ENDING}",1,2']
+    assert games("\n".join(rows)) == [""] * 3
+    assert {str(record.start) for record in read_text("\n".join(rows))} == {ENDING}
+
+
+@pytest.mark.parametrize("text", ["{} 1-0", '[White "Ann"]\n[Black "Bo"]\n{} *'])
+def test_algebraic_squares_do_not_tell_which_colour_starts(text):
+    text = text.format("1. c3-d4 f6-g5")
+    assert "which colour starts" in causes(text)
+    assert read_text(text)[0].winners is None
+
+
+@pytest.mark.parametrize(("game_type", "winner"), [("21", 0), ("21,W,8,8,A0,0", 1)])
+def test_the_game_type_does(game_type, winner):
+    (record,) = read_text(f'[GameType "{game_type}"] 1. c3-d4 f6-g5 1-0')
+    assert (record.start.turn, record.winners, record.errors) == (winner, (winner,), [])

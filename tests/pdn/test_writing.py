@@ -17,6 +17,7 @@ FUZZ = Path(__file__).parents[1] / "fuzz"
 SAMPLES = [path.read_bytes() for path in sorted((FUZZ / "corpus" / "pdn").iterdir())]
 
 AWKWARD = [*'"\\[]{}()%* \n\r\0\f\x85\u2028\u2060\u2063\ufeffxé', "1-0", '[FEN "', "[%before "]
+AWKWARD += ["&#125;", "&", "#38;", "\x1a", "\u00a0", "\uff5d"]
 
 # The tokens that the PDN 3.0 writing grammar allows.
 STANDARD = re.compile(
@@ -118,13 +119,15 @@ def test_text_stays_text(text):
     records[0].text_before = records[0].text_after = text
     again = list(gc.pdn.read(io.BytesIO(written(records).encode()), encoding="utf-8"))
     assert again == records
+    assert all(line.replace("\u00a0", " ").isprintable() for line in written(records).split("\n"))
+    assert STANDARD.fullmatch(written(records[0]))
     assert {again[1].text_before, again[1].text_after} == {text}
 
 
-def test_other_programs_see_a_brace_as_a_parenthesis_and_a_tag_on_one_line():
-    record = Record(tags={"Event": "a\nb"}, moves=["11-15"], notes={1: ["x} 22-18 {y"]})
-    assert written(record).replace("\u2063", "") == (
-        '[Event "a b"]\n[GameType "21"]\n\n1. 11-15 {x) 22-18 (y} *\n\n'
+def test_what_pdn_cannot_hold_is_written_by_its_number():
+    record = Record(tags={"Event": "a\nb"}, moves=["11-15"], notes={1: ["x} 22-18 & {y"]})
+    assert written(record) == (
+        '[Event "a&#10;b"]\n[GameType "21"]\n\n1. 11-15 {x&#125; 22-18 & &#123;y} *\n\n'
     )
 
 
@@ -174,3 +177,18 @@ def test_binary_files():
     file = io.BytesIO()
     gc.pdn.write([Record(tags={"Black": "高"})], file)
     assert "高".encode() in file.getvalue()
+
+
+def test_the_invisible_escapes_of_commit_8857c1a_still_read():
+    """The file is as that release wrote it, and must never be written again."""
+    game, faulty = records = list(gc.pdn.read(FUZZ.parent / "data" / "invisible_escapes.pdn"))
+    assert (game.tags["Event"], game.errors) == ("Two\nlines", [])
+    assert game.tags["Termination"] == "adjudicated by the tables"
+    assert game.notes == {
+        0: ["[%before lunch]", "\u2063 and \u2060"],
+        1: ["a {brace} here", "it stands 1-0 to us", 'two\n[Event "lines"]', " padded "],
+    }
+    assert (game.text_before, game.text_after) == ("A {preface}", "The end * ")
+    assert (len(faulty.moves), faulty.unread) == (2, "2. 8-11 {so} 18x9")
+    assert written(records).isascii()
+    assert read_text(written(records)) == records

@@ -17,8 +17,7 @@ def written(records):
 
 def check_pdn(data):
     try:
-        records = gc.pdn.read(io.BytesIO(data))
-        records = list(records)
+        records = list(gc.pdn.read(io.BytesIO(data)))
     except ValueError as error:
         if "not plain text" not in str(error):
             raise

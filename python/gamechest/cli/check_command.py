@@ -65,9 +65,14 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _finding(record: Record, checked: CheckedProblem | None) -> str:
-    if checked is None or record.errors or checked.agrees is False or checked.mistakes:
+    if checked is None or _errors(record, checked) or checked.agrees is False or checked.mistakes:
         return "faulty"
-    return "unproven" if checked.unproven or checked.solution.outcome is None else "correct"
+    is_open = checked.solution.outcome is None or (checked.claimed and not checked.agrees)
+    return "unproven" if checked.unproven or is_open else "correct"
+
+
+def _errors(record: Record, checked: CheckedProblem | None) -> list[str]:
+    return [*map(str, record.errors), *(checked.faults_in_terms if checked else ())]
 
 
 def _summary(findings: Counter[str], with_duals: int, was_proving: bool) -> str:
@@ -85,7 +90,7 @@ def _fields(number: int, record: Record, checked: CheckedProblem | None) -> dict
         "record": number,
         "event": record.tags.get("Event"),
         "finding": _finding(record, checked),
-        "errors": [str(error) for error in record.errors],
+        "errors": _errors(record, checked),
     }
     if checked is None:
         return fields
@@ -97,6 +102,7 @@ def _fields(number: int, record: Record, checked: CheckedProblem | None) -> dict
     return fields | {
         "solution": checked.solution.to_dict(),
         "claimed": checked.claimed,
+        "claimed_moves": checked.claimed_moves,
         "agrees": checked.agrees,
         "key_moves": [str(move) for move in checked.key_moves],
         "key_moves_complete": checked.key_moves_complete,
@@ -118,7 +124,7 @@ def _fields(number: int, record: Record, checked: CheckedProblem | None) -> dict
 def _description(number: int, record: Record, checked: CheckedProblem | None) -> str:
     event = one_line(record.tags.get("Event", ""))[:70]
     facts = [] if checked is None else list(_facts(record, checked))
-    facts += [("Error", one_line(str(error))) for error in record.errors]
+    facts += [("Error", one_line(error)) for error in _errors(record, checked)]
     lines = [f"{number}. {'Problem' if event in ('', '?') else event}: {_finding(record, checked)}"]
     for label, same in groupby(facts, key=lambda fact: fact[0]):
         lines += [labelled("" if at else label, text.split()) for at, (_, text) in enumerate(same)]
@@ -149,6 +155,8 @@ def _against_the_file(checked: CheckedProblem) -> str:
         return ", as the file says"
     winner = (position.side_to_move or 0) ^ (checked.claimed is Outcome.LOSS)
     claim = f"{seat_name(position.game, winner)} wins"
+    if checked.claimed_moves:
+        claim += f" in {counted(checked.claimed_moves, 'move')}"
     claim = "it is a draw" if checked.claimed is Outcome.DRAW else claim
     return f"{'. The' if checked.agrees is None else ', but the'} file says that {claim}"
 

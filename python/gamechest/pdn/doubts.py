@@ -1,86 +1,71 @@
-"""Errors for text that was kept as a comment, but may have been meant as moves or a position."""
+"""Errors for words that were kept as a comment, but may have been meant as moves or a position."""
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from gamechest.core.checks import quoted
 from gamechest.core.position import Position
-from gamechest.pdn.draft import Draft, Items
+from gamechest.pdn import prose
+from gamechest.pdn.draft import Draft
 from gamechest.pdn.record import Record, RecordError
 from gamechest.pdn.replay import replay
 from gamechest.pdn.scanner import Token
 from gamechest.pdn.tags import has_fen, start_of
-from gamechest.pdn.typed import ends_line, moves_anywhere, position_in, runs_of_moves
 
 _POSITION_TAGS = ("Setup", "SetUp", "Position", "Diagram")
 _FEWEST_MOVES_OF_A_GAME = 3
 
 
-def report_unplayed_moves(
-    bare: Token, position: Position, ply: int, is_last: bool, errors: list[RecordError]
-) -> None:
-    """Report text without braces that could carry the game on from where it stands."""
-    runs = [
-        run
-        for _, end, run in runs_of_moves(bare.text)
-        if len(run) >= (2 if ends_line(bare.text, end) else 3)
-    ]
-    # One move is enough where the line has no others, or where it is stuck in a word.
-    if is_last and bare.kind != "aside" and (not ply or bare.kind == "word"):
-        runs.append(moves_anywhere(bare.text)[:1])
-    for run in runs:
-        if run and not replay(position, run).cause:
-            cause = (
-                f"{quoted(' '.join(run))} could be played here, but was read as a comment: "
-                "put a comment in braces, and only spaces between moves"
-            )
-            errors.append(RecordError(bare.line, cause))
-            return
+def unplayed_moves(words: Token, position: Position) -> list[RecordError]:
+    """An error if prose or an aside could carry the game on from where it stands."""
+    is_aside, is_inline = words.kind == "aside", "\n" not in words.gap
+    if is_aside and not is_inline:
+        return []
+    mentions = list(prose.mentioned(words.text.partition("\n")[0])) if is_inline else []
+    found = (
+        moves
+        for moves in prose.mentioned(words.text)
+        if len(moves) > is_aside and not replay(position, moves).cause
+    )
+    if moves := next(found, None):
+        fault = f"{quoted(' '.join(moves))} could be played here, but was read as a comment"
+    elif len(mentions) > 1 and not is_aside:
+        fault = f"the moves in {quoted(words.text)} follow words, and were read as a comment"
+    else:
+        return []
+    advice = "put a comment in braces, and only spaces between moves"
+    return [RecordError(words.line, f"{fault}: {advice}")]
 
 
-def report_move_in_sentence(items: Items, errors: list[RecordError]) -> None:
-    """A move that a remark mentions spoils the moves after it, unless there are none."""
-    played = [at for at, item in enumerate(items) if item.kind == "moves"]
-    if len(played) < 2 or played[-1] - played[-2] < 2:
-        return
-    words, last = items[played[-1] - 1 : played[-1] + 1]
-    assert isinstance(last, Token)
-    is_bare = "\n" not in last.gap and last.text.startswith(last.moves[0]) and len(last.moves) < 3
-    follows_words = isinstance(words, Token) and words.kind == "word" and words.text[-2:].islower()
-    if is_bare and follows_words:
-        cause = f"{last.moves[0]} was read as a move, but follows words: put a comment in braces"
-        errors.append(RecordError(last.line, cause))
-
-
-def unread_game(text: str, fewest: int = _FEWEST_MOVES_OF_A_GAME) -> list[str]:
-    """The moves in text outside a record, if they are the start of a game."""
-    moves = moves_anywhere(text)
-    played = replay(start_of({}), moves).moves
-    return [str(move) for move in played] if len(played) >= fewest else []
-
-
-def report_unread_text(draft: Draft, record: Record) -> None:
-    """Report a game outside the record, and a start that is given only by a comment or odd tag."""
-    for text in filter(None, (draft.text_before, draft.text_after)):
-        moves = unread_game(text, _FEWEST_MOVES_OF_A_GAME if draft.tags or draft.items else 1)
+def unread_game_or_start(draft: Draft, record: Record) -> list[RecordError]:
+    """Errors for a game in the words round the moves, and for a start that was not taken."""
+    causes, words = [], [item.text for item in draft.items if item.kind == "prose"]
+    # With no tag and no number, nothing shows that the first move read is the game's first.
+    is_loose = not draft.tags and not any(item.is_numbered for item in draft.items)
+    for text in filter(None, (draft.text_before, "\n".join(words), draft.text_after)):
+        moves = prose.opening_in(text, start_of({}))
+        fewest = 1 if is_loose and text is draft.text_before else _FEWEST_MOVES_OF_A_GAME
         # A heading may name the game's own opening.
-        if moves != [str(move) for move in record.moves[: len(moves)]]:
-            cause = (
-                f"{quoted(' '.join(moves))} in the text outside the record looks like a game: "
+        if len(moves) >= fewest and moves != [str(move) for move in record.moves[: len(moves)]]:
+            causes.append(
+                f"{quoted(' '.join(moves))} in the text round the record looks like a game: "
                 "begin its line with a move, and put only spaces between moves"
             )
-            record.errors.append(RecordError(draft.line, cause))
-    if has_fen(record.tags) or record.start is None:
-        return
-    texts = [record.tags[name] for name in _POSITION_TAGS if name in record.tags]
-    texts += [note for note in record.notes.get(0, ()) if isinstance(note, str)]
-    for text in texts:
-        if position_in(text[:1000]) == (0, len(text)) and not _is_start(text, record.start):
-            cause = f"{quoted(text)} was not taken as the start: put it in a FEN tag"
-            record.errors.append(RecordError(draft.line, cause))
+    if record.start is not None and not has_fen(record.tags):
+        texts = [record.tags[name] for name in _POSITION_TAGS if name in record.tags]
+        texts += [note for note in record.notes.get(0, ()) if isinstance(note, str)]
+        starts = [text for text in texts if prose.position_in(text[:1000]) == (0, len(text))]
+        starts += [text for text in words if text in texts and prose.has_position(text[:1000])]
+        if not draft.tags:
+            starts += filter(prose.has_position, draft.text_before[-1000:].splitlines()[-2:])
+        for text in dict.fromkeys(starts):
+            if not (text.startswith(tuple("%#;/<")) or _is_start(text, record.start)):
+                causes.append(f"{quoted(text)} was not taken as the start: put it in a FEN tag")
+    return [RecordError(draft.line, cause) for cause in causes]
 
 
 def _is_start(text: str, start: Position) -> bool:
-    try:
+    with suppress(ValueError):
         return start.game.position(text) == start
-    except ValueError:
-        return False
+    return False

@@ -1,44 +1,47 @@
-"""Finding where records begin, and keeping the text between them."""
+"""Finding where records begin, and sharing out the text between them."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
-from gamechest.pdn import limits
-from gamechest.pdn.doubts import unread_game
-from gamechest.pdn.draft import Draft
-from gamechest.pdn.filler import COMMENT_AHEAD, MOVES_AHEAD, Filler
+from gamechest.pdn import limits, prose
+from gamechest.pdn.draft import TAG_AFTER_WORDS, Draft, Drafter, aside_token
 from gamechest.pdn.record import RecordError
-from gamechest.pdn.scanner import (
-    TAG_AHEAD,
-    Scanner,
-    Token,
+from gamechest.pdn.scanner import TAG, TOKEN, Scanner, Token
+from gamechest.pdn.tags import start_of
+
+_CSV_HEADER = re.compile(
+    r'[a-z_]+(?:,[a-z_]+)+$|(?i:(?:[^,]*,)*"?(?:fen|position|board)"?(?:,[^,]*)+$)'
 )
-from gamechest.pdn.typed import moves_after_label, position_in
 
 
 def drafts(scanner: Scanner) -> Iterator[Draft]:
-    """Each record of the text. One is held back, since text after the last belongs to it."""
+    """Each record of the text. One is held back, since text after it may belong to it."""
     last: Draft | None = None
-    next_tag: Token | None = None
+    columns = 0
     while True:
-        between, errors = ([], []) if next_tag else _between_records(scanner, last)
-        if not next_tag and not scanner.advance():
+        between, errors = _between_records(scanner, last)
+        if not scanner.advance():
             break
+        draft = Draft(scanner.line, errors=errors)
+        while between and between[-1].kind == "comment" and not scanner.sees(TAG):
+            draft.items.append(between.pop())
+        draft.items.reverse()
         if last:
+            between = _heading(last, between, is_attached=scanner.gap != "\n\n")
             yield last
-        last = Draft(next_tag.line if next_tag else scanner.line, errors=errors)
-        first = len(between)
-        while first and between[first - 1].kind == "comment" and not scanner.sees(TAG_AHEAD):
-            first -= 1
-        last.items += between[first:]
-        last.text_before = _joined(between[:first])
-        next_tag = Filler(scanner, last).fill(next_tag)
+        if between:
+            draft.text_before = _joined(between)
+            if header := _CSV_HEADER.match(between[-1].text[:200]):
+                columns = header[0].count(",") + 1
+        Drafter(scanner, draft, columns).fill()
+        last = draft
     if last:
         last.text_after = _joined(between)
         last.errors += errors
         yield last
-    elif unread_game(text := _joined(between), fewest=1):
+    elif prose.opening_in(text := _joined(between), start_of({})):
         yield Draft(between[0].line, errors=errors, text_before=text)
 
 
@@ -47,8 +50,10 @@ def _between_records(scanner: Scanner, last: Draft | None) -> tuple[list[Token],
     found: list[Token] = []
     errors: list[RecordError] = []
     size = 0
-    while scanner.advance() and not _sees_record(scanner):
-        token = scanner.token() if scanner.sees(COMMENT_AHEAD) else scanner.prose()
+    # A record that has no ending stopped where the next one begins.
+    while not (last and not last.ending) and scanner.advance():
+        if not (token := _outside_token(scanner)):
+            break
         if size > limits.MOST_TEXT_BETWEEN or (token.kind, token.text) == ("prose", "*"):
             continue
         size += len(token.text) + 1
@@ -63,15 +68,55 @@ def _between_records(scanner: Scanner, last: Draft | None) -> tuple[list[Token],
     return found, errors
 
 
-def _sees_record(scanner: Scanner) -> bool:
-    if scanner.sees(TAG_AHEAD) or scanner.sees(MOVES_AHEAD):
-        return True
-    if scanner.sees(COMMENT_AHEAD):
-        return False
-    return bool(position_in(scanner.ahead())) or moves_after_label(scanner.line_ahead()) is not None
+def _outside_token(scanner: Scanner) -> Token | None:
+    """The next piece of text, unless a record begins here."""
+    match = scanner.sees(TOKEN)
+    assert match is not None
+    if match.lastgroup in ("tag", "setup"):
+        return None
+    if match.lastgroup == "comment":
+        return scanner.token(match)
+    text = scanner.ahead()
+    if match.lastgroup == "remark" or text.startswith(";"):
+        return scanner.rest_of_line("aside")
+    if aside := scanner.sees(prose.ASIDE):
+        return aside_token(scanner, aside)
+    if prose.begins_with_moves(text) or prose.position_in(text):
+        return None
+    if label := prose.label_in(text):
+        moves = text[label.end() :].partition("\n")[0]
+        is_list = len(next(prose.mentioned(moves), [])) > 1
+        if label["solution"] or is_list or prose.opening_in(moves, start_of({})):
+            return None
+    return scanner.rest_of_line("prose", TAG_AFTER_WORDS)
+
+
+def _heading(last: Draft, between: list[Token], is_attached: bool) -> list[Token]:
+    """The lines that head the next record. The last one keeps those before them.
+
+    `is_attached` says that no blank line parts them from the next record.
+    """
+    if not (lines := between if last.ending else last.last_lines()):
+        return []
+    blanks = [at for at, line in enumerate(lines) if line.gap == "\n\n"]
+    if not last.ending and not prose.STIPULATION.search(last.text_before):
+        own = blanks[-1] if blanks and is_attached else len(lines)
+    elif blanks or not is_attached:
+        own = blanks[0] if blanks else len(lines)
+    else:
+        own = int("\n" not in lines[0].gap)
+    if not last.ending:  # Words that name a move may be the game's last, and must be checked there.
+        naming = (at for at, line in enumerate(lines, 1) if any(prose.mentioned(line.text)))
+        own = max([own, *naming])
+    own = min([own, *(at for at, line in enumerate(lines) if prose.HEADING.match(line.text))])
+    if last.ending:
+        last.text_after = _joined(lines[:own])
+    else:
+        del last.items[len(last.items) - len(lines) + own :]
+    return lines[own:]
 
 
 def _joined(tokens: list[Token]) -> str:
     # A very long line comes in several tokens.
-    gaps = (each.gap[:1] if each.kind == "prose" else "\n" for each in tokens)
+    gaps = ("\n" if each.kind == "comment" else each.gap[:1] for each in tokens)
     return "".join(gap + each.text for gap, each in zip(gaps, tokens, strict=True)).lstrip()

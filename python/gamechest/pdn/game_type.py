@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from gamechest.core.checks import quoted
-from gamechest.pdn.notation import SQUARE, square_number
+from gamechest.core.position import Position
+from gamechest.pdn.notation import SQUARE, respelled, square_number, squares_in
 
 GAME_TYPE = "21"
 
@@ -28,8 +30,8 @@ _OTHER_DRAUGHTS = {
     "41": "Spantsiretti",
 }
 _OTHER_VARIANT = re.compile(
-    "|".join([*_OTHER_DRAUGHTS.values(), "frysk", "anti", "breakthrough", "give.?away", "dameo"]),
-    re.IGNORECASE,
+    f"(?i){'|'.join(_OTHER_DRAUGHTS.values())}|frysk|anti|breakthrough|give.?away|suicide|losing"
+    "|dameo|german|armenian|filipino|10 ?x ?10"
 )
 _DETAILS = re.compile(r"21(?:,([WB])(?:,8,8(?:,([ANS])([0-3])(?:,([01]))?)?)?)?,?")
 
@@ -123,3 +125,34 @@ def other_game(tags: Mapping[str, str]) -> tuple[str, str] | None:
     else:
         return None
     return name, f"{name} {quoted(tags[name])} is {kind}, not American checkers (game type 21)"
+
+
+def larger_board(squares: str) -> str:
+    """The end of an error's cause, if several numbers in this text are squares of a 10x10 board."""
+    beyond = {number for number in re.findall(r"\b[0-9]{2}\b", squares) if 32 < int(number) <= 50}
+    is_larger = len(beyond) > 1 or "50" in beyond
+    return "; this looks like international draughts, on 10x10" * is_larger
+
+
+def other_rules(position: Position, texts: Sequence[str]) -> str:
+    """The end of an error's cause, if the first of these moves fits another kind of draughts."""
+    if hint := larger_board(" ".join(texts).replace("x", " ")):
+        return hint
+    squares = squares_in(texts[0]) if respelled(texts[0]) else (0,)
+    if not (piece := position.pieces.get(squares[0])):
+        return ""
+    if piece.seat != position.turn:
+        hint = "; White starts in international, Italian and Spanish draughts"
+        return hint * (position == position.game.start())
+    for start, end in pairwise(squares):
+        (x, y), (to_x, to_y) = _file_and_rank(start), _file_and_rank(end)
+        distance, forward = abs(to_x - x), (to_y - y) * (-1 if piece.seat else 1)
+        if distance == abs(forward) and (distance > 2 if piece.king else forward == -2):
+            rule = "kings fly" if piece.king else "men jump backward"
+            return f"; {rule} in Russian, Brazilian and pool checkers"
+    return ""
+
+
+def _file_and_rank(square: int) -> tuple[int, int]:
+    rank, place = divmod(square - 1, 4)
+    return 6 - 2 * place + rank % 2, rank

@@ -4,27 +4,27 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 
-from gamechest.core.checks import quoted
 from gamechest.core.position import Position
 from gamechest.core.registry import load
-from gamechest.pdn.doubts import report_move_in_sentence, report_unplayed_moves
-from gamechest.pdn.draft import Group, Items, move_texts
+from gamechest.pdn.doubts import unplayed_moves
+from gamechest.pdn.draft import WORDS
 from gamechest.pdn.escapes import MOST_GROWTH, comment_text, comment_value
+from gamechest.pdn.game_type import other_rules
 from gamechest.pdn.limits import LONGEST_TOKEN
-from gamechest.pdn.notation import GLYPH_OF, MOVE, NUMBER, SEPARATOR, SEPARATORS
+from gamechest.pdn.notation import GLYPH_OF, MOVE, NUMBER
 from gamechest.pdn.record import Annotation, Line, Note, RecordError
 from gamechest.pdn.replay import is_playable, replay
-from gamechest.pdn.scanner import ODD_MOVE, Token
+from gamechest.pdn.scanner import Token, move_texts
+
+Items = Sequence[Token]
 
 _NUMBERED_MOVE = re.compile(rf"(?:{NUMBER}\s*)?({MOVE})")
-# An x is both a separator and a letter, so repeating a group of the two takes exponential time.
-_BROKEN_MOVE = re.compile(
-    rf"(?![xX])\w{{0,3}}[0-9]\w?{SEPARATOR}+\w{{0,3}}(?:{SEPARATOR}[\w{SEPARATORS}]*)?"
-)
-_HAS_LETTER = re.compile(r"[^\W\d_]")
-_HAS_DIGIT = re.compile(r"[0-9]")
+_COMMENT_MARKS = re.compile(r"\A(?:;+|%|//|/\*)|\*/\Z")
+_JOINED = {"prose", "footnote", "word"}
+_LETTER = re.compile(r"[^\W\d_]")
 
 
 def position_before(fen: str, items: Items) -> Position:
@@ -49,7 +49,6 @@ def fill_line(line: Line, items: Items, errors: list[RecordError]) -> Position |
     for end in [*cuts, len(items)]:
         if first:
             setup = items[first - 1]
-            assert isinstance(setup, Token)
             try:
                 line.sequels.append(Line(start=position_before(setup.detail, items[first:end])))
             except ValueError as error:
@@ -64,18 +63,23 @@ def fill_line(line: Line, items: Items, errors: list[RecordError]) -> Position |
 
 def _fill_part(line: Line, items: Items, errors: list[RecordError]) -> Position | None:
     assert line.start is not None
-    end = _first_broken_move(items)
-    played = replay(line.start, move_texts(items[:end]))
+    kinds = [item.kind for item in items]
+    if not _JOINED.isdisjoint(kinds):
+        items = list(_with_prose_joined(items))
+        kinds = [item.kind for item in items]
+    end = kinds.index("broken") if "broken" in kinds else len(items)
+    played = replay(line.start, texts := move_texts(items[:end]))
     line.moves = played.moves
     good, passed = len(played.moves) + len(played.hops), 0
-    for at, item in _with_words_joined(items[:end]):
-        if isinstance(item, Group) or not item.moves:
+    for at, item in enumerate(items[:end]):
+        if not item.moves:
             ply = passed - bisect_left(played.hops, passed)
             if note := _note(item, played.positions[max(ply - 1, 0) : ply + 1], errors):
                 _add_note(line, ply, note)
-            if item.kind in ("prose", "aside", "word") and isinstance(item, Token):
-                is_last = ply == len(played.moves)
-                report_unplayed_moves(item, played.positions[ply], ply, is_last, errors)
+            # A numbered move leaves no room for one that the words before it mention.
+            is_closed = at + 1 < end and items[at + 1].is_numbered
+            if not errors and (item.kind == "aside" or (item.kind == "prose" and not is_closed)):
+                errors += unplayed_moves(item, played.positions[ply])
         elif passed + len(item.moves) <= good:
             passed += len(item.moves)
         else:
@@ -83,79 +87,52 @@ def _fill_part(line: Line, items: Items, errors: list[RecordError]) -> Position 
             where = item.line + item.text.count("\n", 0, bad.start(1))
             written = " ".join(bad[1].split())
             aside = "" if written in str(played.cause) else f" ({written})"
-            cause = f"ply {len(line.moves) + 1}{aside}: {played.cause}"
+            hint = other_rules(played.positions[-1], texts[good:])
+            cause = f"ply {len(line.moves) + 1}{aside}: {played.cause}{hint}"
             errors.append(RecordError(where, cause))
             rest = item._replace(text=item.text[bad.start() :])
             line.unread = unread_text([rest, *items[at + 1 :]])
             return None
-    if end < len(items):
-        word = items[end]
-        assert isinstance(word, Token)
-        cause = f"ply {len(line.moves) + 1}: {quoted(word.text)} is not a move"
-        if word.detail == ODD_MOVE:
-            cause += ": put - or x between its squares"
-        errors.append(RecordError(word.line, cause))
-        line.unread = unread_text(items[end - (end > 0 and items[end - 1].kind == "number") :])
-        return None
-    report_move_in_sentence(items, errors)
-    return played.positions[-1]
+    if end == len(items):
+        return played.positions[-1]
+    errors.append(RecordError(items[end].line, f"ply {len(line.moves) + 1}: {items[end].detail}"))
+    line.unread = unread_text(items[end - (end > 0 and items[end - 1].kind == "number") :])
+    return None
 
 
-def _first_broken_move(items: Items) -> int:
-    return next((at for at in range(len(items)) if _is_broken_move(items, at)), len(items))
+def _with_prose_joined(items: Items) -> Iterator[Token]:
+    for kind, run in groupby(items, key=lambda item: item.kind):
+        if kind in _JOINED:
+            words = list(run)
+            yield words[0]._replace(text=_as_written(words))
+        else:
+            yield from run
 
 
-def _is_broken_move(items: Items, at: int) -> bool:
-    """A word that was meant as a move must not pass for a remark."""
-    word, before = items[at], items[at - 1].kind if at else ""
-    if word.kind != "word" or not isinstance(word, Token):
-        return False
-    if word.detail == ODD_MOVE:
-        others = (each for each in items[at + 1 : at + 3] if isinstance(each, Token))
-        return before != "word" or any(each.detail == ODD_MOVE for each in others)
-    if before == "word":
-        return False
-    if before == "number":
-        return bool(_HAS_DIGIT.search(word.text))
-    return len(word.text) < 80 and bool(_BROKEN_MOVE.fullmatch(word.text))
-
-
-def _with_words_joined(items: Items) -> Iterator[tuple[int, Token | Group]]:
-    """The items with their indexes, and each run of bare words as one."""
-    at = 0
-    while at < len(items):
-        item, end = items[at], at + 1
-        if isinstance(item, Token) and item.kind in ("word", "prose"):
-            while end < len(items) and items[end].kind in ("word", "prose", "punctuation"):
-                end += 1
-            if items[end - 1].kind == "word" and end < len(items) and items[end].kind == "number":
-                end += end + 1 == len(items) or items[end + 1].kind == "word"
-            has_prose = any(each.kind == "prose" for each in items[at:end])
-            item = item._replace(kind="prose" if has_prose else "word")
-            item = item._replace(text=_as_written(items[at:end]))
-        yield at, item
-        at = end
-
-
-def _note(item: Token | Group, around: list[Position], errors: list[RecordError]) -> Note | None:
+def _note(item: Token, around: list[Position], errors: list[RecordError]) -> Note | None:
     """`around` has the positions before and after the move that the item follows."""
-    if isinstance(item, Group):
-        return _variation(item, around, errors) if _is_variation(item) else _prose(item)
+    if item.items and _is_variation(item):
+        return _variation(item.items, around, errors)
     if item.kind in ("strength", "glyph"):
         return Annotation(item.detail or item.text)
-    if item.kind in ("number", "punctuation"):
-        return None
-    if item.kind == "aside":
-        return comment_value(re.sub(r"\A;+|\A//|\A/\*|\*/\Z", "", item.text))
-    return comment_value(item.text[1:] if item.kind == "remark" else item.text)
+    return None if item.kind in ("number", "punctuation") else _comment(item)
+
+
+def _comment(item: Token) -> str:
+    if item.kind == "group":
+        is_comment = [each.kind for each in item.items] == ["comment"]
+        return comment_value(item.items[0].text if is_comment else _as_written(item.items))
+    is_marked = item.kind in ("aside", "remark")
+    return comment_value(_COMMENT_MARKS.sub("", item.text) if is_marked else item.text)
 
 
 def _add_note(line: Line, ply: int, note: Note) -> None:
     notes = line.notes.setdefault(ply, [])
     if isinstance(note, str):
         # Bare words can run past the limit on a comment, which has to hold when they are written.
-        fits = len(comment_text(note)) <= LONGEST_TOKEN + 2
-        size = LONGEST_TOKEN if fits else LONGEST_TOKEN // MOST_GROWTH
+        size = LONGEST_TOKEN // MOST_GROWTH
+        if len(note) > size and len(comment_text(note)) <= LONGEST_TOKEN + 2:
+            size = LONGEST_TOKEN
         notes += (note[at : at + size] for at in range(0, len(note), size))
     elif not is_strength(note):
         notes.append(note)
@@ -176,27 +153,14 @@ def detached(strength: Annotation) -> Annotation | str:
     return Annotation(glyph) if glyph else strength.symbol
 
 
-def _is_variation(group: Group) -> bool:
+def _is_variation(group: Token) -> bool:
     """Parentheses hold either moves or prose, which may mention moves."""
-    items = group.items
-    has_words = any(
-        isinstance(item, Token) and item.kind in ("word", "aside") and _HAS_LETTER.search(item.text)
-        for at, item in enumerate(items)
-        if not _is_broken_move(items, at)
-    )
-    return not has_words and any(item.kind in ("moves", "setup") for item in items)
+    has_moves = any(item.kind in ("moves", "setup") for item in group.items)
+    words = (item.text for item in group.items if item.kind == "word")
+    return has_moves and not any(map(_LETTER.search, words))
 
 
-def _prose(group: Group) -> str:
-    only = group.items[0] if len(group.items) == 1 else None
-    is_comment = isinstance(only, Token) and only.kind == "comment"
-    return comment_value(
-        only.text if is_comment and isinstance(only, Token) else _as_written(group.items)
-    )
-
-
-def _variation(group: Group, around: list[Position], errors: list[RecordError]) -> Line:
-    items = group.items
+def _variation(items: Items, around: list[Position], errors: list[RecordError]) -> Line:
     # It replaces the move before it. Some files use parentheses to carry on from that move instead.
     texts = move_texts(items)
     line = Line(start=next((each for each in around if is_playable(each, texts)), around[0]))
@@ -210,29 +174,24 @@ def _variation(group: Group, around: list[Position], errors: list[RecordError]) 
 def _as_written(items: Items) -> str:
     pieces = []
     for item in items:
-        if isinstance(item, Group):
-            pieces.append(f"{item.gap}({_as_written(item.items)})")
-        else:
-            pieces.append(item.gap + (f"({item.text})" if item.kind == "comment" else item.text))
+        text = _as_written(item.items) if item.kind == "group" else item.text
+        pieces.append(item.gap + (f"({text})" if item.kind in ("group", "comment") else text))
     return "".join(pieces).strip()
 
 
 def unread_text(items: Items) -> str:
     """Tokens as text that reads back the same, and can't spill into another record."""
     pieces = []
-    for at, item in enumerate(items):
-        if isinstance(item, Group):
-            text = (
-                f"({unread_text(item.items)})"
-                if _is_variation(item)
-                else comment_text(_prose(item))
-            )
-        elif _is_broken_move(items, at):
-            text = f"{item.text} "  # Two spaces keep it from joining what follows.
-        elif item.kind in ("comment", "remark", "aside", "label", "prose", "bad", "result", "word"):
-            text = comment_text(comment_value(item.text))
-        elif item.kind == "setup" and not item.text.startswith("/"):
-            text = comment_text(item.text)
+    for item in items:
+        if _is_variation(item):
+            text = f"({unread_text(item.items)})"
+        elif item.kind == "broken":
+            # Two spaces keep it from joining its neighbours, and a comma from numbering a move.
+            text = f" {item.text}{',' * item.text.isdigit()} "
+        elif item.kind in (*WORDS, "group", "comment", "label", "bad", "result", "word") or (
+            item.kind == "setup" and not item.text.startswith("/")
+        ):
+            text = comment_text(_comment(item))
         elif item.kind == "number" and item.text.rstrip(")").isdigit():
             text = f"{item.text.rstrip(')')}."
         elif item.kind == "glyph":

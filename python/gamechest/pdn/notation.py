@@ -9,14 +9,14 @@ from gamechest.builtin.board.typed_positions import algebraic_number
 from gamechest.core.errors import InvalidMoveError
 from gamechest.core.position import Move, Position
 
-DASHES = "\\-\u2010-\u2015\u2212"
-SEPARATORS = f"{DASHES}xX:\u00d7"
-SEPARATOR = f"[{SEPARATORS}]"
 SQUARE = "(?:[0-9][0-9]?|[a-hA-H][1-8])"
-MOVE = (
-    rf"(?:{SQUARE}(?: ?{SEPARATOR}\s?{SQUARE}){{1,24}}|[a-h][1-8][a-h][1-8])"
-    rf"(?![0-9]|{SEPARATOR}[0-9])"
+MOVE = rf"(?:{SQUARE}(?: ?[-xX:]\s?{SQUARE}){{1,24}}|[a-h][1-8][a-h][1-8])(?![0-9]|[-xX:][0-9])"
+RESULT = (
+    r"(?:1/2 ?-\s?1/2|½ ?-\s?½|[012] ?-\s?0|0 ?-\s?[12]|1 ?-\s?1"
+    r"|(?:[012]:0|0:[12]|1:1|½:½|1/2:1/2)(?![-x:][0-9])|1/2)(?![0-9])"
 )
+PLAY = rf"(?!{RESULT}){MOVE}"
+"""A move that is not a result."""
 # In `1: 11-15` the colon ends a number, though in `15:22` it joins two squares.
 NUMBER = r"[0-9]{1,6}(?:\.(?: ?(?:\.\.\.?|…))?|…|:(?= ?[0-9][0-9]?[-x][0-9]))"
 STRENGTH = r"[!?]{1,16}|\([!?]{1,16}\)"
@@ -29,8 +29,7 @@ def square_number(name: str) -> int:
     """The number of `18` or `d4`. Algebraic squares have Black, who moves first, on rank 1."""
     if name.isdigit():
         if not 1 <= int(name) <= 32:
-            larger = "; the record may be of a larger kind of draughts" if int(name) else ""
-            raise InvalidMoveError(f"there is no square {name} on this board{larger}")
+            raise InvalidMoveError(f"there is no square {name} on this board")
         return int(name)
     if (number := algebraic_number(name)) is None:
         raise InvalidMoveError(f"{name} is a light square")

@@ -13,26 +13,21 @@ from typing import IO, Any
 from gamechest.core.checks import not_text, quoted, text_encoding
 from gamechest.core.files import FilePath
 from gamechest.core.position import Position
-from gamechest.pdn.doubts import report_unread_text
+from gamechest.pdn.doubts import unread_game_or_start
 from gamechest.pdn.draft import Draft
 from gamechest.pdn.drafts import drafts
 from gamechest.pdn.escapes import OUTSIDE_TEXT, comment_value, trimmed
-from gamechest.pdn.game_type import (
-    GAME_TYPE,
-    STANDARD,
-    GameType,
-    game_type,
-    other_game,
-)
+from gamechest.pdn.game_type import GAME_TYPE, STANDARD, GameType, game_type, other_game
 from gamechest.pdn.movetext import fill_line, unread_text
 from gamechest.pdn.record import Record, RecordError
-from gamechest.pdn.scanner import Scanner, Token
-from gamechest.pdn.setups import fitting_game_type, on_our_board, take_start
+from gamechest.pdn.scanner import Scanner
+from gamechest.pdn.setups import fitting_game_type, on_our_board, take_start, unknown_starter
 from gamechest.pdn.tags import (
     RESULTS,
     fen_text,
     has_fen,
     plain_result,
+    standard_result,
     standardise_result,
 )
 
@@ -78,7 +73,7 @@ def _chunks(file: IO[Any], encoding: str) -> Iterator[str]:
             # NUL may pad a file's end. Amid text it is UTF-16, which can be valid UTF-8 too.
             if "\0" in (text := lines.decode(block).rstrip("\0")):
                 raise UnicodeError
-            yield text.replace("\ufeff", "").replace("\x1a", "")
+            yield text
             block = file.read(_BLOCK)
         yield lines.decode(block, final=True)
     except UnicodeError:
@@ -88,13 +83,14 @@ def _chunks(file: IO[Any], encoding: str) -> Iterator[str]:
 
 def _record(draft: Draft) -> Record:
     outside = _outside_text(draft)
+    _settle_result(draft)
     tags, start, kind = draft.tags, None, STANDARD
     if other := other_game(tags):
         draft.errors.append(RecordError(draft.tag_lines[other[0]], other[1]))
+    elif cause := unknown_starter(draft, kind := fitting_game_type(draft)):
+        draft.errors.append(RecordError(draft.line, cause))
     else:
-        kind = fitting_game_type(draft)
         start = take_start(draft, kind)
-    _settle_result(draft)
     record = Record(tags=tags, start=start, errors=draft.errors, line=draft.line)
     record.text_before, record.text_after = outside
     if start is None:
@@ -106,9 +102,9 @@ def _record(draft: Draft) -> Record:
             _check_result(record, last, draft.tag_lines.get("Result", draft.line))
     if record.moves:
         first = next(item for item in draft.items if item.kind in ("number", "moves"))
-        if isinstance(first, Token) and (number := _FIRST_NUMBER.match(first.text)):
+        if number := _FIRST_NUMBER.match(first.text):
             record.first_number = max(int(number[0]), 1)
-    report_unread_text(draft, record)
+    record.errors += unread_game_or_start(draft, record)
     record.errors.sort(key=lambda error: error.line)
     return record
 
@@ -118,9 +114,9 @@ def _outside_text(draft: Draft) -> list[str]:
     for name, command in OUTSIDE_TEXT.items():
         inside = ""
         for item in islice(draft.items, taken, None):
-            if not (isinstance(item, Token) and item.kind == "comment"):
+            if not (item.kind == "comment" and item.text.startswith(command)):
                 break
-            if not (item.text.startswith(command) and item.text.endswith("]")):
+            if not item.text.endswith("]"):
                 break
             inside += comment_value(item.text)[len(command) : -1]
             taken += 1
@@ -140,9 +136,9 @@ def _settle_result(draft: Draft) -> None:
     if tagged.strip() in ("", "*", "?"):
         draft.tags["Result"] = "".join(ending.text.split())
         draft.tag_lines["Result"] = ending.line
-    elif plain_result(tagged) != result:
+    elif standard_result(draft.tags) != result:
         draft.items.append(ending._replace(kind="comment"))
-        if plain_result(tagged) in RESULTS:
+        if standard_result(draft.tags) in RESULTS:
             cause = f"the moves end with {result}, but the Result tag is {quoted(tagged)}"
             draft.errors.append(RecordError(ending.line, cause))
 

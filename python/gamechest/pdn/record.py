@@ -94,7 +94,7 @@ class Record(Line):
     Attributes:
         first_number: The number of the first move.
         text_before: Text that stood outside any record, before this one.
-        text_after: The same, after the last record of a file.
+        text_after: The same, after it: at the end of the file, or with no blank line between.
         line: Where the record begins in its file, if it was read from one.
     """
 
@@ -127,6 +127,6 @@ class Record(Line):
     def winners(self) -> tuple[int, ...] | None:
         """The winning seats by the result: `(0,)` for Black, `(1,)` for White, `()` for a draw.
 
-        `None` if the result is open, or is a loss for both.
+        `None` if the result is open or a loss for both, or if the record has no `start`.
         """
-        return winners_of(self.tags)
+        return None if self.start is None else winners_of(self.tags)

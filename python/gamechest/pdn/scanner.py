@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
+from gamechest.builtin.board.typed_positions import plain
 from gamechest.core.checks import quoted
-from gamechest.pdn.escapes import ESCAPE
 from gamechest.pdn.limits import LONGEST_TOKEN, TOO_LONG
-from gamechest.pdn.notation import DASHES, GLYPH, MOVE, NUMBER, SEPARATOR, STRENGTH
-from gamechest.pdn.typed import odd_move
+from gamechest.pdn.notation import GLYPH, NUMBER, PLAY, RESULT, STRENGTH
 
 KNOWN_TAGS = {
     name.lower(): name
@@ -21,71 +19,52 @@ KNOWN_TAGS = {
     )
 }
 
-_DASH = rf" ?[{DASHES}]\s?"
-_RESULT = rf"(?:1/2{_DASH}1/2|½{_DASH}½|[012]{_DASH}0|0{_DASH}[12]|1{_DASH}1|1/2)(?![0-9])"
-FIRST_NUMBER = r"1(?:\.(?! ?[.…])|[):]?(?=[ \t]))"
-_PLAY = rf"(?!{_RESULT}){MOVE}"
 _QUOTE = '["“”„]'
 _TAG_OPENING = rf"\[\s{{0,9}}\w{{1,255}}\s{{0,9}}{_QUOTE}"
 _LOOSE_TAG = rf"\[ ?(?i:{'|'.join(KNOWN_TAGS)})(?: +|(?='))(?![a-z]+ [a-z])"
-TAG_AHEAD = re.compile(f"{_TAG_OPENING}|{_LOOSE_TAG}")
+TAG = re.compile(f"{_TAG_OPENING}|{_LOOSE_TAG}")
 TAG_LINE = re.compile(rf"\n(?=[ \t]{{0,80}}{_TAG_OPENING})")
-SETUP = r'/\s{0,9}(?:FEN\s{0,9})?"?[WB?]:[^/\n]{0,400}/'
-# Comments as other notations write them. A semicolon may also just stand between two moves.
-_WORD_NEXT = rf"[ \t]{{0,9}}(?!{MOVE})[^\W\d_]"
-_ASIDE = (
-    r"(?:(?<=\n);|(?<= );(?=[0-9])|"
-    rf";{{1,9}}(?={_WORD_NEXT}|[^\n{{(]{{0,200}} [a-z]{{2,20}} [a-z]{{2}})"
-    rf"|//|#(?=[ \t]|[^\W\d])"
-    rf"|(?:--|[\u2013\u2014])(?={_WORD_NEXT}))"
-    rf"(?:(?! (?:{_RESULT}|\*) ?(?:\n|\Z))[^\n(){{}}\[]){{0,2000}}"
-    r"|/\*[^{}\[]{0,2000}?\*/|\[[^\n\[\](){}]{1,2000}\]|<[^\n<>\[(){}]{1,2000}>"
-)
+_TOKENS = {
+    "tag": TAG.pattern,
+    "moves": rf"(?:{NUMBER}\s{{0,9}})?(?P<move>{PLAY})",
+    "result": rf"{RESULT}|\*(?!\*)",
+    "number": rf"{NUMBER}(?![0-9]{{1,4}}\b(?! ?-))",
+    "strength": STRENGTH,
+    "glyph": rf"{GLYPH}(?![0-9])",
+    "setup": r'/\s{0,9}(?:FEN\s{0,9})?"?[WB?]:[^/\n]{0,400}/',
+    "open": r"\(",
+    "close": r"\)",
+    "comment": r"\{",
+    "remark": rf"%[^\n]{{0,{LONGEST_TOKEN + 1}}}",
+    "punctuation": r"[.,;…}]{1,80}",
+    "word": r"[A-Za-z]{1,40}(?:[,.]? [A-Za-z]{1,40}){1,80}(?![^\s(){}.,])"
+    rf"|[^\s(){{}}][^\s(){{}}\[]{{0,{LONGEST_TOKEN}}}",
+}
+TOKEN = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _TOKENS.items()))
+"""It matches any text, and `lastgroup` is the kind of token."""
 
-_TOKEN = re.compile(
-    "|".join(
-        f"(?P<{kind}>{pattern})"
-        for kind, pattern in {
-            "tag": TAG_AHEAD.pattern,
-            "moves": rf"(?:{NUMBER}\s{{0,9}})?(?P<move>{_PLAY})",
-            "result": rf"{_RESULT}|\*(?!\*)",
-            "number": rf"{NUMBER}(?![0-9]{{1,4}}\b(?!{_DASH}))",
-            "strength": STRENGTH,
-            "glyph": rf"{GLYPH}(?![0-9])",
-            "setup": SETUP,
-            "open": r"\(",
-            "close": r"\)",
-            "comment": r"\{",
-            "remark": rf"%[^\n]{{0,{LONGEST_TOKEN + 1}}}",
-            "aside": _ASIDE,
-            "punctuation": r"[.,;…}]{1,80}",
-            "word": r"[A-Za-z]{1,40}(?:[,.]? [A-Za-z]{1,40}){1,80}(?![^\s(){}.,])"
-            rf"|[^\s(){{}}][^\s(){{}}\[]{{0,{LONGEST_TOKEN}}}",
-        }.items()
-    )
-)
 # Most of a file is plain tags and plain moves. Taking many at once is what makes reading fast.
-_PLAIN_TAG = re.compile(rf'\[([A-Z][A-Za-z0-9_]{{0,40}}) "([^"\\\n{ESCAPE}]{{0,400}})"\]')
+_PLAIN_TAG = re.compile(r'\[([A-Z][A-Za-z0-9_]{0,40}) "([^"\\\n&\u2063]{0,400})"\]')
 _PLAIN_TAGS = re.compile(rf"{_PLAIN_TAG.pattern}(?:\n{_PLAIN_TAG.pattern}){{0,40}}")
-_PLAIN_WORDS = re.compile(r"\s[-0-9a-hx.\s]{4,800}")
-_PLAIN_WORDS_IN_LINE = re.compile(r" [-0-9a-hx. ]{4,800}")
-_PLAIN_WORD = re.compile(rf"(?!1\.)(?:[0-9]{{1,3}}\.)?({_PLAY})?")
-_MOVE_GOES_ON = re.compile(rf"[0-9/]| ?{SEPARATOR}")
+_PLAIN_MOVE = (
+    r"(?:(?!1\.)[0-9]{1,3}\.[ \n]?|)(?!1-1\b)"
+    r"(?:[1-9][0-9]?[-x][1-9][0-9]?|[a-h][1-8][-x][a-h][1-8])(?:x[1-9][0-9]?){0,9}"
+    r"(?![-0-9/xX:]| [-xX:])"
+)
+MOVES_IN_LINE = re.compile(rf"(?: {_PLAIN_MOVE}){{0,200}}")
+MOVES_IN_LINES = re.compile(rf"(?:(?: |\n(?=[-0-9a-hx./* ]*[\n{{])){_PLAIN_MOVE}){{0,200}}")
+
+_NUMBER = re.compile(NUMBER)
 _TAG_NAME = re.compile(r"\[\s*(\w+)\s*")
 _STANDARD_VALUE = re.compile(r'"((?:[^"\\\n]|\\.|\n(?![ \t]*\[))*)"\s*\]')
 _LOOSE_VALUE = re.compile(rf"""{_QUOTE}(.*?){_QUOTE} ?\]|'(.*?)' ?\]|([^"“”„\]\n]*)\]""")
 _SPACE = re.compile(r"\s*")
-_ODD_SPACE = re.compile(r"[^\S\n ]")
 _BRACE = re.compile(r"[{}]")
 _LINE_END = re.compile(r"\n")
 _WORD_END = re.compile(r"\s")
 _COMMENT_END = re.compile(rf"(?<=\}})|{TAG_LINE.pattern}")
 _LONGEST_PATTERN = 512
 _LOOK_AHEAD = 1000
-
-
-ODD_MOVE = "odd move"
-"""The detail of a word that has two squares and no proper separator."""
 
 
 class Token(NamedTuple):
@@ -96,26 +75,32 @@ class Token(NamedTuple):
     line: int
     gap: str
     detail: str = ""
-    """A tag's name, the fault of a `bad` token, the position of a `setup`, or `ODD_MOVE`."""
+    """A tag's name, the position of a `setup`, or the fault of a `bad` or `broken` token."""
     moves: Sequence[str] = ()
+    items: Sequence[Token] = ()
+    """What stands in the parentheses of a `group`."""
+
+    @property
+    def is_numbered(self) -> bool:
+        """Whether it is a move number, or moves that begin with one."""
+        return self.kind == "number" or bool(self.moves and _NUMBER.match(self.text))
 
 
-@lru_cache(maxsize=4096)
-def _plain_move(word: str) -> str | None:
-    """The move in a word, nothing for a move number, and `None` for any other word."""
-    match = _PLAIN_WORD.fullmatch(word)
-    return match and (match[1] or "")
+def move_texts(items: Sequence[Token]) -> list[str]:
+    """The moves of one line, without those of its variations."""
+    return [text for item in items for text in item.moves]
 
 
 class Scanner:
-    """A position in the text, with always more than the longest token in view."""
+    """A position in the text, with always more than the longest token in view.
+
+    Patterns see the text with its lookalikes made `plain`. Words are taken as they were written.
+    """
 
     def __init__(self, chunks: Iterator[str]) -> None:
         self._chunks = chunks
-        self._text = ""
-        self._at = 0
-        self._refill_at = 0
-        self._dropped = 0
+        self._written = self._text = ""
+        self._at = self._refill_at = self._dropped = self._last_tag = 0
         self._ended = False
         self.line = 1
         self.gap = "\n\n"
@@ -145,48 +130,44 @@ class Scanner:
         return pattern.match(self._text, self._at)
 
     def ahead(self) -> str:
-        """The next few lines, with plain spaces."""
-        return _ODD_SPACE.sub(" ", self._text[self._at : self._at + _LOOK_AHEAD])
+        """The next few lines."""
+        return self._text[self._at : self._at + _LOOK_AHEAD]
 
-    def line_ahead(self) -> str:
-        """The rest of this line, or as much as tells what kind of line it is."""
-        return self.ahead().partition("\n")[0]
-
-    def take(self, kind: str, length: int) -> Token:
+    def take(self, kind: str, length: int, detail: str = "") -> Token:
         """Take some characters as a token."""
         line, gap = self.line, self.gap
-        return Token(kind, self._take(self._at + length).rstrip(), line, gap)
+        return Token(kind, self._take(self._at + length), line, gap, detail)
 
-    def token(self, reach: Literal["move", "line", "any"] = "any") -> Token:
-        """Take the token that `advance` moved to. `reach` bounds a token of several moves."""
-        match = _TOKEN.match(self._text, self._at)
-        assert match is not None
-        kind, line, gap = str(match.lastgroup), self.line, self.gap
+    def token(self, match: re.Match[str], more: re.Pattern[str] | None = None) -> Token:
+        """Take the match of `TOKEN` here. A move takes along the moves that `more` matches."""
+        kind, line, gap, end = str(match.lastgroup), self.line, self.gap, match.end()
         if kind == "moves":
-            words = _PLAIN_WORDS if reach == "any" else _PLAIN_WORDS_IN_LINE
-            end, more = match.end(), list[str]()
-            if reach != "move":
-                end, more = self._plain_moves(end, words)
-            return Token(kind, self._take(end), line, gap, moves=[match["move"], *more])
+            moves = [match["move"]]
+            if more and (run := more.match(self._text, end)):
+                moves += [word for word in run[0].replace(".", ". ").split() if word[-1] != "."]
+                end = run.end()
+            self._take(end)
+            return Token(kind, self._text[match.start() : end], line, gap, moves=moves)
         if kind == "tag":
             return self._tag()
         if kind == "comment":
             return self._comment()
-        if kind == "word" and (odd := odd_move(self._text, self._at)):
-            return Token(kind, self._take(odd.end()), line, gap, ODD_MOVE)
-        text = self._take(match.end())
+        text = self._take(end)
         if kind == "setup":
-            fen = " ".join(text.split()).strip("/ ").removeprefix("FEN").strip(' "')
-            return Token(kind, text, line, gap, fen)
+            fen = " ".join(match[0].split()).strip("/ ").removeprefix("FEN").strip(' "')
+            return Token(kind, match[0], line, gap, fen)
         if len(text) > LONGEST_TOKEN:
             self.skip_to(_LINE_END if kind == "remark" else _WORD_END)
             return Token("bad", "", line, gap, f"a {kind} {TOO_LONG}")
-        return Token(kind, text, line, gap)
+        return Token(kind, text if kind in ("word", "remark") else match[0], line, gap)
+
+    def put_back(self, tag: Token) -> None:
+        """Go back to the tag that was just taken."""
+        self._at, self.line, self.gap = self._last_tag, tag.line, tag.gap
 
     def plain_tags(self) -> dict[str, str]:
         """Take the tags that come next, if they are one to a line and nothing about them is odd."""
-        block = self.sees(_PLAIN_TAGS)
-        if not block:
+        if not (block := _PLAIN_TAGS.match(self._written, self._at)):
             return {}
         pairs = _PLAIN_TAG.findall(block[0])
         tags = dict(pairs)
@@ -195,16 +176,14 @@ class Scanner:
         self._take(block.end())
         return tags
 
-    def prose(self) -> Token:
-        """Take the rest of the line as plain words, stopping at a tag."""
-        line, gap, limit = self.line, self.gap, self._at + LONGEST_TOKEN
+    def rest_of_line(self, kind: str, stop: re.Pattern[str] | None = None) -> Token:
+        """Take words up to the end of the line, or up to `stop`."""
+        limit = min(self._at + LONGEST_TOKEN, len(self._text))
         end = self._text.find("\n", self._at, limit)
-        end = min(limit, len(self._text)) if end < 0 else end
-        tag = TAG_AHEAD.search(self._text, self._at + 1, end)
-        if tag and self._text[end - 1 : end] == "]" and not self._text.startswith("%", self._at):
-            end = tag.start()
-        text = self._take(end)
-        return Token("prose", text if end == limit else text.rstrip(), line, gap)
+        end = limit if end < 0 else end
+        if stop and (found := stop.search(self._text, self._at + 1, end + _LOOK_AHEAD)):
+            end = min(end, found.start())
+        return self.take(kind, len(self._text[self._at : end].rstrip()))
 
     def skip_to(self, pattern: re.Pattern[str]) -> None:
         """Pass over everything before the next match."""
@@ -214,15 +193,14 @@ class Scanner:
         self._take(match.start() if match else len(self._text))
 
     def _take(self, end: int) -> str:
-        text = self._text[self._at : end]
-        self._at, self.gap = end, ""
-        self.line += text.count("\n")
-        return text
+        start, self._at, self.gap = self._at, end, ""
+        self.line += self._text.count("\n", start, end)
+        return self._written[start:end]
 
     def _refill(self) -> None:
         if self._ended:
             return
-        pieces = [self._text[self._at :]]
+        pieces = [self._written[self._at :]]
         self._dropped += self._at
         size = len(pieces[0])
         while size < 4 * LONGEST_TOKEN and not self._ended:
@@ -230,35 +208,20 @@ class Scanner:
             self._ended = chunk is None
             pieces.append(chunk or "")
             size += len(pieces[-1])
-        self._text, self._at = "".join(pieces), 0
+        self._written, self._at = "".join(pieces), 0
+        self._text = plain(self._written)
         self._refill_at = size + 1 if self._ended else size - 2 * LONGEST_TOKEN
-
-    def _plain_moves(self, start: int, words: re.Pattern[str]) -> tuple[int, list[str]]:
-        """Where the run of plain moves and numbers from `start` ends, and its moves."""
-        run = words.match(self._text, start)
-        if not run:
-            return start, []
-        found = list(map(_plain_move, run[0].split()))
-        count = found.index(None) if None in found else len(found)
-        while count:
-            if found[count - 1]:
-                rest = "".join(run[0].split(None, count)[count:])
-                end = start + len(run[0][: len(run[0]) - len(rest)].rstrip())
-                if not _MOVE_GOES_ON.match(self._text, end):
-                    return end, list(filter(None, found[:count]))
-            count -= 1
-        return start, []
 
     def _tag(self) -> Token:
         line, gap, limit = self.line, self.gap, self._at + LONGEST_TOKEN
-        name = self.sees(_TAG_NAME)
+        self._last_tag, name = self._at, self.sees(_TAG_NAME)
         assert name is not None
-        value = _STANDARD_VALUE.match(self._text, name.end(), limit)
+        value = _STANDARD_VALUE.match(self._written, name.end(), limit)
         if not value:
             # No tag runs into the next, which also bounds the work on a line of broken ones.
-            following = TAG_AHEAD.search(self._text, name.end() + 1, limit)
+            following = TAG.search(self._text, name.end() + 1, limit)
             limit = following.start() if following else limit
-            value = _LOOSE_VALUE.match(self._text, name.end(), limit)
+            value = _LOOSE_VALUE.match(self._written, name.end(), limit)
         if value:
             self._take(value.end())
             return Token("tag", value[value.lastindex or 0], line, gap, name[1])

@@ -3,26 +3,17 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 
 from gamechest.core.position import Position
-from gamechest.pdn.draft import Draft, Group, move_texts
-from gamechest.pdn.game_type import (
-    BLACK_ON_RANK_8,
-    STANDARD,
-    GameType,
-    game_type,
-)
+from gamechest.pdn.draft import Draft
+from gamechest.pdn.game_type import BLACK_ON_RANK_8, STANDARD, GameType, game_type, larger_board
 from gamechest.pdn.movetext import position_before
 from gamechest.pdn.record import RecordError
 from gamechest.pdn.replay import replay
-from gamechest.pdn.scanner import Token
-from gamechest.pdn.tags import (
-    fen_text,
-    has_fen,
-    our_fen,
-    usual_start,
-)
+from gamechest.pdn.scanner import Token, move_texts
+from gamechest.pdn.tags import fen_text, has_fen, our_fen, usual_start, winners_of
 
 
 def fitting_game_type(draft: Draft) -> GameType:
@@ -32,8 +23,7 @@ def fitting_game_type(draft: Draft) -> GameType:
     notation have Black at either end.
     """
     declared = game_type(draft.tags)
-    first = next((item for item in draft.items if item.kind == "moves"), None)
-    is_algebraic = isinstance(first, Token) and first.moves[0][0].isalpha()
+    is_algebraic = _is_algebraic(draft)
     if declared == STANDARD and not is_algebraic:
         return declared
     texts = move_texts(draft.items)
@@ -52,20 +42,40 @@ def fitting_game_type(draft: Draft) -> GameType:
     return next(fitting, declared)
 
 
-def on_our_board(items: list[Token | Group], kind: GameType) -> list[Token | Group]:
+def _is_algebraic(draft: Draft) -> bool:
+    return next((item.moves[0][0].isalpha() for item in draft.items if item.moves), False)
+
+
+def unknown_starter(draft: Draft, kind: GameType) -> str | None:
+    """The fault of a game whose winner or players depend on which colour starts.
+
+    Black starts in checkers, but White starts from rank 1 in most games with algebraic squares.
+    """
+    tags = draft.tags
+    if "GameType" in tags or "Variant" in tags or not _is_algebraic(draft):
+        return None
+    is_named = any(tags.get(colour, "").strip("? ") for colour in ("Black", "White"))
+    if winners_of(tags) or (is_named and kind == STANDARD and not has_fen(tags)):
+        return (
+            "with algebraic squares and no GameType tag, it is not certain which colour starts, "
+            'and whose win 1-0 is: add [GameType "21"] for Black, or [GameType "21,W,8,8,A0,0"] '
+            "for White, unless this is Russian or Brazilian draughts"
+        )
+    return None
+
+
+def on_our_board(items: Sequence[Token], kind: GameType) -> Sequence[Token]:
     """The same text, standing for moves and positions with our numbers for the squares."""
     if kind == STANDARD:
         return items
-    turned: list[Token | Group] = []
-    for item in items:
-        if isinstance(item, Group):
-            item = item._replace(items=on_our_board(item.items, kind))
-        elif item.kind == "setup":
-            item = item._replace(detail=_our_fen_or_none(item.detail, kind))
-        elif item.moves:
-            item = item._replace(moves=[kind.ours_in(text) for text in item.moves])
-        turned.append(item)
-    return turned
+    return [
+        item._replace(
+            detail=_our_fen_or_none(item.detail, kind) if item.kind == "setup" else item.detail,
+            moves=[kind.ours_in(text) for text in item.moves],
+            items=on_our_board(item.items, kind),
+        )
+        for item in items
+    ]
 
 
 def _our_fen_or_none(text: str, kind: GameType) -> str:
@@ -76,7 +86,7 @@ def _our_fen_or_none(text: str, kind: GameType) -> str:
 
 def _opening_setup(draft: Draft) -> Token | None:
     first = next((item for item in draft.items if item.kind in ("moves", "setup")), None)
-    return first if isinstance(first, Token) and first.kind == "setup" else None
+    return first if first and first.kind == "setup" else None
 
 
 def _position(text: str, draft: Draft, kind: GameType) -> Position:
@@ -96,14 +106,15 @@ def take_start(draft: Draft, kind: GameType) -> Position | None:
     try:
         start = _start(draft, kind)
     except ValueError as error:
-        if setup and not has_fen(tags):
+        if has_fen(tags) or not setup:
+            cause = f"the FEN tag: {error}{larger_board(tags['FEN'])}"
+            draft.errors.append(RecordError(draft.tag_lines["FEN"], cause))
+        elif setup.text.startswith("/"):
             draft.errors.append(RecordError(setup.line, f"a set-up command: {error}"))
-            if not setup.text.startswith("/"):
-                draft.errors[-1] = RecordError(setup.line, str(error))
-                tags["FEN"] = setup.detail
-                items.remove(setup)
         else:
-            draft.errors.append(RecordError(draft.tag_lines["FEN"], f"the FEN tag: {error}"))
+            draft.errors.append(RecordError(setup.line, f"{error}{larger_board(setup.detail)}"))
+            tags["FEN"] = setup.detail
+            items.remove(setup)
         return None
     if setup is None or (setup.text.startswith("/") and has_fen(tags)):
         return start

@@ -5,16 +5,17 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 
-from gamechest.builtin.board.typed_positions import numeric_fen
+from gamechest.builtin.board.typed_positions import numeric_fen, plain
 from gamechest.core.position import Position
 from gamechest.core.registry import load
 from gamechest.pdn.game_type import STANDARD, GameType, game_type
-from gamechest.pdn.notation import DASHES
 
 RESULTS = ("1-0", "0-1", "1/2-1/2", "0-0")
 """The starter won, the other side won, a draw, and a loss for both."""
 
-_SAME_RESULT = {"2-0": "1-0", "0-2": "0-1", "1-1": "1/2-1/2", "1/2": "1/2-1/2"}
+_SAME_RESULT = {"2-0": "1-0", "0-2": "0-1"}
+_SAME_RESULT |= dict.fromkeys(("1-1", "1/2", "=", "draw", "drawn", "tie"), "1/2-1/2")
+_WINNER = re.compile(r"(?i)\s*(?:win for )?(b|w)(?:lack|hite)?(?: wins?| won)?\W*")
 _STANDARD_FEN = re.compile(r"[WB](:[WB](K?\d+(-\d+)?(,K?\d+(-\d+)?)*)?){2}", re.ASCII)
 
 
@@ -22,14 +23,23 @@ def plain_result(text: str) -> str:
     """A result as game type 21 spells it. Text that is no result stays as it is."""
     if text in RESULTS:
         return text
-    plain = re.sub(f"[{DASHES}]", "-", "".join(text.split())).replace("½", "1/2")
-    return plain if plain in RESULTS else _SAME_RESULT.get(plain, text)
+    bare = re.sub(r"½|0[.,]5", "1/2", "".join(plain(text).lower().split()))
+    bare = bare.replace(":", "-").rstrip(".")
+    return bare if bare in RESULTS else _SAME_RESULT.get(bare, text)
+
+
+def standard_result(tags: Mapping[str, str]) -> str:
+    """The Result tag as game type 21 spells it, even if it names the winner."""
+    result = plain_result(tags.get("Result") or "")
+    if result not in RESULTS and (winner := _WINNER.fullmatch(result)):
+        return result_of(("BW".index(winner[1].upper()),), tags)
+    return result
 
 
 def standardise_result(tags: dict[str, str]) -> None:
     """Respell the Result tag, unless the record declares a scoring of its own."""
     if "Result" in tags and "ResultFormat" not in tags:
-        tags["Result"] = plain_result(tags["Result"])
+        tags["Result"] = standard_result(tags)
 
 
 def _winners_by_result(tags: Mapping[str, str]) -> dict[str, tuple[int, ...]]:
@@ -39,7 +49,7 @@ def _winners_by_result(tags: Mapping[str, str]) -> dict[str, tuple[int, ...]]:
 
 def winners_of(tags: Mapping[str, str]) -> tuple[int, ...] | None:
     """The seats that the Result tag says have won, or `None` if it gives no winner and no draw."""
-    return _winners_by_result(tags).get(plain_result(tags.get("Result") or ""))
+    return _winners_by_result(tags).get(standard_result(tags))
 
 
 def result_of(winners: tuple[int, ...], tags: Mapping[str, str]) -> str:

@@ -15,10 +15,10 @@ from gamechest.core.files import FilePath, replacing
 from gamechest.core.position import Position
 from gamechest.pdn import limits
 from gamechest.pdn.escapes import MOST_GROWTH, OUTSIDE_TEXT, comment_text, tag_text
-from gamechest.pdn.filler import MOVES_AHEAD, SENTENCE
 from gamechest.pdn.game_type import GAME_TYPE, GameType, game_type, other_game
 from gamechest.pdn.movetext import detached, is_strength
 from gamechest.pdn.notation import GLYPH, STRENGTH, move_text
+from gamechest.pdn.prose import begins_with_moves
 from gamechest.pdn.record import Annotation, Line, Note, Record
 from gamechest.pdn.tags import fen_text, has_fen, renamed, standardise_result, start_of
 
@@ -32,6 +32,7 @@ def write(records: Iterable[Record] | Record, path_or_file: FilePath | IO[Any]) 
     """Write records as PDN 3.0, in UTF-8, checking every move.
 
     A path is replaced only when all are written, so it may be the one that they are read from.
+    Raises `ValueError`, naming the record, for an illegal move or text past a limit.
     """
     if isinstance(records, (str, os.PathLike)):
         raise TypeError("write takes the records first, and then a path or an open file")
@@ -40,10 +41,8 @@ def write(records: Iterable[Record] | Record, path_or_file: FilePath | IO[Any]) 
         with replacing(path_or_file, keep_old=False) as file:
             file.writelines(texts)
     elif hasattr(path_or_file, "write"):
-        mode = getattr(path_or_file, "mode", "")
-        takes_bytes = isinstance(path_or_file, (io.RawIOBase, io.BufferedIOBase)) or "b" in str(
-            mode
-        )
+        mode = str(getattr(path_or_file, "mode", ""))
+        takes_bytes = isinstance(path_or_file, (io.RawIOBase, io.BufferedIOBase)) or "b" in mode
         for text in texts:
             path_or_file.write(text.encode() if takes_bytes else text)
     else:
@@ -71,10 +70,7 @@ def record_text(record: Record) -> str:
     if not tags and not _is_known_without_tags(words):
         tags["GameType"] = GAME_TYPE
     header = "".join(f"{_tag(name, value)}\n" for name, value in tags.items())
-    body = _wrapped([*words, "*"])
-    # After a blank line, a broken move such as `ab9-` would pass for the start of a paragraph.
-    blank = "" if SENTENCE.match(body) else "\n"
-    text = f"{header}{blank}{body}\n\n".lstrip()
+    text = f"{header}\n{_wrapped([*words, '*'])}\n\n".lstrip()
     if len(text) > limits.LONGEST_RECORD:
         raise ValueError(limits.TOO_LARGE)
     text.encode()  # A lone surrogate fails here, where the record is known.
@@ -87,7 +83,7 @@ def _outside_words(record: Record) -> list[str]:
     for name, command in OUTSIDE_TEXT.items():
         text = getattr(record, name) or ""
         pieces = (text[at : at + size] for at in range(0, len(text), size))
-        words += (comment_text(f"{command}{piece}]", is_command=True) for piece in pieces)
+        words += (comment_text(piece, command) for piece in pieces)
     return words
 
 
@@ -95,7 +91,7 @@ def _is_known_without_tags(words: list[str]) -> bool:
     """Only comments may precede the moves, or the record would pass for text between records."""
     comments = list(takewhile(_LONE_COMMENT.fullmatch, words))
     rest = " ".join(words[len(comments) : len(comments) + 3])
-    return sum(map(len, comments)) < limits.MOST_TEXT_BETWEEN // 2 and bool(MOVES_AHEAD.match(rest))
+    return sum(map(len, comments)) < limits.MOST_TEXT_BETWEEN // 2 and begins_with_moves(rest)
 
 
 def _tags(record: Record) -> dict[str, str]:

@@ -20,9 +20,17 @@ std::string_view bare_fen(std::string_view text) {
   return text;
 }
 
+// Red is White in tournaments, and Black in older books. The other side's letter tells which.
+Colour colour_of_red(std::string bare) {
+  std::erase(bare, ' ');
+  const auto lists = [&](const char* side) { return bare.find(side) != std::string::npos; };
+  return lists(":W") && lists(":R") ? kBlack : kWhite;
+}
+
 class FenReader {
  public:
-  FenReader(std::string_view typed, std::string_view bare) : typed_(typed), scanner_(bare) {}
+  FenReader(std::string_view typed, std::string_view bare)
+      : typed_(typed), scanner_(bare), red_(colour_of_red(std::string(bare))) {}
 
   Board read() {
     const Colour turn = take_colour("B or W for the side to move");
@@ -45,7 +53,8 @@ class FenReader {
 
   Colour take_colour(const char* what) {
     if (scanner_.take("B")) return kBlack;
-    if (scanner_.take("W") || scanner_.take("R")) return kWhite;
+    if (scanner_.take("W")) return kWhite;
+    if (scanner_.take("R")) return red_;
     expected(what);
   }
 
@@ -56,7 +65,13 @@ class FenReader {
     }
     listed_[colour] = true;
     while (!scanner_.at_end() && !scanner_.at(':')) {
-      if (!scanner_.take(",")) take_pieces(colour);
+      if (scanner_.take(",")) {
+        has_commas_ = true;
+        continue;
+      }
+      take_pieces(colour);
+      // A number after the last list may be a table's next column, and no man.
+      if (has_commas_ && listed_[!colour] && scanner_.at_digit()) expected("a comma or the end");
     }
   }
 
@@ -88,6 +103,8 @@ class FenReader {
 
   std::string_view typed_;
   Scanner scanner_;
+  Colour red_;
+  bool has_commas_ = false;
   Bitboard sides_[2] = {};
   bool listed_[2] = {};
   Bitboard kings_ = 0;

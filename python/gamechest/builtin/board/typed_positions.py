@@ -4,12 +4,30 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from string import ascii_letters, digits
 from typing import NoReturn
 
 from gamechest.core.checks import quoted
 from gamechest.core.errors import InvalidPositionError
 
 LONGEST_TEXT = 1000
+_ONE_LIST = "give each side one list, with only commas in it"
+
+_SPACES = "\v\f\x1a\x1c\x1d\x1e\x1f\xa0\xad\u1680\u202f\u205f\u2060\u3000\ufeff"
+_FULL_WIDTH = {chr(ord(each) + 0xFEE0): each for each in f"{digits}{ascii_letters}-:.,"}
+_CYRILLIC = dict(zip("\u0445\u0425\u0430\u0441\u0435\u041a\u0412", "xXaceKB", strict=True))
+_LOOKALIKES = {
+    **dict.fromkeys([*_SPACES, *map(chr, range(0x2000, 0x2010))], " "),
+    **dict.fromkeys("\x85\u2028\u2029", "\n"),
+    **dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2015\u2212", "-"),
+    **dict.fromkeys("\u00d7\u2715\u2716\u2a2f", "x"),
+    **_FULL_WIDTH,
+    **_CYRILLIC,
+}
+# A Cyrillic letter stands for a Latin one only against a square's digit.
+_LOOKALIKE = re.compile(
+    rf"[{''.join(_LOOKALIKES)}](?:(?<![{''.join(_CYRILLIC)}])|(?=\d)|(?<=\d.)|(?<=\d .)(?= \d))"
+)
 
 _COLOUR = r"\b(?:black|white|red|[bw](?= ?:| to ))\b"
 TURN = re.compile(
@@ -26,15 +44,22 @@ _KING_AFTER = re.compile(r"\b([a-h]?\d+)(?:k\b| ?\((?:k|king)\)| (?:k|king)(?= ?
 _COUNT = re.compile(
     rf"{_COLOUR}[ :(]*\d+ (?:m[ae]n|pieces?|kings?)\b|\d (?:m[ae]n|pieces?|kings?) (?:on|at)\b"
 )
+_COUNT_IN_BRACKETS = re.compile(rf"({_COLOUR}):? ?[(\[](\d+)(?: m[ae]n| pieces?)?[)\]]")
 _WORD = re.compile(
     rf"(?P<colour>{_COLOUR})"
     r"|(?P<square>(?P<crown>k\.? ?)?(?P<name>[a-h][1-8]|\d+(?:(?:-| to )\d+)?))(?![\w-])"
-    r"|(?P<kings>kings)\b|(?P<king>king|k)\b|(?P<men>(?:m[ae]n|pieces?|singles?)\b|\))"
-    r"|(?P<stop>[.;])|(?P<filler>(?:on|at|and|an?|has|with|squares?|none|['\u2019]s)\b|\W)"
+    r"|(?P<kings>kings)\b|(?P<king>king|k)\b|(?P<men>m[ae]n|pieces?|singles?)\b"
+    r"|(?P<on>on|at)\b|(?P<filler>(?:and|an?|has|with|squares?|none|['\u2019]s)\b|[ ,&])"
+    r"|(?P<stop>[.;])|(?P<mark>\W)"
     r"|(?P<other>[\w-]+)"
 )
 _SIDE = re.compile(r"(:\s*[WBR])([^:]*)", re.IGNORECASE)
 _PIECE = re.compile(r"(K?)\s*(?:([a-h][1-8])\b|(\d{1,9})(?:\s*-\s*K?(\d{1,2})\b)?)", re.IGNORECASE)
+
+
+def plain(text: str) -> str:
+    """The text with an ASCII character for each that looks like one, so of the same length."""
+    return _LOOKALIKE.sub(lambda found: _LOOKALIKES[found[0]], text)
 
 
 def algebraic_number(name: str) -> int | None:
@@ -50,6 +75,7 @@ def numeric_fen(text: str, renamed: Callable[[str], str] | None = None) -> str:
     """
     if len(text) > LONGEST_TEXT:
         return text
+    text = plain(text)
     if re.search(r"\b(?:black|white|red|to play|to move)\b", text, re.IGNORECASE):
         text = _from_words(text)
     pieces = [piece for side in _SIDE.findall(text) for piece in _PIECE.findall(side[1])]
@@ -80,15 +106,20 @@ def _from_words(typed: str) -> str:
     def refuse(cause: str) -> NoReturn:
         raise InvalidPositionError(f"{quoted(typed)} can't be read as a position: {cause}")
 
-    text = " ".join(re.sub("[\u2010-\u2015]", "-", typed).lower().split())
+    text = " ".join(typed.lower().split())
     movers = {(before or after)[0] for before, after in TURN.findall(text)}
     text = TURN.sub(lambda turn: f"{turn[1] or turn[2]}:", text)
     text = _KING_AFTER.sub(r"k\1", _STIPULATION.sub("", _CAPTION.sub("", text)))
+    counts = {colour[0]: int(count) for colour, count in _COUNT_IN_BRACKETS.findall(text)}
+    text = _COUNT_IN_BRACKETS.sub(r"\1", text)
     if _COUNT.search(text):
         refuse("a number before men or kings could be a count or a square; give squares only")
     sides = _sides(text, refuse)
     if len(sides) != 2:
         refuse("it needs the squares of two sides, such as 'Black: 3, K22. White: 24'")
+    for colour, count in counts.items():
+        if count != len(sides.get(colour, ())):
+            refuse(f"the ({count}) after a colour is not the number of its squares")
     if len(movers) > 1:
         refuse("it has both sides to play")
     # Red plays Black in our rulebook, and White in tournaments.
@@ -98,10 +129,14 @@ def _from_words(typed: str) -> str:
 
 
 def _sides(text: str, refuse: Callable[[str], NoReturn]) -> dict[str, list[str]]:
-    """Each colour's pieces, as a FEN spells them."""
+    """Each colour's pieces, as a FEN spells them.
+
+    A list of squares follows a colour or a rank, and any mark but a comma ends it. A number
+    outside a list may be a count, a date or a diagram's, so it is refused.
+    """
     sides: dict[str, list[str]] = {}
-    squares = None
-    rank, owed = "men", False
+    squares: list[str] | None = None
+    rank, owed, listed, ended_by = "men", False, False, ""
     for word in _WORD.finditer(f"{text} "):
         kind = word.lastgroup
         if kind == "other":
@@ -109,19 +144,25 @@ def _sides(text: str, refuse: Callable[[str], NoReturn]) -> dict[str, list[str]]
         elif kind == "square":
             if squares is None:
                 refuse(f"no colour stands before {word[0]}")
-            if rank == "unclear" and not word["crown"]:
+            if ended_by and not (word["crown"] and ended_by == "stop"):
+                refuse(f"it is not certain which numbers are squares, at {word[0]}: {_ONE_LIST}")
+            if rank == "king" and listed and not word["crown"]:
                 refuse(f"{word[0]} could be a man or a king; put K before each king")
             crown = "K" if word["crown"] or rank != "men" else ""
             squares.append(crown + word["name"].replace(" to ", "-"))
-            rank, owed = "unclear" if rank == "king" else rank, False
-        elif kind == "stop" and rank == "kings" and not owed:
-            rank = "unclear"
+            owed, listed = False, True
+        elif kind in ("stop", "mark"):
+            ended_by = ended_by or (kind if listed else "")
+        elif kind == "on" and not listed:
+            ended_by = ""
         elif kind in ("colour", "men", "king", "kings"):
             if owed:
                 break
-            owed = kind in ("king", "kings")
+            owed, listed = kind in ("king", "kings"), False
             rank = kind if owed else "men"
             squares = sides.setdefault(word[0][0], []) if kind == "colour" else squares
+            has_men = any(square[0] != "K" for square in squares or ())
+            ended_by = "stop" if (squares if kind == "colour" else has_men and not owed) else ""
         elif word[0] == "none":
             owed = False
     if owed:

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, NamedTuple
 
 from gamechest.core.checks import quoted
@@ -13,6 +12,7 @@ from gamechest.core.solution import Outcome, Solution
 from gamechest.pdn.record import Record
 from gamechest.pdn.review.line_values import RANK, MoveValues, solving_side, value_line
 from gamechest.pdn.review.mistakes import Mistake
+from gamechest.pdn.review.terms import terms_of
 
 if TYPE_CHECKING:
     from gamechest.solvers.solver import Solver
@@ -37,18 +37,20 @@ class OpenMoves(NamedTuple):
     moves: tuple[Move, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class CheckedProblem:
     """What is proven about a problem.
 
     Attributes:
         solution: The value of its start.
-        claimed: The outcome that its Result tag gives the side to move, if any.
+        claimed: The outcome that its Result tag or its words give the side to move, if any.
         key_moves: The first moves that are proven to keep the win or the draw.
         key_moves_complete: Whether every other first move is proven not to.
         duals: Along the printed line, for the side that wins, or else the side that starts.
         mistakes: The printed moves, of either side, that are proven to throw away a win or a draw.
         unproven: Where the limits left the key moves, the duals or the mistakes open.
+        claimed_moves: The most moves that the winner may take, by terms such as `win in 3`.
+        faults_in_terms: Where its terms disagree with each other or the position, or can't be read.
     """
 
     solution: Solution
@@ -58,6 +60,8 @@ class CheckedProblem:
     duals: list[Dual]
     mistakes: list[Mistake]
     unproven: list[OpenMoves]
+    claimed_moves: int | None = None
+    faults_in_terms: tuple[str, ...] = ()
 
     @property
     def agrees(self) -> bool | None:
@@ -66,7 +70,17 @@ class CheckedProblem:
             return None
         if not RANK[self.solution.at_least] <= RANK[self.claimed] <= RANK[self.solution.at_most]:
             return False
-        return None if self.solution.outcome is None else True
+        if self.solution.outcome is None:
+            return None
+        if self.claimed_moves is None or self.claimed is Outcome.DRAW:
+            return True
+        plies = self.solution.distance
+        return None if plies is None else plies <= 2 * self.claimed_moves
+
+    def __setstate__(self, state: dict[str, object] | list[object]) -> None:
+        # A stored pickle may have a list of the earlier fields.
+        names = (each.name for each in fields(self))
+        vars(self).update(state if isinstance(state, dict) else zip(names, state, strict=False))
 
 
 def check(
@@ -81,6 +95,7 @@ def check(
 
     The limits cover the whole problem. With none, the start is solved as `solve` would, and the
     moves get ten seconds more. With `prove`, it goes on until nothing is left unproven.
+    Raises `ValueError` for a record with no start. Threads may call it at once.
     """
     if not isinstance(record, Record):
         raise TypeError(f"check takes one Record, as read yields them, not {quoted(record)}")
@@ -95,7 +110,7 @@ def check(
     if start.game.id != "checkers":
         raise ValueError(f"PDN holds American checkers, not {start.game.id}")
     printed = [at.parse_move(move) for at, move in zip(positions, record.moves, strict=False)]
-    claimed = _claim(record.winners, start.side_to_move)
+    claimed, claimed_moves, faults = terms_of(record, start.side_to_move or 0)
     solution, line = value_line(solver_or_shared(solver), positions, printed, claimed, limits)
     side = solving_side(solution, claimed)
 
@@ -116,13 +131,9 @@ def check(
         duals,
         mistakes,
         [OpenMoves(ply, tuple(moves)) for ply, moves in unproven.items() if moves],
+        claimed_moves,
+        tuple(faults),
     )
-
-
-def _claim(winners: Sequence[int] | None, seat: int | None) -> Outcome | None:
-    if winners is None:
-        return None
-    return Outcome.DRAW if not winners else Outcome.WIN if seat in winners else Outcome.LOSS
 
 
 def _key_moves(solution: Solution, values: MoveValues) -> tuple[list[Move], list[Move]]:

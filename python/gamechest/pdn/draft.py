@@ -9,7 +9,7 @@ from __future__ import annotations
 import csv
 import re
 from dataclasses import dataclass, field
-from itertools import count, takewhile
+from itertools import count, islice, takewhile
 
 from gamechest.core.checks import quoted
 from gamechest.pdn import limits, prose
@@ -53,6 +53,7 @@ _LEADS_ON = re.compile(
 )
 _MORE_TAGS = re.compile(r"(?:[ \t]*\n?[ \t]*\[\w+ [^\n\]]{0,400}\]){0,40}")
 _LONGEST_GAME_IN_A_LINE = 400
+_MOST_HEADINGS = 8
 
 _UNCERTAIN = (
     "these moves are cut off from the game, so their place is not certain: put a comment in "
@@ -73,9 +74,9 @@ class Draft:
     text_before: str = ""
     text_after: str = ""
 
-    def last_lines(self) -> list[Token]:
+    def last_lines(self, most: int | None = None) -> list[Token]:
         """The whole lines of words at its end."""
-        words = takewhile(lambda item: item.kind in WORDS, reversed(self.items))
+        words = takewhile(lambda item: item.kind in WORDS, islice(reversed(self.items), most))
         return list(takewhile(lambda item: "\n" in item.gap, words))[::-1]
 
 
@@ -267,7 +268,7 @@ class Drafter:
             return True
         if not prose.begins_with_moves(text) or not (moves := prose.opening_in(text, start_of({}))):
             return False
-        headings = [label[0]] if label else [line.text for line in draft.last_lines()]
+        headings = [label[0]] if label else [line.text for line in draft.last_lines(_MOST_HEADINGS)]
         if any(map(prose.HEADING.match, headings)):
             return True
         may_be_new = is_loose and bool(headings or not self._numbered)

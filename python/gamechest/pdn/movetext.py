@@ -187,7 +187,7 @@ def unread_text(items: Items) -> str:
             text = f"({unread_text(item.items)})"
         elif item.kind == "broken":
             # Two spaces keep it from joining its neighbours, and a comma from numbering a move.
-            text = f" {item.text}{',' * item.text.isdigit()} "
+            text = f"{' ' * (item.text[0] in '-xX:')}{item.text}{',' * item.text.isdigit()} "
         elif item.kind in (*WORDS, "group", "comment", "label", "bad", "result", "word") or (
             item.kind == "setup" and not item.text.startswith("/")
         ):
@@ -200,4 +200,4 @@ def unread_text(items: Items) -> str:
             text = " ".join(item.text.split())
         if item.kind != "punctuation":
             pieces.append(text if item.kind == "strength" and not item.gap else f" {text}")
-    return "".join(pieces).strip()
+    return "".join(pieces).removeprefix(" ").rstrip()

@@ -38,7 +38,7 @@ for line in sys.stdin:
             os.write(2, b"hanging\n")
             time.sleep(600)
         if conduct == "complain":
-            print('error message="no such level"')
+            print('error message="no such level} 1-0 {\x07"')
         began = time.process_time()
         while conduct == "busy" and time.process_time() - began < 0.03:
             pass

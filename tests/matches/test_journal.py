@@ -78,6 +78,7 @@ def test_no_flipped_bit_changes_a_game(saved):
     for bit in range(8 * len(whole)):
         damaged = bytearray(whole)
         damaged[bit // 8] ^= 1 << bit % 8
+        path.unlink()  # Some file systems flush to disk when a file is emptied and written again.
         path.write_bytes(damaged)
         with suppress(ValueError):
             # Damage to the very end of a line looks like a kill, and its game is played again.

@@ -87,7 +87,7 @@ def test_misconduct_loses_the_game_and_leaves_no_process(conduct, reason, termin
     assert (found["losses"], found["elo"], found["elo_interval"]) == (2, None, [None, None])
     assert [reason in each["reason"] for each in found["forfeits"]] == [True, True]
     for record in gc.pdn.read(tmp_path / "x"):
-        assert record.tags["Termination"] == termination
+        assert (record.tags["Termination"], record.errors) == (termination, [])
         assert reason in " ".join(record.comments[len(record.moves)][0].split())
     assert set(psutil.Process().children()) <= before
 
@@ -181,7 +181,7 @@ def test_the_sequential_test_stops_the_match():
         ([scripted("plain", "bok=true"), WEAK], "no parameter 'bok' (it has book, hash, db)"),
         ([scripted("plain", "book=no"), WEAK], "book must be one of true, false, not 'no'"),
         ([scripted("plain", "hash=31"), WEAK], "hash must be a whole number from 16 to 30"),
-        ([scripted("plain", "db=big"), WEAK], "reported an error: no such database"),
+        ([scripted("plain", "db=big"), WEAK], "reported an error: 'no such database'"),
         ([scripted("plain", "", "normal killer"), WEAK], "one of normal, killer, not 'checkers'"),
         ([scripted("plain"), WEAK, "-g", "help-yourself"], "no parameter 'variant'"),
         ([scripted("plain", "variant=help-yourself"), WEAK], "another variant"),

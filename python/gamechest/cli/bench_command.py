@@ -7,19 +7,19 @@ import math
 from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from gamechest.bench import guard, own_generator, workloads
+from gamechest.bench.guard import Baseline
+from gamechest.bench.own_generator import Difference, Generator
+from gamechest.bench.workloads import Workload, native_yardstick, python_yardstick
 from gamechest.cli.common import add_game_options, load_game, print_json
 from gamechest.cli.own_rules import own_function
 from gamechest.cli.terminal import columns, complain, filled
 from gamechest.core.checks import command_words, whole_number
 from gamechest.core.files import replacing
 from gamechest.core.position import Position
-
-if TYPE_CHECKING:
-    from gamechest.bench.guard import Baseline
-    from gamechest.bench.own_generator import Difference, Generator
-    from gamechest.bench.workloads import Workload
+from gamechest.solvers.counting import perft
 
 HELP = "Time move generation, ours or your own, and guard it in CI."
 
@@ -46,8 +46,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from gamechest.bench import guard, own_generator, workloads
-
     if args.action and not args.baseline:
         raise ValueError(f"name the baseline's file: gamechest bench {args.action} FILE")
     if not 0 <= args.slower_by < math.inf:
@@ -91,14 +89,12 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _own_generator(args: argparse.Namespace) -> Generator | None:
-    from gamechest.bench.own_generator import from_command, from_function
-
     if args.generator is not None:
-        return from_function(own_function(args.generator))
+        return own_generator.from_function(own_function(args.generator))
     if args.command is not None:
         if not 0 < args.patience <= 10**6:
             raise ValueError("--patience must be more than 0 seconds, and at most a million")
-        return from_command(command_words(args.command), args.patience)
+        return own_generator.from_command(command_words(args.command), args.patience)
     if args.game or args.position or args.option or args.depth is not None:
         raise ValueError("our workloads are fixed: time another with `gamechest perft`")
     return None
@@ -108,9 +104,6 @@ def _own_workloads(
     generator: Generator, start: Position, depth: int, args: argparse.Namespace
 ) -> dict[str, Workload]:
     """Ours is timed beside theirs, but a baseline guards only theirs."""
-    from gamechest.bench.workloads import Workload, native_yardstick, python_yardstick
-    from gamechest.solvers.counting import perft
-
     name = f"{start.game.id} perft({depth})" + (f" from {start}" if args.position else "")
     ours, native = partial(perft, start, depth), native_yardstick()
     yardstick = native if args.command else python_yardstick

@@ -12,7 +12,6 @@ from typing import IO
 
 import psutil
 
-from gamechest.core.checks import quoted
 from gamechest.core.match import Match
 from gamechest.core.position import Move
 from gamechest.matches import hub_text
@@ -140,7 +139,7 @@ class HubPlayer:
                 lines.append((line.split()[0], {}))
             # It has refused a parameter, a position or a level, and would play on other terms.
             if lines[-1][0] == "error":
-                raise Forfeit(f"reported an error: {lines[-1][1].get('message') or quoted(line)}")
+                raise Forfeit(f"reported an error: {lines[-1][1].get('message', line)[:200]!r}")
         return lines
 
     def _ending(self) -> str:

@@ -1,5 +1,8 @@
 """The trainer, on a run of a few seconds."""
 
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
@@ -89,3 +92,23 @@ def test_a_game_without_a_network_is_refused(tmp_path):
     for game in ("goban", "pachisi"):
         with pytest.raises(SystemExit, match="no learned evaluation"):
             main([game, str(tmp_path)])
+
+
+CTRL_C_WHILE_COMPILING = """
+import os, runpy, signal, threading, jax.monitoring
+
+def listen(event, *_, fun_name="", **__):
+    if event.endswith("jaxpr_to_mlir_module_duration") and "_descend" in fun_name:
+        threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+jax.monitoring.register_event_duration_secs_listener(listen)
+runpy.run_module("gamechest.training", run_name="__main__")
+"""
+
+
+def test_ctrl_c_while_jax_compiles_is_no_crash(tmp_path):
+    words = ["checkers", tmp_path, "--generations=1", *SMALL, "--samples=2000", "--nodes=20"]
+    command = [sys.executable, "-c", CTRL_C_WHILE_COMPILING, *words]
+    run = subprocess.run(command, capture_output=True, text=True, timeout=300)
+    assert (run.returncode, "the same command goes on" in run.stderr) == (130, True), run.stderr

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import argparse
+import os
+import signal
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -34,7 +36,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--table-pieces", type=int, default=6, help="the endgame tables to build and learn from")
     add("--seed", type=int, default=0, help="the same seed gives the same games")
     add("--threads", type=int, help="for self-play; by default one for each core")
-    add("--memory", default="4 GB", help="for the tables")
+    add("--memory", help="for the tables; by default a quarter of the machine's")
     add("--cache", help="the folder of the tables")
     return parser
 
@@ -79,9 +81,13 @@ def main(argv: Sequence[str] | None = None) -> None:
         sys.exit(f'{error}: training needs the extra, pip install ".[train]"')
     except (ValueError, OSError) as error:
         sys.exit(str(error))
-    except KeyboardInterrupt:
-        sys.exit("interrupted; the same command goes on from here")
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except KeyboardInterrupt:
+        print("interrupted; the same command goes on from here", file=sys.stderr, flush=True)
+        # Ctrl-C ends the wait for JAX's compiler, but not its threads. An orderly exit would
+        # destroy what they are using, and crash. Every file is already whole.
+        os._exit(128 + signal.SIGINT)

@@ -49,7 +49,7 @@ def main():
     for number, record in decisive + drawn:
         solver = gc.Solver(args.cache, args.threads, progress=False)
         began = time.perf_counter(), time.process_time()
-        marked = gc.pdn.annotate(record, estimates=True, solver=solver, node_limit=args.node_limit)
+        marked = gc.pdn.annotate(record, solver=solver, node_limit=args.node_limit)
         wall.append(time.perf_counter() - began[0])
         cpu.append(time.process_time() - began[1])
         hits[number] = bool(counted_mistakes(marked))

@@ -22,13 +22,21 @@ def source(tmp_path):
 def test_only_the_move_that_threw_away_the_win_is_marked(source):
     before, (mistake, _) = source.read_bytes(), record_with("loss")
     summary = output("annotate", source)
-    assert "2 records, 2 moves: 1 mistake (1 win and 0 draws thrown away)." in summary
+    assert "2 records, 2 moves: 1 proven mistake (1 win and 0 draws thrown away)." in summary
     assert source.read_bytes() == before
     marked, sound = gc.pdn.read(source.with_name("games.annotated.pdn"))
     assert (marked.moves, marked.annotations) == ([mistake], {1: ["??"]})
     assert marked.comments[1][0] == "Hm."
     assert marked.variations[1][0].positions()[-1].winners == (1,)
     assert sound.notes == {1: ["Hm."]}
+
+
+def test_estimates_are_marked_unless_refused(tmp_path):
+    (path := tmp_path / "a.pdn").write_text("1. 9-13 22-18 2. 5-9 23-19 3. 13-17 21x5 *")
+    words = ("annotate", path, "--node-limit", 100_000, "--table-pieces", 0, "--threads", 1)
+    rows = [line.split()[1:] for line in output(*words).splitlines()]
+    assert any(row[:4] == ["5", "black", "13-17", "likely"] and "21x14x5" in row for row in rows)
+    assert "likely" not in run(*words, "--no-estimates").out
 
 
 def test_a_draw_thrown_away(tmp_path):
@@ -57,7 +65,7 @@ def test_the_input_is_never_overwritten(source, option, alias):
 def test_a_bad_record_is_reported_and_kept(source):
     source.write_text('[Event "Bad"]\n1. 11-15 9-13 *\n' + source.read_text())
     status, out, err = run("annotate", source)
-    assert (status, "record 1, line 2" in err, "1 mistake" in out) == (0, True, True)
+    assert (status, "record 1, line 2" in err, "1 proven mistake" in out) == (0, True, True)
     assert "9-13" in source.with_name("games.annotated.pdn").read_text()
 
 

@@ -36,7 +36,7 @@ class Scripted(gc.Solver):
 
 
 def estimated(solver):
-    return gc.pdn.annotate(read_text(OPENING)[0], estimates=True, solver=solver)
+    return gc.pdn.annotate(read_text(OPENING)[0], solver=solver)
 
 
 @pytest.mark.parametrize("estimates", [False, True])
@@ -88,7 +88,7 @@ def test_the_end_of_a_game_shows_the_mistake_in_its_middle():
         "Probably throws away a draw, by estimate. Evaluated at -1.25 for Black."
     ]
     assert marked.variations[3][0].moves == [mistake.better]
-    assert gc.pdn.annotate(marked, estimates=True, solver=Scripted({7: -1.5, 5: -1.25})) == marked
+    assert gc.pdn.annotate(marked, solver=Scripted({7: -1.5, 5: -1.25})) == marked
 
 
 def test_a_mark_moves_back_when_a_second_look_finds_that_nothing_holds():
@@ -107,22 +107,52 @@ def test_small_changes_and_a_loss_made_worse_are_not_marked():
     assert estimated(Scripted({7: -5, 5: -1.5, 3: -1.5, 1: -1.5})).mistakes == []
 
 
+@pytest.mark.parametrize(
+    ("values", "plies"),
+    [
+        ({7: -1.84, 5: -0.56, 3: -0.05}, [3, 5]),
+        ({7: -0.3, 5: 0.3, 4: -0.3, 2: -0.3}, [5]),
+        ({7: 0.5, 6: -0.5, 5: 2, 4: -2, 2: -2}, [5]),
+    ],
+)
+def test_a_large_error_is_marked_though_the_likely_outcome_stays(values, plies):
+    marked = estimated(Scripted(values))
+    assert [m.ply for m in marked.mistakes] == plies
+    assert marked.comments[5][0].startswith("Probably a mistake, by estimate.")
+    assert gc.pdn.annotate(marked, solver=Scripted(values)) == marked
+
+
+def test_the_error_that_lost_a_difficult_ending_is_marked_with_its_refutation():
+    # Tinsley v Ryan, 1946. Black stands worse already, and 20. 1-6 costs him a man.
+    start = '[FEN "B:W12,21,22,23,25,27:B1,9,13,14,16,20"]'
+    (record,) = read_text(f"{start} 20. 1-6 12-8 6-10 8-3 10-15 3-8 15-19 8-12 19x26 12x19 *")
+    solver = gc.Solver(table_pieces=0, threads=1)
+    marked = gc.pdn.annotate(record, solver=solver, node_limit=400_000)
+    mistake = marked.mistakes[0]
+    assert (mistake.ply, str(mistake.better), str(mistake.refutation[0])) == (1, "13-17", "12-8")
+    better, refuted = marked.variations[1]
+    assert (better.moves[0], refuted.moves[:2]) == (mistake.better, record.moves[:2])
+    assert read_text(written(marked)) == [marked]
+
+
 def test_without_estimates_nothing_is_guessed():
-    marked = gc.pdn.annotate(read_text(OPENING)[0], solver=(solver := Scripted({7: -1.5})))
+    marked = gc.pdn.annotate(
+        read_text(OPENING)[0], estimates=False, solver=(solver := Scripted({7: -1.5}))
+    )
     assert (marked.mistakes, marked.notes, marked.unjudged, solver.asked) == ([], {}, 6, [])
 
 
 def test_the_search_finds_two_men_given_away_in_the_opening():
     (record,) = read_text("1. 9-13 22-18 2. 5-9 23-19 3. 13-17 21x5 *")
     solver = gc.Solver(table_pieces=4, threads=1)
-    marked = gc.pdn.annotate(record, estimates=True, solver=solver, node_limit=200_000)
+    marked = gc.pdn.annotate(record, solver=solver, node_limit=200_000)
     assert (5, False) in [(m.ply, m.proven) for m in marked.mistakes]
     assert marked.unjudged == 0
 
 
 @pytest.mark.parametrize("limit", [{"node_limit": 0}, {"time_limit": 0}])
 def test_no_effort_marks_nothing(limit):
-    marked = gc.pdn.annotate(read_text(OPENING)[0], estimates=True, **limit)
+    marked = gc.pdn.annotate(read_text(OPENING)[0], **limit)
     assert (marked.mistakes, marked.settled) == ([], 0)
 
 

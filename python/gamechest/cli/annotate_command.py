@@ -32,7 +32,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--html", metavar="FILE", help="also write a page that replays the games")
     parser.add_argument(
-        "--estimates", action="store_true", help="also mark likely mistakes, with ?!"
+        "--estimates",
+        action=argparse.BooleanOptionalAction,
+        default=True,
+        help="mark likely mistakes with ?!, or only the proven ones, which is quicker",
     )
     parser.add_argument("--games", metavar="LIST", help="only these records, such as 3,7-9")
     parser.add_argument("--encoding", metavar="NAME", help="of the input, such as cp1251")
@@ -152,40 +155,45 @@ def _fields(number: int, record: Record, mistake: Mistake) -> dict[str, Any]:
         "before": str(likely_outcome(mistake.before)),
         "after": str(likely_outcome(mistake.after)),
         "best_move": str(mistake.better),
+        "refutation": [str(move) for move in mistake.refutation],
         "proven": mistake.proven,
         "evaluation_before": mistake.before.evaluation,
         "evaluation_after": mistake.after.evaluation,
     }
 
 
+def _row(mistake: dict[str, Any]) -> list[str]:
+    turned = f"{mistake['before']} to {mistake['after']}"
+    if mistake["before"] == mistake["after"]:
+        turned = "bad to worse" if mistake["after"] == "loss" else "for the worse"
+    return [
+        *(str(mistake[name]) for name in ("record", "ply", "side", "move")),
+        turned if mistake["proven"] else f"likely {turned}",
+        mistake["best_move"],
+        " ".join(mistake["refutation"][:1]),
+        one_line(mistake["player"] or "")[:24],
+    ]
+
+
 def _summary(totals: dict[str, Any], estimates: bool) -> str:
     mistakes = totals["mistakes"]
     lines = []
     if mistakes:
-        rows = [["Record", "Ply", "Side", "Played", "Turned", "Better" if estimates else "Right"]]
-        rows[0].append("Player")
-        rows += [
-            [
-                *(str(each[name]) for name in ("record", "ply", "side", "move")),
-                f"{'' if each['proven'] else 'likely '}{each['before']} to {each['after']}",
-                each["best_move"],
-                one_line(each["player"] or "")[:24],
-            ]
-            for each in mistakes
-        ]
+        rows = [["Record", "Ply", "Side", "Played", "Turned", "Better", "Refuted by", "Player"]]
+        rows += map(_row, mistakes)
         lines += [columns(rows, right=(0, 1)), ""]
     proven = [each for each in mistakes if each["proven"]]
     wins = sum(each["before"] == "win" for each in proven)
+    likely = f"{counted(len(mistakes) - len(proven), 'likely mistake')}, " * bool(
+        totals["estimated"]
+    )
     lines.append(
         f"{counted(totals['records'], 'record')}, {counted(totals['moves'], 'move')}: "
-        f"{counted(len(proven), 'proven mistake' if estimates else 'mistake')} "
+        f"{likely}{counted(len(proven), 'proven mistake')} "
         f"({counted(wins, 'win')} and {counted(len(proven) - wins, 'draw')} thrown away)."
     )
-    if estimates:
-        lines.append(
-            f"Judged by estimate: {counted(totals['estimated'], 'move')}, with "
-            f"{counted(len(mistakes) - len(proven), 'likely mistake')}."
-        )
+    if totals["estimated"]:
+        lines.append(f"Judged by estimate, not by proof: {counted(totals['estimated'], 'move')}.")
     if unjudged := totals["moves"] - totals["settled"] - totals["estimated"]:
         reason = "Not judged within the limits" if estimates else "Not proven either way"
         lines.append(f"{reason}, and so not marked: {counted(unjudged, 'move')}.")

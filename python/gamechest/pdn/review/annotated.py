@@ -44,16 +44,17 @@ class AnnotatedRecord(Record):
 def annotate(
     record: Record,
     *,
-    estimates: bool = False,
+    estimates: bool = True,
     solver: Solver | None = None,
     time_limit: float | None = None,
     node_limit: int | None = None,
 ) -> AnnotatedRecord:
     """A copy of a record, in which the moves that threw away a win or a draw are marked.
 
-    A proven mistake gets `?`, or `??` if it turned a win into a loss. With `estimates`, a move
-    that very likely is one gets `?!`. Each has a comment and the better line. Only the main line
-    is judged, and the Result tag is not taken as evidence. The limits hold for each position.
+    A proven mistake gets `?`, or `??` if it turned a win into a loss. One that a search estimates
+    gets `?!`, unless `estimates` is false. Each has a comment, the better line and the refutation.
+    Only the main line is judged. The limits hold for each position, and bad ones raise
+    `ValueError`. Threads may share the record and the solver.
     """
     if not isinstance(record, Record):
         raise TypeError(f"annotate takes one Record, as read yields them, not {quoted(record)}")

@@ -17,8 +17,9 @@ from gamechest.pdn.review.judge import Judge
 LIKELY_WIN = 0.7
 """The expected score from which a position that isn't proven is taken to be won."""
 
-LEAST_DROP = 0.05
-"""How much expected score a move must lose to be marked by an estimate."""
+LEAST_DROP, LARGE_DROP = 0.05, 0.15
+"""The expected score that a move must lose to be marked by an estimate: if it changes the likely
+outcome, and if it doesn't. A position that is only likely to be lost can still be thrown away."""
 
 SCORES = {Outcome.LOSS: 0.0, Outcome.DRAW: 0.5, Outcome.WIN: 1.0}
 _ODDS_A_PIECE_UP = 9.0
@@ -27,7 +28,7 @@ _LOST_BY = 3.0  # In pieces: the estimate where the best move found is proven to
 
 
 class Mistake(NamedTuple):
-    """A move that threw away a win or a draw.
+    """A move that threw away a win or a draw, or by estimate much of the chance of one.
 
     Attributes:
         ply: From 1, counted along the main line.
@@ -43,6 +44,11 @@ class Mistake(NamedTuple):
     proven: bool
     before: Solution
     after: Solution
+
+    @property
+    def refutation(self) -> Sequence[Move]:
+        """The opponent's best reply to the move, and the play that follows."""
+        return self.after.line[1:]
 
 
 class Review(NamedTuple):
@@ -169,8 +175,8 @@ def _score(solution: Solution) -> float:
 
 
 def _is_mistake(best: Solution, played: Solution) -> bool:
-    is_far_worse = _score(best) - _score(played) >= LEAST_DROP
-    return is_far_worse and likely_outcome(best) is not likely_outcome(played)
+    is_turning_point = likely_outcome(best) is not likely_outcome(played)
+    return _score(best) - _score(played) >= (LEAST_DROP if is_turning_point else LARGE_DROP)
 
 
 def _through(position: Position, move: Move, reply: Solution) -> Solution:

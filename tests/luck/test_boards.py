@@ -140,7 +140,7 @@ def test_a_roll_past_the_goal(finish, space):
 
 @pytest.mark.parametrize(
     ("die", "roll", "chance"),
-    [(4, 4, 1 / 4), ("d8", 8, 1 / 8), ("2d6", 7, 1 / 6), ([1, 1, 3], 1, 2 / 3)],
+    [(4, 4, 1 / 4), (" 4", 4, 1 / 4), ("d8", 8, 1 / 8), ("2d6", 7, 1 / 6), ([1, 1, 3], 1, 2 / 3)],
 )
 def test_the_die_is_an_option(die, roll, chance):
     chances = dict(gc.load("rodeo", die=die, finish="pass").start().chances())
@@ -148,10 +148,29 @@ def test_the_die_is_an_option(die, roll, chance):
 
 
 @pytest.mark.parametrize(
+    ("die", "results"),
+    [
+        ("1d6+1", [2, 3, 4, 5, 6, 7]),
+        ("D4 - 1", [0, 1, 2, 3]),
+        ("d2+d3", [2, 3, 3, 4, 4, 5]),
+        ("1 + 2d2", [3, 4, 4, 5]),
+        ("d3-d2", [-1, 0, 0, 1, 1, 2]),
+    ],
+)
+def test_dice_and_numbers_add_up(die, results):
+    game = gc.load("rodeo", die=die, finish="pass")
+    assert game == gc.load("rodeo", die=results, finish="pass") == pickle.loads(pickle.dumps(game))
+
+
+@pytest.mark.parametrize(
     ("options", "cause"),
     [
         ({"die": 0}, "die must be"),
         ({"die": "4d20"}, "up to 1296 ways"),
+        ({"die": "99d999"}, "up to 1296 ways"),
+        ({"die": "d6+100"}, "up to 100 spaces"),
+        ({"die": "d101"}, "up to 100 spaces"),
+        *(({"die": die}, "a sum of dice such as") for die in ("2d6*2", "d6+", "d0", "1+2", "")),
         ({"die": []}, "from 1 to 1296 items"),
         ({"die": "2d6"}, "can't be finished"),
         ({"finish": "soon"}, "exact, pass, bounce"),

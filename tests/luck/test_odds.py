@@ -1,9 +1,11 @@
 """Exact odds, against published values and against a slow model that knows only `play`."""
 
 import random
+from collections import defaultdict
 
 import numpy as np
 import pytest
+from scipy.sparse import csr_array
 
 import gamechest as gc
 import reference
@@ -29,16 +31,25 @@ def value_iteration(start):
             if numbers.setdefault(each, len(positions)) == len(positions):
                 positions.append(each)
         successors.append([numbers[each] for each in following])
-    weights = [np.array([float(p) for _, p in each.chances()]) for each in positions]
+    steps, choices = [], defaultdict(list)
+    for number, (position, after) in enumerate(zip(positions, successors, strict=True)):
+        if position.turn == gc.CHANCE:
+            pairs = zip(position.chances(), after, strict=True)
+            steps += [(float(chance), number, target) for (_, chance), target in pairs]
+        elif position.is_over:
+            steps.append((1.0, number, number))
+        else:
+            choices[position.turn, len(after)].append([number, *after])
+    chances, *ends = zip(*steps, strict=True)
+    rolls = csr_array((chances, ends), (len(positions), len(positions)))
+    choices = {kind: np.array(rows) for kind, rows in choices.items()}
     blank = [0.0] * start.game.players
     values = np.array([shares(each) if each.is_over else blank for each in positions], float)
     while values[0].sum() < 1 - 1e-12:
-        for number in reversed(range(len(positions))):
-            turn, after = positions[number].turn, values[successors[number]]
-            if turn == gc.CHANCE:
-                values[number] = weights[number] @ after
-            elif turn is not None:
-                values[number] = after[after[:, turn].argmax()]
+        later, values = values, rolls @ values
+        for (seat, _), rows in choices.items():
+            best = 1 + later[rows[:, 1:], seat].argmax(axis=1)
+            values[rows[:, 0]] = later[rows[np.arange(len(rows)), best]]
     return values[0]
 
 

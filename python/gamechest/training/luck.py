@@ -1,16 +1,18 @@
 """Trains the network of Pachisi or Piggy Back by self-play with TD(lambda), and saves it.
 
-python -m gamechest.training.luck pachisi --generations 80
+It needs the `train` extra: python -m gamechest.training.luck pachisi --generations 80
 """
 
 import argparse
 from typing import Any
 
+import jax
 import numpy as np
+import optax  # type: ignore[import-untyped]
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from gamechest.builtin.contact.network import Inputs, JudgedArrays, Network, Reals, weights_path
+from gamechest.builtin.contact.network import Inputs, JudgedArrays, Network, weights_path
 from gamechest.core.array_rules import States
 from gamechest.core.files import replacing
 from gamechest.core.registry import load
@@ -23,17 +25,13 @@ GAMES, BATCH = 2000, 512
 LAMBDA = 0.6
 EXPLORATION = 0.03
 FIRST_RATE, LAST_RATE = 4e-3, 1e-4
+_ADAM = optax.scale_by_adam()
 
 
 def untrained(arrays: JudgedArrays, start: Any, rng: Generator) -> Network:
     features = len(arrays.inputs(arrays.packed([start]), 0, 1).features)
-    shapes: list[Any] = [
-        (arrays.piece_rows, WIDTHS[0]),
-        (features, WIDTHS[0]),
-        WIDTHS,
-        WIDTHS[1],
-        WIDTHS[1],
-    ]
+    first, second = WIDTHS
+    shapes: list[Any] = [(arrays.piece_rows, first), (features, first), WIDTHS, second, second]
     scales = [0.02, 0.25, 0.25, 0.05, 0.25]
     layers = (rng.normal(0, scale, shape) for scale, shape in zip(scales, shapes, strict=True))
     return Network(*(layer.astype(np.float32) for layer in layers))
@@ -60,23 +58,19 @@ def self_play(arrays: JudgedArrays, start: Any, rng: Generator) -> tuple[States,
     return np.concatenate([each[0] for each in history], axis=1), np.concatenate(targets[::-1])
 
 
-def gradients(network: Network, inputs: Inputs, targets: Reals) -> tuple[NDArray[Any], ...]:
-    """Of the cross-entropy, for each layer."""
-    pieces = np.zeros((len(targets), len(network.by_piece)), np.float32)
-    for rows in inputs.rows:
-        pieces[np.arange(len(targets)), rows] += 1
-    first = np.maximum(pieces @ network.by_piece + inputs.features.T @ network.by_feature, 0)
-    second = np.maximum(first @ network.second + network.second_bias, 0)
-    at_output = (0.5 + 0.5 * np.tanh(second @ network.output / 2) - targets) / len(targets)
-    at_second = np.outer(at_output, network.output) * (second > 0)
-    at_first = at_second @ network.second.T * (first > 0)
-    return (
-        pieces.T @ at_first,
-        inputs.features @ at_first,
-        first.T @ at_second,
-        at_second.sum(axis=0),
-        at_output @ second,
-    )
+def log_odds(network: Network, inputs: Inputs) -> Any:
+    """`Network.log_odds`, in the form that JAX can differentiate."""
+    first = network.by_piece[inputs.rows].sum(axis=0) + inputs.features.T @ network.by_feature
+    return jax.nn.relu(jax.nn.relu(first) @ network.second + network.second_bias) @ network.output
+
+
+@jax.jit
+def _step(network: Network, moments: Any, inputs: Inputs, targets: Any, rate: float) -> Any:
+    def loss(network: Network) -> Any:
+        return optax.sigmoid_binary_cross_entropy(log_odds(network, inputs), targets).mean()
+
+    directions, moments = _ADAM.update(jax.grad(loss)(network), moments)
+    return jax.tree.map(lambda layer, way: layer - rate * way, network, directions), moments
 
 
 def train(game: RulesGame, generations: int, rng: Generator) -> JudgedArrays:
@@ -85,19 +79,13 @@ def train(game: RulesGame, generations: int, rng: Generator) -> JudgedArrays:
     arrays = rules.array_rules()
     assert isinstance(arrays, JudgedArrays)
     arrays.network = network = untrained(arrays, start, rng)
-    means, squares = ([np.zeros_like(layer) for layer in network] for _ in range(2))
-    steps = 0
+    moments = _ADAM.init(network)
     for generation, rate in enumerate(np.geomspace(FIRST_RATE, LAST_RATE, generations).tolist()):
         states, targets = self_play(arrays, start, rng)
-        order = rng.permutation(len(targets))
-        for batch in np.array_split(order, len(order) // BATCH):
-            inputs, steps = arrays.inputs(states.take(batch, axis=1), 0, 1), steps + 1
-            slopes = gradients(network, inputs, targets[batch].astype(np.float32))
-            for layer, slope, mean, square in zip(network, slopes, means, squares, strict=True):
-                # Adam.
-                mean += 0.1 * (slope - mean)
-                square += 0.001 * (slope * slope - square)
-                layer -= rate * mean / (np.sqrt(square / (1 - 0.999**steps)) + 1e-8)
+        for batch in rng.choice(len(targets), (len(targets) // BATCH, BATCH), replace=False):
+            inputs = arrays.inputs(states.take(batch, axis=1), 0, 1)
+            network, moments = _step(network, moments, inputs, targets[batch], rate)
+        arrays.network = jax.device_get(network)
         print(f"generation {generation + 1}: {len(targets) / GAMES:.1f} rolls a game", flush=True)
     return arrays
 

@@ -8,15 +8,19 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
 
-from gamechest.builtin.contact.mountain import START, Circle, mountain_diagram, mountain_picture
-from gamechest.builtin.parts.dice import Chances
+from gamechest.builtin.contact.mountain import (
+    START,
+    Circle,
+    mountain_diagram,
+    mountain_picture,
+    rows_of,
+)
 from gamechest.builtin.parts.entries import Entry
 from gamechest.builtin.parts.fields import Each, Field, Maybe, Number, OneOf, Record
 from gamechest.builtin.parts.finishing import places_on_the_way
-from gamechest.builtin.parts.luck import BoardGame, SpinnerGame, replaced
-from gamechest.builtin.parts.spinner import DIRECTIONS, SPINNER_ASSUMPTION, Spin
+from gamechest.builtin.parts.luck import BoardGame, Drawn, SpinnerGame, replaced
+from gamechest.builtin.parts.spinner import DIRECTIONS, Spin
 from gamechest.core.position import CHANCE, Move
-from gamechest.render.drawing import Picture
 
 CHOICES = ("left-front", "left-back", "right-front", "right-back")
 _HIGHEST = 12
@@ -42,16 +46,6 @@ class State(NamedTuple):
     spin: Steps | None = None
 
 
-def _steps(spin: Spin) -> Steps:
-    numbers = {sector.direction: sector.largest_number for sector in spin}
-    if len(numbers) < len(DIRECTIONS):
-        shown = ", ".join(sector.direction for sector in spin)
-        raise ValueError(
-            f"spinner must put one point on each direction, but one spin shows {shown}"
-        )
-    return Steps(*(numbers[direction] for direction in DIRECTIONS))
-
-
 class ClimbTheMountain(SpinnerGame, BoardGame):
     """A spin shows a number of steps for each of four directions. Choose left or right, and front
     (downhill) or back (uphill), and go both distances in full. You must end on the mountain and
@@ -64,23 +58,17 @@ class ClimbTheMountain(SpinnerGame, BoardGame):
         "The mountain is a reconstruction, four steps high and nine wide; board= sets its height.",
         "Only the end of a move must be on the mountain. START holds any number of markers.",
         "A player must take a choice if there is one, and otherwise stays.",
-        SPINNER_ASSUMPTION,
     )
-    default_board: ClassVar[Mapping[str, Any]] = {"height": 4}
+    default_board: ClassVar = {"height": 4}
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
         self.height: int = self.board["height"]
         self.top = Circle(0, self.height)
-        self._spins = self.spinner.chances(_steps)
-        circles = [
-            Circle(x, y)
-            for y in range(self.height + 1)
-            for x in range(y - self.height, self.height - y + 1)
-        ]
         self._ends = {
-            circle: {spin: self._choices(circle, spin) for spin, _ in self._spins}
-            for circle in circles
+            circle: {spin: self._choices(circle, spin) for spin, _ in self.rolls}
+            for row in rows_of(self.height)
+            for circle in row
         }
         self._places = places_on_the_way(
             START,
@@ -92,6 +80,15 @@ class ClimbTheMountain(SpinnerGame, BoardGame):
     @classmethod
     def read_board(cls, entry: Entry) -> dict[str, Any]:
         return {"height": entry.table(["height"])["height"].number(1, _HIGHEST)}
+
+    def reading(self, spin: Spin) -> Steps:
+        numbers = {sector.direction: sector.largest_number for sector in spin}
+        if len(numbers) < len(DIRECTIONS):
+            shown = ", ".join(sector.direction for sector in spin)
+            raise ValueError(
+                f"spinner must put one point on each direction, but one spin shows {shown}"
+            )
+        return Steps(*(numbers[direction] for direction in DIRECTIONS))
 
     def _choices(self, circle: Circle, spin: Steps) -> dict[str, Circle]:
         """Where each choice that stays on the mountain ends."""
@@ -108,9 +105,6 @@ class ClimbTheMountain(SpinnerGame, BoardGame):
 
     def turn(self, state: State) -> int | None:
         return CHANCE if state.spin is None and state.seat is not None else state.seat
-
-    def chances(self, state: State) -> Chances:
-        return self._spins
 
     def moves(self, state: Any) -> list[str]:
         seat, circles, spin = state
@@ -131,7 +125,7 @@ class ClimbTheMountain(SpinnerGame, BoardGame):
         return [state.circles.index(self.top)]
 
     def all_moves(self) -> list[Move]:
-        return [*CHOICES, *self.outcomes(self._spins)]
+        return [*CHOICES, *super().all_moves()]
 
     def read_move(self, state: State, text: str) -> Move | None:
         """Directions are read in any order: `BACK and LEFT`, or `L1 F0 R2 B2` for a spin."""
@@ -146,7 +140,7 @@ class ClimbTheMountain(SpinnerGame, BoardGame):
         return {
             "seat": self.seat_field(),
             "circles": Each(circle, self.players),
-            "spin": Maybe(OneOf(spin for spin, _ in self._spins)),
+            "spin": Maybe(OneOf(spin for spin, _ in self.rolls)),
         }
 
     def check(self, state: State) -> None:
@@ -155,28 +149,24 @@ class ClimbTheMountain(SpinnerGame, BoardGame):
                 raise ValueError(f"no marker can get to {circle.x}:{circle.y}")
             if circle != START and state.circles.count(circle) > 1:
                 raise ValueError(f"two markers are on {circle.x}:{circle.y}")
-        if (state.seat is None) != (self.top in state.circles):
-            raise ValueError("seat must be none when a marker is on the top, and only then")
+        self.check_end(state, self.top in state.circles, "a marker is on the top")
         if state.spin is not None and (state.seat is None or not self.moves(state)):
             raise ValueError(f"the spin {state.spin} leaves nothing to choose")
 
-    def _caption(self, state: State) -> str:
+    def task(self, state: State) -> str:
         if state.spin is None:
-            return self.status(state, state.seat, "spin")
+            return "spin"
         front, left, back, right = state.spin
-        ways = f"left {left} or right {right}, and front {front} or back {back}"
-        return self.status(state, state.seat, f"go {ways}")
+        return f"go left {left} or right {right}, and front {front} or back {back}"
 
-    def diagram(self, state: State) -> str:
-        mountain = mountain_diagram(self.height, state.circles, self.seat_names())
-        return f"{mountain}\n{self._caption(state)}"
+    def board_text(self, state: State) -> str:
+        return mountain_diagram(self.height, state.circles, self.seat_names())
 
-    def picture(self, state: State) -> Picture:
-        caption = self._caption(state)
-        return mountain_picture(self.title, caption, self.height, state.circles, self.seat_names())
+    def board_picture(self, state: State) -> Drawn:
+        return mountain_picture(self.height, state.circles, self.seat_names())
 
     def state_count(self, state: State) -> float:
-        return self.players * (len(self._spins) + 1) * math.pow(len(self._places), self.players)
+        return self.players * (len(self.rolls) + 1) * math.pow(len(self._places), self.players)
 
     @cached_property
     def _prospects(self) -> dict[Circle, float]:
@@ -184,11 +174,10 @@ class ClimbTheMountain(SpinnerGame, BoardGame):
         prospects = {circle: float(circle == self.top) for circle in self._ends}
         for _ in range(80):
             for circle in sorted(self._places - {self.top}):
+                ends = self._ends[circle]
                 prospects[circle] = 0.8 * sum(
-                    float(chance) * max(prospects[end] for end in ends.values() or [circle])
-                    for (_, chance), ends in zip(
-                        self._spins, self._ends[circle].values(), strict=True
-                    )
+                    float(chance) * max(prospects[end] for end in ends[spin].values() or [circle])
+                    for spin, chance in self.rolls
                 )
         return prospects
 

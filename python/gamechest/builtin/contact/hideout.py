@@ -7,16 +7,14 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from gamechest.builtin.contact.hideout_board import Rings, read_rings
-from gamechest.builtin.parts.dice import Chances
 from gamechest.builtin.parts.entries import Entry
 from gamechest.builtin.parts.fields import Each, Field, Marks, Named
 from gamechest.builtin.parts.finishing import places_on_the_way
 from gamechest.builtin.parts.heat_map import TrackGame
-from gamechest.builtin.parts.luck import BoardGame, SpinnerGame, next_to_play, replaced
-from gamechest.builtin.parts.spinner import SPINNER_ASSUMPTION
-from gamechest.core.position import CHANCE, Move
+from gamechest.builtin.parts.luck import BoardGame, Drawn, SpinnerGame, next_to_play, replaced
+from gamechest.core.position import Move
 from gamechest.core.structure import Playouts, SampledPolicy
-from gamechest.render.drawing import Picture, Point, seat_paints
+from gamechest.render.drawing import Point, seat_paints
 
 if TYPE_CHECKING:
     from numpy.random import Generator
@@ -43,9 +41,8 @@ class Hideout(SpinnerGame, BoardGame, TrackGame):
         "The rings of 24, 16 and 8 spaces are a reconstruction; board= replaces them.",
         "A marker also stays where it is if its arrow leads to an occupied space.",
         "A space acts only on a marker that a spin has just moved onto it.",
-        SPINNER_ASSUMPTION,
     )
-    default_board: ClassVar[Mapping[str, Any]] = {
+    default_board: ClassVar = {
         "starts": [0, 6, 12, 18],
         "outer": {
             "length": 24,
@@ -60,9 +57,8 @@ class Hideout(SpinnerGame, BoardGame, TrackGame):
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
         self.rings = Rings(self.board)
-        self._spins = self.spinner.second_circle()
         self._landings = [
-            {spin: self._landing(space, spin) for spin, _ in self._spins}
+            {spin: self._landing(space, spin) for spin, _ in self.rolls}
             for space in range(self.rings.hideout)
         ]
         self._places: set[int] = set()
@@ -87,12 +83,6 @@ class Hideout(SpinnerGame, BoardGame, TrackGame):
 
     def start(self) -> State:
         return State(self.first, tuple(self.board["starts"][: self.players]))
-
-    def turn(self, state: State) -> int | None:
-        return None if state.seat is None else CHANCE
-
-    def chances(self, state: State) -> Chances:
-        return self._spins
 
     def after(self, state: Any, move: Move) -> State:
         seat, spaces, resting = state
@@ -123,9 +113,6 @@ class Hideout(SpinnerGame, BoardGame, TrackGame):
     def winners(self, state: State) -> Iterable[int]:
         return [state.spaces.index(self.rings.hideout)]
 
-    def all_moves(self) -> list[Move]:
-        return self.outcomes(self._spins)
-
     def fields(self) -> Mapping[str, Field]:
         return {
             "seat": self.seat_field(),
@@ -134,8 +121,7 @@ class Hideout(SpinnerGame, BoardGame, TrackGame):
         }
 
     def check(self, state: State) -> None:
-        if (state.seat is None) != (self.rings.hideout in state.spaces):
-            raise ValueError("seat must be none when a marker is in the hideout, and only then")
+        self.check_end(state, self.rings.hideout in state.spaces, "a marker is in the hideout")
         for seat, space in enumerate(state.spaces):
             if state.spaces.count(space) > 1:
                 raise ValueError(f"two markers are on {self.rings.names[space]}")
@@ -145,17 +131,16 @@ class Hideout(SpinnerGame, BoardGame, TrackGame):
             if state.resting >> seat & 1 and not can_rest:
                 raise ValueError(f"seat {seat} can't have a turn to miss")
 
-    def diagram(self, state: State) -> str:
+    def board_text(self, state: State) -> str:
         names = self.seat_names()
         resting = [
             f"{name} misses a turn" for at, name in enumerate(names) if state.resting >> at & 1
         ]
         rings = self.rings.diagram(state.spaces, names)
-        return "\n".join([rings, *resting, self.status(state, state.seat, "spin")])
+        return "\n".join([rings, *resting])
 
-    def picture(self, state: State) -> Picture:
-        caption = self.status(state, state.seat, "spin")
-        return self.rings.picture(self.title, caption, state.spaces, seat_paints(self.seat_names()))
+    def board_picture(self, state: State) -> Drawn:
+        return self.rings.picture(state.spaces, seat_paints(self.seat_names()))
 
     def state_count(self, state: State) -> float:
         firsts = (self.rings.firsts[self.rings.places[space][0]] for space in state.spaces)
@@ -171,7 +156,7 @@ class Hideout(SpinnerGame, BoardGame, TrackGame):
         reaches, ends, colours = np.moveaxis(np.array(landings, object), 2, 0)
         reaches, ends = reaches.astype(np.int16), ends.astype(np.int16)
         is_purple, is_pink = colours == "purple", colours == "pink"
-        table = Lockstep(games, state.seat, self._spins, rng)
+        table = Lockstep(games, state.seat, self.rolls, rng)
         spaces = table.filled(state.spaces)
         resting = table.filled([state.resting >> seat & 1 for seat in range(self.players)]) > 0
         while len(running := table.running):

@@ -7,10 +7,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from gamechest.builtin.parts.entries import Entry
+from gamechest.builtin.parts.luck import Drawn
 from gamechest.builtin.parts.track import read_by_space, read_spaces
 from gamechest.builtin.parts.track_pictures import markers_on
 from gamechest.render import drawing
-from gamechest.render.drawing import Picture
 
 RINGS = ("outer", "middle", "inner")
 _LONGEST_RING = 100
@@ -108,9 +108,7 @@ class Rings:
         tip = drawing.towards(points[target], way[-1], 16)
         return drawing.line(points[space], *way, stroke_width=1.6) + drawing.arrow(way[-1], tip)
 
-    def picture(
-        self, title: str, caption: str, spaces: Sequence[int], paints: Sequence[str]
-    ) -> Picture:
+    def picture(self, spaces: Sequence[int], paints: Sequence[str]) -> Drawn:
         points = self.points()
         middle = points[-1][0]
         parts = [
@@ -128,4 +126,4 @@ class Rings:
         parts.append(markers_on(points, spaces, paints))
         key = [(_FILLS["purple"], "spin again"), (_FILLS["pink"], "miss a turn")]
         parts.append(drawing.legend(middle, 2 * middle + 8, key, "play goes clockwise"))
-        return Picture(title, caption, 2 * middle, 2 * middle + 26, parts)
+        return 2 * middle, 2 * middle + 26, parts

@@ -12,8 +12,6 @@ if TYPE_CHECKING:
 
 
 class HuntersLuck(HuntersLuckRules):
-    description = HuntersLuckRules.__doc__
-
     def valuer(self) -> Valuer | None:
         from gamechest.builtin.contact.hunters_luck_arrays import Leads
 

@@ -56,7 +56,7 @@ class Leads:
     ) -> tuple[NDArray[np.float64], float]:
         """What the spins that move the seat are worth together, and the chance of the others."""
         total, stays = np.zeros(rows.shape[-1]), 0.0
-        for spin, fraction in self._rules.spins:
+        for spin, fraction in self._rules.rolls:
             chance = float(fraction)
             if not 0 < spin <= self._rules.length - spaces[seat]:
                 stays += chance
@@ -72,9 +72,9 @@ class Leads:
 
 def play_out(rules: HuntersLuckRules, state: Any, games: int, rng: np.random.Generator) -> Playouts:
     """Many games from one state."""
-    table = Lockstep(games, state.seat, rules.spins, rng)
+    table = Lockstep(games, state.seat, rules.rolls, rng)
     spaces, points = table.filled(state.spaces), table.filled(state.points)
-    numbers, worth = np.array([spin for spin, _ in rules.spins]), np.array(rules.worth)
+    numbers, worth = np.array([spin for spin, _ in rules.rolls]), np.array(rules.worth)
     while len(running := table.running):
         seat = table.seat
         playing = running[spaces[seat, running] < rules.length]

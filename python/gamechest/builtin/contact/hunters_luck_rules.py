@@ -3,28 +3,23 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any, ClassVar, NamedTuple
 
-from gamechest.builtin.parts import scenery
-from gamechest.builtin.parts.dice import Chances
 from gamechest.builtin.parts.entries import Entry
 from gamechest.builtin.parts.fields import Each, Field, Number
 from gamechest.builtin.parts.finishing import places_on_the_way
-from gamechest.builtin.parts.heat_map import TrackGame
-from gamechest.builtin.parts.luck import BoardGame, SpinnerGame, highest, next_to_play, replaced
-from gamechest.builtin.parts.spinner import SPINNER_ASSUMPTION
-from gamechest.builtin.parts.track import LONGEST_TRACK, read_spaces
-from gamechest.builtin.parts.track_pictures import (
-    Layout,
-    Look,
-    track_diagram,
-    track_drawing,
-    winding,
+from gamechest.builtin.parts.luck import (
+    Drawn,
+    SpinnerGame,
+    next_to_play,
+    replaced,
 )
-from gamechest.core.position import CHANCE, Move
+from gamechest.builtin.parts.scenery import GRASS, Scene, trees
+from gamechest.builtin.parts.track import TrackBoard
+from gamechest.builtin.parts.track_pictures import Look
+from gamechest.core.position import Move
 from gamechest.render import drawing
-from gamechest.render.drawing import Picture
 
 ANIMALS = {"squirrel": 2, "rabbit": 3, "deer": 4, "fox": 5, "bear": 6}
 
@@ -35,7 +30,7 @@ class State(NamedTuple):
     points: tuple[int, ...]
 
 
-class HuntersLuckRules(SpinnerGame, BoardGame, TrackGame):
+class HuntersLuckRules(SpinnerGame, TrackBoard):
     """Spin once a turn and advance by the number under point 1 on the second circle. Landing on
     an animal scores for everyone on its space: squirrel 2, rabbit 3, deer 4, fox 5, bear 6.
     Landing on another hunter earns another spin. Leaving the trail takes an exact spin, and when
@@ -49,9 +44,8 @@ class HuntersLuckRules(SpinnerGame, BoardGame, TrackGame):
         "A spin of 0, or one that overshoots, is no landing.",
         "Hunters don't meet at the end of the trail, and those who have left it are skipped.",
         "Equal top scores share the win.",
-        SPINNER_ASSUMPTION,
     )
-    default_board: ClassVar[Mapping[str, Any]] = {
+    default_board: ClassVar = {
         "length": 30,
         "squirrel": [3, 16],
         "rabbit": [6, 21],
@@ -59,41 +53,32 @@ class HuntersLuckRules(SpinnerGame, BoardGame, TrackGame):
         "fox": [13],
         "bear": [27],
     }
+    scene = Scene("OUT", GRASS, trees, across=8, step=52)
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
-        self.length: int = self.board["length"]
         self.animals = {space: name for name in ANIMALS for space in self.board[name]}
         self.worth = [ANIMALS.get(self.animals.get(at, ""), 0) for at in range(self.length + 1)]
-        self.spins = self.spinner.second_circle()
         self.places = places_on_the_way(
             0,
-            lambda space: [space + spin for spin, _ in self.spins if space + spin <= self.length],
+            lambda space: [space + spin for spin, _ in self.rolls if space + spin <= self.length],
             lambda space: space == self.length,
             lambda space: f"space {space}",
         )
 
     @classmethod
     def read_board(cls, entry: Entry) -> dict[str, Any]:
-        entries = entry.table(["length"], ANIMALS)
-        length = entries["length"].number(1, LONGEST_TRACK)
-        board: dict[str, Any] = {"length": length}
-        taken: set[int] = set()
+        board, taken = super().read_board(entry), set[int]()
         for name in ANIMALS:
-            board[name] = read_spaces(entries.get(name), 1, length - 1)
             if twice := taken.intersection(board[name]):
-                entries[name].refuse(f"has space {min(twice)}, where there is another animal")
+                raise ValueError(
+                    f"{entry.name}.{name} has space {min(twice)}, where there is another animal"
+                )
             taken.update(board[name])
         return board
 
     def start(self) -> State:
         return State(self.first, (0,) * self.players, (0,) * self.players)
-
-    def turn(self, state: State) -> int | None:
-        return None if state.seat is None else CHANCE
-
-    def chances(self, state: State) -> Chances:
-        return self.spins
 
     def after(self, state: Any, move: Move) -> State:
         seat, spaces, points = state
@@ -124,14 +109,8 @@ class HuntersLuckRules(SpinnerGame, BoardGame, TrackGame):
         landed = self.landings(state, move)
         return not any(space in state.spaces and space < self.length for _, space in landed)
 
-    def winners(self, state: State) -> Iterable[int]:
-        return highest(state.points)
-
     def scores(self, state: State) -> tuple[int, ...]:
         return state.points
-
-    def all_moves(self) -> list[Move]:
-        return self.outcomes(self.spins)
 
     def fields(self) -> Mapping[str, Field]:
         return {
@@ -141,8 +120,7 @@ class HuntersLuckRules(SpinnerGame, BoardGame, TrackGame):
         }
 
     def check(self, state: State) -> None:
-        if (state.seat is None) != (min(state.spaces) == self.length):
-            raise ValueError("seat must be none when every hunter is out, and only then")
+        self.check_end(state, min(state.spaces) == self.length, "every hunter is out")
         if state.seat is not None and state.spaces[state.seat] == self.length:
             raise ValueError(f"seat {state.seat} is out, and spins no more")
         for seat, space in enumerate(state.spaces):
@@ -153,37 +131,25 @@ class HuntersLuckRules(SpinnerGame, BoardGame, TrackGame):
                     f"seat {seat} can't have {state.points[seat]} points by space {space}"
                 )
 
-    def _looks(self) -> dict[int, Look]:
+    def looks(self) -> dict[int, Look]:
         return {
             space: Look(str(ANIMALS[name]), name, "#d9a066", f"{name} {ANIMALS[name]}")
             for space, name in self.animals.items()
         }
 
-    def diagram(self, state: State) -> str:
-        notes = [f"({points} points)" for points in state.points]
-        rows = list(zip(self.seat_names(), state.spaces, notes, strict=True))
-        track = track_diagram(self.length, self._looks(), rows)
-        return f"{track}\n{self.status(state, state.seat, 'spin')}"
+    def spaces(self, state: State) -> tuple[int, ...]:
+        return state.spaces
 
-    def _layout(self) -> Layout:
-        return winding(self.length, 8, 52)._replace(goal="OUT")
+    def note(self, state: State, seat: int) -> str:
+        return f"({state.points[seat]} points)"
 
-    def spots(self, seat: int) -> list[tuple[drawing.Point, object]]:
-        return [(point, space) for space, point in enumerate(self._layout().points)]
-
-    def picture(self, state: State) -> Picture:
-        layout, names = self._layout(), self.seat_names()
-        parts = [
-            scenery.ground(layout, scenery.GRASS),
-            *scenery.between_rows(layout, scenery.tree),
-            track_drawing(layout, self._looks(), state.spaces, names),
-        ]
-        for seat, name in enumerate(names):
-            x, y = 26 + 104 * seat, layout.height + 10
+    def board_picture(self, state: State) -> Drawn:
+        width, height, parts = super().board_picture(state)
+        for seat, name in enumerate(self.seat_names()):
+            x, y = 26 + 104 * seat, height + 10
             points = drawing.text(x + 15, y, f"{state.points[seat]} points", text_anchor="start")
             parts += [drawing.marker(x, y, name), points]
-        caption = self.status(state, state.seat, "spin")
-        return Picture(self.title, caption, max(layout.width, 420), layout.height + 30, parts)
+        return max(width, 420), height + 30, parts
 
     def state_count(self, state: State) -> float:
         return self.players * math.prod(

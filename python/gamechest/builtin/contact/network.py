@@ -60,11 +60,27 @@ def _trained(name: str) -> Network:
 
 
 class JudgedArrays(ArrayRules):
-    """Array rules whose `prospects` come from a network's opinion of each pair of players."""
+    """Array rules whose `prospects` come from a network's opinion of each pair of players.
 
+    From the row `first_piece` on, a state has `pieces` rows for each seat, from the mover on.
+    """
+
+    first_piece: ClassVar[int]
+    pieces: ClassVar[int]
     weights_name: ClassVar[str]
     piece_rows: ClassVar[int]
     """How many rows the pieces of both players select from."""
+
+    def places(self, states: States) -> States:
+        """A view as `[seats after the mover, piece, state]`."""
+        return states[self.first_piece :].reshape(self.players, self.pieces, states.shape[1])
+
+    def pass_on(self, states: States, passes: NDArray[np.bool_]) -> None:
+        """Give some of the states to the next seat, in place."""
+        places = self.places(states)
+        places += passes * (np.concatenate([places[1:], places[:1]]) - places)
+        states[0] += passes
+        states[0] *= states[0] < self.players
 
     @abstractmethod
     def inputs(self, states: States, one: int, other: int) -> Inputs:

@@ -5,22 +5,15 @@ from __future__ import annotations
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from gamechest.builtin.contact.array_game import ArrayGame
 from gamechest.builtin.contact.pachisi_rules import PachisiRules
-from gamechest.builtin.contact.pachisi_rules import State as State
 
 if TYPE_CHECKING:
     from gamechest.core.array_rules import ArrayRules
 
 
-class Pachisi(PachisiRules, ArrayGame):
-    description = PachisiRules.__doc__
-
+class Pachisi(PachisiRules):
     @cached_property
-    def _arrays(self) -> ArrayRules:
+    def _arrays(self) -> ArrayRules:  # type: ignore[override]
         from gamechest.builtin.contact.pachisi_arrays import PachisiArrays
 
         return PachisiArrays(self.cross)
-
-    def array_rules(self) -> ArrayRules:
-        return self._arrays

@@ -31,6 +31,7 @@ _FIRST, _PAIR, _EXTRA, _OVER = range(4)
 class PachisiArrays(JudgedArrays):
     weights_name = "pachisi"
     piece_rows = 2 * PLACES
+    first_piece, pieces = FIRST_MAN, MEN
     moves_a_roll = 2
 
     def __init__(self, cross: Cross) -> None:
@@ -63,10 +64,6 @@ class PachisiArrays(JudgedArrays):
         states[STAGE] += (states[STAGE] == _FIRST) & (states[DIE] == states[OTHER_DIE])
         return states
 
-    def _men(self, states: States) -> States:
-        """A view as `[seats after the mover, man, state]`."""
-        return states[FIRST_MAN:].reshape(self.players, MEN, states.shape[1])
-
     def _lead(self, states: States, one: int, other: int) -> Any:
         """How far round the ring the other's starting point is from the one's."""
         arms, count = self.cross.arms, self.players
@@ -79,7 +76,7 @@ class PachisiArrays(JudgedArrays):
 
     def _occupied(self, states: States) -> States:
         """`[man, state]`: everyone's place on the mover's route, or a negative number."""
-        own, *others = self._men(states)
+        own, *others = self.places(states)
         seen = [
             seen_from(self.cross, theirs, self._lead(states, 0, later))
             for later, theirs in enumerate(others, 1)
@@ -92,7 +89,7 @@ class PachisiArrays(JudgedArrays):
 
     def _steps(self, states: States, blockades: States) -> Mask:
         """`[count, man, state]`: each way to move one man. Of two on a space, the first moves."""
-        own, counts = self._men(states)[0], self._counts(states)[:, None]
+        own, counts = self.places(states)[0], self._counts(states)[:, None]
         room, is_doubled = room_ahead(self.cross, own, blockades), own[:-1] == own[1:]
         may_move = (own != states[MOVED]) | (states[MOVED] == 0)
         may_move[:-1] |= is_doubled
@@ -116,7 +113,7 @@ class PachisiArrays(JudgedArrays):
         self, states: States, steps: Mask, occupied: States, blockades: States
     ) -> Mask:
         """Which of the steps by one die let the other die be used too."""
-        own, dice = self._men(states)[0], states[DIE : OTHER_DIE + 1]
+        own, dice = self.places(states)[0], states[DIE : OTHER_DIE + 1]
         steps = steps & (dice[1] > 0)
         by_other_die = steps[::-1] | (steps & (dice[0] == dice[1]))
         another_can = by_other_die.sum(axis=1, dtype=np.int8, keepdims=True) > by_other_die
@@ -140,7 +137,7 @@ class PachisiArrays(JudgedArrays):
         goes = ((moves & MEN - 1) == np.arange(MEN, dtype=np.int8)[:, None]) & is_moved
         occupied, count = self._occupied(states), _chosen(self._counts(states), uses)
         states = states.copy()
-        own = self._men(states)[0]
+        own = self.places(states)[0]
         start = _chosen(own, goes)
         end = (start + count) * (start > WAITING)
         meeting = np.flatnonzero((occupied[MEN:] == end).any(axis=0) & is_moved)
@@ -174,20 +171,16 @@ class PachisiArrays(JudgedArrays):
 
     def settled(self, states: States) -> States:
         states = states.copy()
-        men = self._men(states)
-        has_won = men[0, 0] == self.cross.home
+        has_won = states[FIRST_MAN] == self.cross.home
         again = (states[STAGE] == _PAIR) & ~has_won
-        passes = ~(again | has_won)
-        men += passes * (np.concatenate([men[1:], men[:1]]) - men)
-        states[SEAT] += passes
-        states[SEAT] *= states[SEAT] < self.players
+        self.pass_on(states, ~(again | has_won))
         states[DIE : MOVED + 1] = 0
         states[ENTERED] *= again
         states[STAGE] = again * np.int8(_EXTRA) + has_won * np.int8(_OVER)
         return states
 
     def inputs(self, states: States, one: int, other: int) -> Inputs:
-        men = self._men(states)
+        men = self.places(states)
         turn = np.array([states[STAGE] == _EXTRA, states[ENTERED] > 0]) & (one == 0)
         leads = self._lead(states, one, other), self._lead(states, other, one)
         return self._features.inputs(men[one], men[other], leads, turn)

@@ -9,8 +9,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from gamechest.builtin.contact.pachisi_board import WAITING, Cross, Men
+from gamechest.builtin.parts.luck import Drawn
 from gamechest.render import drawing
-from gamechest.render.drawing import Picture, Point
+from gamechest.render.drawing import Point
 
 _CELL = 30
 _TINTS = {"red": "#f0b4ac", "blue": "#b0c8ec", "yellow": "#f8e6a0", "green": "#b0dcb4"}
@@ -89,14 +90,8 @@ def cross_text(cross: Cross, names: Sequence[str], men: Men, seat: int) -> str:
 
 
 def cross_picture(
-    title: str,
-    caption: str,
-    cross: Cross,
-    names: Sequence[str],
-    men: Men,
-    seat: int,
-    dice: Sequence[int],
-) -> Picture:
+    cross: Cross, names: Sequence[str], men: Men, seat: int, dice: Sequence[int]
+) -> Drawn:
     """The board, with waiting men in the corners."""
     side, colours = 2 * (cross.arm + 2) * _CELL, dict(zip(cross.arms, names, strict=True))
 
@@ -130,7 +125,7 @@ def cross_picture(
         parts.append(drawing.markers(*at(cell), own_colours, 11, numbers.get(cell, "")))
     parts += [drawing.die(28 + 32 * place, 24, face) for place, face in enumerate(dice)]
     key = f"The numbers are {names[seat]}'s. A man is safe on a diamond."
-    return Picture(title, caption, side, side + 12, [*parts, drawing.text(side / 2, side, key, 11)])
+    return side, side + 12, [*parts, drawing.text(side / 2, side, key, 11)]
 
 
 def move_arrow(cross: Cross, seat: int, start: int, end: int) -> str:

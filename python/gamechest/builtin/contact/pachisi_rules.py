@@ -6,7 +6,6 @@ import math
 from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar, NamedTuple
 
-from gamechest.builtin.contact.advancing import AdvancingGame
 from gamechest.builtin.contact.pachisi_board import (
     BONUS,
     WAITING,
@@ -21,14 +20,14 @@ from gamechest.builtin.contact.pachisi_pictures import (
     move_arrow,
     route_points,
 )
-from gamechest.builtin.contact.steps import Advance, placings_between, read_advance
-from gamechest.builtin.parts.dice import TWO_DICE, Chances
+from gamechest.builtin.contact.steps import Advance, AdvancingGame, advances, placings_between
+from gamechest.builtin.parts.dice import TWO_DICE
 from gamechest.builtin.parts.entries import Entry
 from gamechest.builtin.parts.fields import Each, Field, Flag, Maybe, Number, OneOf
-from gamechest.builtin.parts.luck import BoardGame
+from gamechest.builtin.parts.luck import FIRST_ASSUMPTION, BoardGame, Drawn
 from gamechest.core.position import CHANCE, Move
 from gamechest.core.structure import STATES_A_ROLL
-from gamechest.render.drawing import Picture, Point
+from gamechest.render.drawing import Point
 
 MEN = 4
 ENTER = "enter"
@@ -71,9 +70,10 @@ class PachisiRules(BoardGame, AdvancingGame):
         "Any two men on a space, also on a home path, stop everyone from passing, landing and "
         "entering, their owners too.",
         "The captor goes his eight spaces at once if he can, and may capture again there.",
-        "The roll for who begins is left out: seat 0 does, or the seat given as first=.",
+        FIRST_ASSUMPTION,
     )
     default_board: ClassVar = {"arm": 8, "start": 5, "diamonds": [0, 7, 12]}
+    rolls = TWO_DICE
     spot_size = (30, 30)
 
     def __init__(self, **options: Any) -> None:
@@ -90,13 +90,8 @@ class PachisiRules(BoardGame, AdvancingGame):
     def turn(self, state: State) -> int | None:
         return state.seat if state.dice or state.seat is None else CHANCE
 
-    def chances(self, state: State) -> Chances:
-        return TWO_DICE
-
     def moves(self, state: Any) -> list[Move]:
         """A move uses one die, or both as their total."""
-        if not state.dice:
-            return list(super().moves(state))
         occupied = self.cross.occupied(state.men, state.seat)
         steps = list(self._steps(state, occupied))
         if len(state.dice) == 2 and len(steps) > 1:
@@ -175,17 +170,8 @@ class PachisiRules(BoardGame, AdvancingGame):
     def winners(self, state: State) -> list[int]:
         return [seat for seat, own in enumerate(state.men) if own[0] == self.cross.home]
 
-    def read_move(self, state: State, text: str) -> Move | None:
-        return read_advance(text) if state.dice else super().read_move(state, text)
-
     def all_moves(self) -> list[Move]:
-        home = self.cross.home
-        advances = [
-            Advance(start, end)
-            for start in range(home)
-            for end in range(start + 1, min(start + 12, home) + 1)
-        ]
-        return [*self.outcomes(TWO_DICE), ENTER, *advances]
+        return [*super().all_moves(), ENTER, *advances(self.cross.home, 12)]
 
     def state_count(self, state: State) -> float:
         lowest = self.cross.lowest_places(state.men)
@@ -218,8 +204,9 @@ class PachisiRules(BoardGame, AdvancingGame):
                 shared = occupied.count(place) > state.men[seat].count(place)
                 if shared and place not in self.cross.diamonds:
                     raise ValueError(f"two colours share seat {seat}'s space {place}, no diamond")
-        if len(self.winners(state)) != (state.seat is None):
-            raise ValueError("seat must be none when one player is HOME, and only then")
+        if len(self.winners(state)) > 1:
+            raise ValueError("the game ends before a second player can be HOME")
+        self.check_end(state, bool(self.winners(state)), "one player is HOME")
         if state.seat is None:
             if state != State(None, state.men):
                 raise ValueError("a finished game has only seat and men")
@@ -240,20 +227,15 @@ class PachisiRules(BoardGame, AdvancingGame):
         if dice and not self._can_move(state):
             raise ValueError("the dice can't be used, so they can't be waiting")
 
-    def _caption(self, state: State) -> str:
+    def task(self, state: State) -> str:
         roll = "roll again" if state.stage == EXTRA else "roll"
-        task = f"play {' and '.join(map(str, state.dice))}" if state.dice else roll
-        return self.status(state, state.seat, task)
+        return f"play {' and '.join(map(str, state.dice))}" if state.dice else roll
 
-    def diagram(self, state: State) -> str:
-        cross = cross_text(self.cross, self.seat_names(), state.men, state.seat or 0)
-        return f"{cross}\n{self._caption(state)}"
+    def board_text(self, state: State) -> str:
+        return cross_text(self.cross, self.seat_names(), state.men, state.seat or 0)
 
-    def picture(self, state: State) -> Picture:
-        names, caption = self.seat_names(), self._caption(state)
-        return cross_picture(
-            self.title, caption, self.cross, names, state.men, state.seat or 0, state.dice
-        )
+    def board_picture(self, state: State) -> Drawn:
+        return cross_picture(self.cross, self.seat_names(), state.men, state.seat or 0, state.dice)
 
     def move_arrow(self, state: Any, move: Move) -> str:
         return move_arrow(self.cross, state.seat, *((WAITING, 0) if move == ENTER else move))

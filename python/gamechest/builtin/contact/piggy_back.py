@@ -5,22 +5,15 @@ from __future__ import annotations
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from gamechest.builtin.contact.array_game import ArrayGame
 from gamechest.builtin.contact.piggy_back_rules import PiggyBackRules
-from gamechest.builtin.contact.piggy_back_rules import State as State
 
 if TYPE_CHECKING:
     from gamechest.core.array_rules import ArrayRules
 
 
-class PiggyBack(PiggyBackRules, ArrayGame):
-    description = PiggyBackRules.__doc__
-
+class PiggyBack(PiggyBackRules):
     @cached_property
-    def _arrays(self) -> ArrayRules:
+    def _arrays(self) -> ArrayRules:  # type: ignore[override]
         from gamechest.builtin.contact.piggy_back_arrays import PiggyBackArrays
 
-        return PiggyBackArrays(self.finish, self.players)
-
-    def array_rules(self) -> ArrayRules:
-        return self._arrays
+        return PiggyBackArrays(self.length, self.players)

@@ -42,6 +42,7 @@ def _usual_space(finish: int, space: int) -> int:
 class PiggyBackArrays(JudgedArrays):
     weights_name = "piggy_back"
     piece_rows = 2 * _ROWS_A_SIDE
+    first_piece, pieces = FIRST_MARKER, MARKERS
     moves_a_roll = 1
 
     def __init__(self, finish: int, players: int) -> None:
@@ -59,10 +60,6 @@ class PiggyBackArrays(JudgedArrays):
             seat = [own[0] for own in markers].index(self.finish)
         spaces = [space for own in markers[seat:] + markers[:seat] for space in own]
         return [seat, roll or 0, roll == 6, *spaces]
-
-    def _markers(self, states: States) -> States:
-        """A view as `[seats after the mover, marker, state]`."""
-        return states[FIRST_MARKER:].reshape(self.players, MARKERS, states.shape[1])
 
     def is_over(self, states: States) -> NDArray[np.bool_]:
         return np.asarray(states[FIRST_MARKER] == self.finish)
@@ -83,7 +80,7 @@ class PiggyBackArrays(JudgedArrays):
         return ends
 
     def legal(self, states: States) -> NDArray[np.bool_]:
-        own = self._markers(states)[0]
+        own = self.places(states)[0]
         ends = self._ends(states, own)
         moving = (own == own[:, None]).sum(axis=0, dtype=np.int8) * (own > 0) + (own == 0)
         fits = moving + (ends == own[:, None]).sum(axis=0, dtype=np.int8) <= TALLEST_STACK
@@ -94,7 +91,7 @@ class PiggyBackArrays(JudgedArrays):
 
     def moved(self, states: States, moves: NDArray[Any]) -> States:
         states = states.copy()
-        own = self._markers(states)[0]
+        own = self.places(states)[0]
         goes = moves.astype(np.int8) == np.arange(MARKERS, dtype=np.int8)[:, None]
         start = (own * goes).sum(axis=0, dtype=own.dtype, keepdims=True)
         states[ROLL] *= moves < MARKERS
@@ -106,15 +103,12 @@ class PiggyBackArrays(JudgedArrays):
 
     def settled(self, states: States) -> States:
         states = states.copy()
-        markers, passes = self._markers(states), (states[AGAIN] == 0) & ~self.is_over(states)
-        markers += passes * (np.concatenate([markers[1:], markers[:1]]) - markers)
-        states[SEAT] += passes
-        states[SEAT] *= states[SEAT] < self.players
+        self.pass_on(states, (states[AGAIN] == 0) & ~self.is_over(states))
         states[ROLL : AGAIN + 1] = 0
         return states
 
     def inputs(self, states: States, one: int, other: int) -> Inputs:
-        markers, count = self._markers(states), states.shape[1]
+        markers, count = self.places(states), states.shape[1]
         rows, sides = self._of_one_side(np.concatenate([markers[one], markers[other]], axis=1))
         features = [sides[:, :count], sides[:, count:], np.ones((1, count), bool)]
         return Inputs(

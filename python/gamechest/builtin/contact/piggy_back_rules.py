@@ -5,17 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar, NamedTuple
 
-from gamechest.builtin.contact.advancing import AdvancingGame
-from gamechest.builtin.contact.piggy_back_pictures import track_layout, track_picture, track_text
-from gamechest.builtin.contact.steps import Advance, placings_between, read_advance
-from gamechest.builtin.parts.dice import DIE, Chances
-from gamechest.builtin.parts.entries import Entry
+from gamechest.builtin.contact.steps import Advance, AdvancingGame, advances, placings_between
 from gamechest.builtin.parts.fields import Each, Field, Maybe, Number
-from gamechest.builtin.parts.luck import BoardGame, replaced
-from gamechest.builtin.parts.track import LONGEST_TRACK
+from gamechest.builtin.parts.luck import Drawn, replaced
+from gamechest.builtin.parts.scenery import GRASS, Scene
+from gamechest.builtin.parts.track import TrackBoard
 from gamechest.core.position import CHANCE, Move
 from gamechest.core.structure import STATES_A_ROLL
-from gamechest.render.drawing import Picture, Point, route_arrow
+from gamechest.render import drawing
 
 MARKERS = 6
 TALLEST_STACK = 3
@@ -29,7 +26,7 @@ class State(NamedTuple):
     roll: int | None = None
 
 
-class PiggyBackRules(BoardGame, AdvancingGame):
+class PiggyBackRules(TrackBoard, AdvancingGame):
     """Bring six markers along one shared track. Roll a die, then start one marker or advance one
     of your spaces by that many. Landing on your own colour builds a stack of up to three, which
     from then on travels as one. Landing on another colour sends you back to the space before it.
@@ -48,14 +45,7 @@ class PiggyBackRules(BoardGame, AdvancingGame):
         "A 6 earns a whole new turn, also when it can't be used.",
     )
     default_board: ClassVar = {"length": 30}
-
-    def __init__(self, **options: Any) -> None:
-        super().__init__(**options)
-        self.finish: int = self.board["length"]
-
-    @classmethod
-    def read_board(cls, entry: Entry) -> dict[str, int]:
-        return {"length": entry.table(["length"])["length"].number(1, LONGEST_TRACK)}
+    scene = Scene(ground=GRASS, across=8, step=56)
 
     def start(self) -> State:
         return State(self.first, ((0,) * MARKERS,) * self.players)
@@ -63,11 +53,8 @@ class PiggyBackRules(BoardGame, AdvancingGame):
     def turn(self, state: State) -> int | None:
         return state.seat if state.roll or state.seat is None else CHANCE
 
-    def chances(self, state: State) -> Chances:
-        return DIE
-
     def moves(self, state: State) -> list[Move]:
-        return list(self._advances(state) if state.roll else super().moves(state))
+        return list(self._advances(state))
 
     def _advances(self, state: Any) -> Iterator[Advance]:
         seat, markers, roll = state
@@ -75,11 +62,11 @@ class PiggyBackRules(BoardGame, AdvancingGame):
         taken = {space for other, spaces in enumerate(markers) if other != seat for space in spaces}
         for start in dict.fromkeys(own):
             end = start + roll
-            while start < end < self.finish and end in taken:
+            while start < end < self.length and end in taken:
                 end -= 1
             moving = own.count(start) if start else 1
-            if end == self.finish or (
-                start < end < self.finish and moving + own.count(end) <= TALLEST_STACK
+            if end == self.length or (
+                start < end < self.length and moving + own.count(end) <= TALLEST_STACK
             ):
                 yield Advance(start, end)
 
@@ -93,73 +80,77 @@ class PiggyBackRules(BoardGame, AdvancingGame):
             (start, end), own = move, markers[seat]
             spaces = [end if at == start else at for at in own] if start else [*own[1:], end]
             markers = replaced(markers, seat, tuple(sorted(spaces)))
-            if markers[seat][0] == self.finish:
+            if markers[seat][0] == self.length:
                 return State(None, markers)
         return State(seat if roll == 6 else (seat + 1) % self.players, markers)
 
     def landings(self, state: Any, move: Move) -> list[tuple[int, int]]:
         return [(state.seat, move.end)] if state.roll else []
 
-    def spots(self, seat: int) -> list[tuple[Point, object]]:
-        return [(point, space) for space, point in enumerate(track_layout(self.finish).points)]
-
     def winners(self, state: State) -> list[int]:
-        return [seat for seat, spaces in enumerate(state.markers) if spaces[0] == self.finish]
-
-    def read_move(self, state: State, text: str) -> Move | None:
-        return read_advance(text) if state.roll else None
+        return [seat for seat, spaces in enumerate(state.markers) if spaces[0] == self.length]
 
     def all_moves(self) -> list[Move]:
-        advances = [
-            Advance(start, end)
-            for start in range(self.finish)
-            for end in range(start + 1, min(start + 6, self.finish) + 1)
-        ]
-        return [*self.outcomes(DIE), *advances]
+        return [*super().all_moves(), *advances(self.length, 6)]
 
     def state_count(self, state: State) -> float:
         count = float(STATES_A_ROLL * self.players)
         for spaces in state.markers:
-            groups = [0] * spaces.count(0) + sorted(set(spaces) - {0, self.finish})
-            count *= placings_between(groups, self.finish)
+            groups = [0] * spaces.count(0) + sorted(set(spaces) - {0, self.length})
+            count *= placings_between(groups, self.length)
         return count
 
     def fields(self) -> Mapping[str, Field]:
         return {
             "seat": self.seat_field(),
-            "markers": Each(Each(Number(0, self.finish), MARKERS), self.players),
+            "markers": Each(Each(Number(0, self.length), MARKERS), self.players),
             "roll": Maybe(Number(1, 6)),
         }
 
     def parse(self, text: str) -> State:
-        state = self._text.read(text)
+        state: State = self._text.read(text)
         state = state._replace(markers=tuple(tuple(sorted(own)) for own in state.markers))
         self.check(state)
-        return State(*state)
+        return state
 
     def check(self, state: State) -> None:
-        for space in range(1, self.finish):
+        for space in range(1, self.length):
             stacks = [own.count(space) for own in state.markers if space in own]
             if len(stacks) > 1:
                 raise ValueError(f"space {space} holds more than one colour")
             if sum(stacks) > TALLEST_STACK:
                 raise ValueError(f"space {space} holds more than {TALLEST_STACK} markers")
-        if len(self.winners(state)) != (state.seat is None):
-            raise ValueError("seat must be none when one player has finished, and only then")
+        if len(self.winners(state)) > 1:
+            raise ValueError("the game ends before a second player can finish")
+        self.check_end(state, bool(self.winners(state)), "one player has finished")
         if state.roll and (state.seat is None or not self.moves(state)):
             raise ValueError(f"the roll {state.roll} can't be used, so it can't be waiting")
 
-    def _caption(self, state: State) -> str:
-        return self.status(state, state.seat, f"move {state.roll}" if state.roll else "roll")
+    def task(self, state: State) -> str:
+        return f"move {state.roll}" if state.roll else "roll"
 
-    def diagram(self, state: State) -> str:
-        track = track_text(self.finish, self.seat_names(), state.markers)
-        return f"{track}\n{self._caption(state)}"
-
-    def picture(self, state: State) -> Picture:
-        return track_picture(
-            self.title, self._caption(state), self.finish, self.seat_names(), state.markers
+    def board_text(self, state: State) -> str:
+        """The track, and under it how many markers each seat has on each space."""
+        rows = (
+            f"{name:8}" + "".join(str(own.count(space) or " ") for space in range(self.length + 1))
+            for name, own in zip(self.seat_names(), state.markers, strict=True)
         )
+        return "\n".join([super().board_text(state), *map(str.rstrip, rows)])
+
+    def board_picture(self, state: State) -> Drawn:
+        """The track, and below it the markers that wait and those that are done."""
+        (width, height, parts), points = super().board_picture(state), self.layout().points
+        for seat, (name, own) in enumerate(zip(self.seat_names(), state.markers, strict=True)):
+            for space in sorted(set(own) - {0, self.length}):
+                (x, y), stack = points[space], range(own.count(space))
+                parts += [drawing.marker(x, y - 6 * at, name, 12, space) for at in stack]
+                if len(stack) > 1:
+                    parts.append(drawing.text(x, y + 25, f"{len(stack)} high", 10))
+            for left, space in ((76, 0), (300, self.length)):
+                y, row = height + 12 + 20 * seat, range(own.count(space))
+                parts += [drawing.marker(left + 20 * at, y, name, 8) for at in row]
+        parts += [drawing.text(36, height + 12, "START"), drawing.text(258, height + 12, "FINISH")]
+        return max(width, 430), height + 12 + 20 * self.players, parts
 
     def move_arrow(self, state: State, move: Move) -> str:
-        return route_arrow(track_layout(self.finish).points[move.start : move.end + 1])
+        return drawing.route_arrow(self.layout().points[move.start : move.end + 1])

@@ -5,16 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar, NamedTuple
 
-from gamechest.builtin.parts.dice import Chances
 from gamechest.builtin.parts.entries import Entry
 from gamechest.builtin.parts.fields import Field, Number
 from gamechest.builtin.parts.finishing import places_on_the_way
-from gamechest.builtin.parts.luck import BoardGame, SpinnerGame
+from gamechest.builtin.parts.luck import BoardGame, Drawn, SpinnerGame
 from gamechest.builtin.parts.rope import rope_diagram, rope_picture
-from gamechest.builtin.parts.spinner import SPINNER_ASSUMPTION, Reading
-from gamechest.builtin.parts.track import LONGEST_TRACK
-from gamechest.core.position import CHANCE, Move
-from gamechest.render.drawing import Picture
+from gamechest.builtin.parts.spinner import Reading, Spin
+from gamechest.builtin.parts.track import read_track
+from gamechest.core.position import Move
 
 
 class State(NamedTuple):
@@ -37,35 +35,28 @@ class TugOWar(SpinnerGame, BoardGame):
         "The rope is a reconstruction with 7 circles to each end; board= replaces it.",
         "Red, seat 0, has point 1. A spin is written with point 1 first, as in 2-4.",
         "The game ends the moment the marker reaches an end, before the other pull.",
-        SPINNER_ASSUMPTION,
     )
-    default_board: ClassVar[Mapping[str, Any]] = {"length": 7}
+    default_board: ClassVar = {"length": 7}
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
         self.length: int = self.board["length"]
-        self._spins = self.spinner.chances(
-            lambda spin: Reading((spin.one.second_number, spin.three.second_number))
-        )
         places_on_the_way(
             self.start(),
-            lambda state: [self.after(state, spin) for spin, _ in self._spins],
+            lambda state: [self.after(state, spin) for spin, _ in self.rolls],
             lambda state: state.seat is None,
             lambda state: f"circle {state.marker}",
         )
 
     @classmethod
     def read_board(cls, entry: Entry) -> dict[str, Any]:
-        return {"length": entry.table(["length"])["length"].number(1, LONGEST_TRACK)}
+        return read_track(entry, cls.default_board)
+
+    def reading(self, spin: Spin) -> Reading:
+        return Reading((spin.one.second_number, spin.three.second_number))
 
     def start(self) -> State:
         return State(self.first, 0)
-
-    def turn(self, state: State) -> int | None:
-        return None if state.seat is None else CHANCE
-
-    def chances(self, state: State) -> Chances:
-        return self._spins
 
     def after(self, state: Any, move: Move) -> State:
         seat, marker = state
@@ -79,20 +70,14 @@ class TugOWar(SpinnerGame, BoardGame):
     def winners(self, state: State) -> Iterable[int]:
         return [int(state.marker > 0)]
 
-    def all_moves(self) -> list[Move]:
-        return self.outcomes(self._spins)
-
     def fields(self) -> Mapping[str, Field]:
         return {"seat": self.seat_field(), "marker": Number(-self.length, self.length)}
 
     def check(self, state: State) -> None:
-        if (state.seat is None) != (abs(state.marker) == self.length):
-            raise ValueError("seat must be none when the marker is at an end, and only then")
+        self.check_end(state, abs(state.marker) == self.length, "the marker is at an end")
 
-    def diagram(self, state: State) -> str:
-        rope = rope_diagram(self.length, {state.marker: "@"})
-        return f"{rope}\n{self.status(state, state.seat, 'spin')}"
+    def board_text(self, state: State) -> str:
+        return rope_diagram(self.length, {state.marker: "@"})
 
-    def picture(self, state: State) -> Picture:
-        caption = self.status(state, state.seat, "spin")
-        return rope_picture(self.title, caption, self.length, {"black": state.marker})
+    def board_picture(self, state: State) -> Drawn:
+        return rope_picture(self.length, {"black": state.marker})

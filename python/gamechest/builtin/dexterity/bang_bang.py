@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from gamechest.builtin.dexterity import layout
-from gamechest.builtin.dexterity.dropping import DROP_ASSUMPTIONS, DroppingGame, Drops
+from gamechest.builtin.dexterity.dropping import DroppingGame, Drops, Zones
 from gamechest.builtin.dice.figures import path
-from gamechest.builtin.dice.paper_race import TABLE_ASSUMPTION, PaperRace
 from gamechest.builtin.dice.rounds import score_picture
+from gamechest.builtin.dice.sheets import PaperRace
 from gamechest.builtin.parts.entries import Entry
 from gamechest.builtin.parts.fields import Field, Number
 from gamechest.builtin.parts.race import RaceState
@@ -18,9 +18,6 @@ from gamechest.core.position import Move
 from gamechest.core.structure import End, Step
 from gamechest.render import drawing
 from gamechest.render.drawing import moved
-
-if TYPE_CHECKING:
-    from gamechest.builtin.dexterity.target import Zone
 
 _RAREST_HIT = 0.001
 _SKETCH = ("c a b a c", " a b b a", "b a a a b", " a c b a")
@@ -35,10 +32,8 @@ class BangBang(DroppingGame, PaperRace):
     id = "bang-bang"
     title = "Bang! Bang!"
     assumptions = (
-        *DROP_ASSUMPTIONS,
         "The whole eye must be covered, and the ducks' values are a reconstruction.",
         "Reaching or passing target= wins at once, without finishing the round.",
-        TABLE_ASSUMPTION,
     )
     default_board: ClassVar = {
         "marker": 1.0,
@@ -73,17 +68,13 @@ class BangBang(DroppingGame, PaperRace):
             raise ValueError(f"{entry.name}.eye is too large for the marker to cover")
         return board
 
-    def zones(self) -> Iterator[Zone]:
-        from gamechest.builtin.dexterity.target import Zone
+    def zones(self) -> Zones:
         from gamechest.builtin.dexterity.zones import Band
 
         reach = self.marker_radius - self.board["eye"]
         ducks = sorted(layout.named(self.board, "ducks"), key=lambda duck: duck[2]["points"])
         for name, eye, duck in ducks:
-            yield Zone(name, f"duck {duck['points']}", Band(eye, 0, reach))
-
-    def lane_start(self, seat: int) -> int:
-        return 0
+            yield name, f"duck {duck['points']}", Band(eye, 0, reach)
 
     def lane_chances(self, seat: int) -> Drops:
         return self.drops[seat]
@@ -102,9 +93,6 @@ class BangBang(DroppingGame, PaperRace):
 
     def lane_field(self) -> Field:
         return Number(0, self.goal - 1 + max(map(self.points, self.target.results)))
-
-    def caption(self, state: RaceState) -> str:
-        return self.status(state, state.seat, "drop")
 
     def sheet_text(self, state: RaceState, seat: int) -> str:
         return f"{state.lanes[seat]:3} of {self.goal}"

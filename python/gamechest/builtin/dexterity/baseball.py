@@ -2,18 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from gamechest.builtin.dexterity.baseball_rules import BaseballRules
 from gamechest.core.structure import Valuer
 
-if TYPE_CHECKING:
-    pass
-
 
 class Baseball(BaseballRules):
-    description = BaseballRules.__doc__
-
     def valuer(self) -> Valuer:
         from gamechest.builtin.dexterity.baseball_odds import BaseballOdds
 

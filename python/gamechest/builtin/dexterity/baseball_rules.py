@@ -5,19 +5,16 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from gamechest.builtin.dexterity.diamond import HITS, PLAYS, DiamondGame
-from gamechest.builtin.dexterity.dropping import DROP_ASSUMPTIONS, Drops
+from gamechest.builtin.dexterity.dropping import Aim, Drops
 from gamechest.builtin.dexterity.innings import BALLS, OUT, OUTS, STRIKES, advance, batter_result
 from gamechest.builtin.dice.rounds import score_picture
 from gamechest.builtin.parts.fields import Each, Field, Marks, Number, OneOf
-from gamechest.builtin.parts.luck import highest, replaced
+from gamechest.builtin.parts.luck import replaced
 from gamechest.core.position import CHANCE, Move
 from gamechest.render import drawing
-
-if TYPE_CHECKING:
-    from gamechest.builtin.dexterity.target import Aim
 
 INNINGS = 9
 TOP, BOTTOM = "top", "bottom"
@@ -51,7 +48,6 @@ class BaseballRules(DiamondGame):
     title = "Baseball"
     player_counts = range(2, 3)
     assumptions = (
-        *DROP_ASSUMPTIONS,
         "A circle counts when more than half of it is covered. On no circle is a ball.",
         "Runners go as many bases as the batter, and on a walk only when they are forced.",
         "From the ninth inning on, the side that bats second wins as soon as it leads, and every "
@@ -98,9 +94,6 @@ class BaseballRules(DiamondGame):
             return None if lead < 0 or state.outs == OUTS else CHANCE
         return CHANCE
 
-    def chances(self, state: State) -> Drops:
-        return self.drops[self.batter(state)]
-
     def after(self, state: State, move: Move) -> State:
         inning, half, runs, outs, runners, balls, strikes = state
         result = batter_result(balls, strikes, move)
@@ -118,9 +111,6 @@ class BaseballRules(DiamondGame):
             return State(inning, BOTTOM, runs, OUTS)
         return State(inning + 1, TOP, runs)
 
-    def winners(self, state: State) -> tuple[int, ...]:
-        return highest(state.runs)
-
     def scores(self, state: State) -> tuple[int, ...]:
         return state.runs
 
@@ -134,7 +124,7 @@ class BaseballRules(DiamondGame):
         return _BASE_HITS.get(match[1]) if match else None
 
     def all_moves(self) -> list[Move]:
-        return self.outcomes(self.drops[0])
+        return [play for play, _ in self.drops[0]]
 
     def fields(self) -> Mapping[str, Field]:
         return {
@@ -162,12 +152,8 @@ class BaseballRules(DiamondGame):
         return None if self.turn(state) is None else self.batter(state)
 
     def caption(self, state: State) -> str:
-        status = self.status(state, self.batter(state), "drop")
-        return (
-            status
-            if self.turn(state) is None
-            else f"{state.half} of inning {state.inning}: {status}"
-        )
+        inning = f"{state.half} of inning {state.inning}: "
+        return inning * (self.turn(state) is not None) + super().caption(state)
 
     def _count(self, state: State) -> str:
         return f"outs {state.outs}  balls {state.balls}  strikes {state.strikes}"

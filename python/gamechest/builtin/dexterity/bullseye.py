@@ -4,16 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from gamechest.builtin.dexterity import layout
-from gamechest.builtin.dexterity.dropping import DROP_ASSUMPTIONS
+from gamechest.builtin.dexterity.dropping import Zones
 from gamechest.builtin.dexterity.scoring_drops import ScoringDrops
 from gamechest.builtin.parts.entries import Entry
 from gamechest.render import drawing
-
-if TYPE_CHECKING:
-    from gamechest.builtin.dexterity.target import Zone
 
 BULLSEYE_POINTS = 25
 _RING_PAINTS = ("red", "blue", "black", "white")
@@ -28,7 +25,6 @@ class Bullseye(ScoringDrops):
     id = "bullseye"
     title = "Bullseye"
     assumptions = (
-        *DROP_ASSUMPTIONS,
         "A marker that lies mostly but not wholly in the bullseye is not half in any ring, and "
         "scores nothing.",
         "Equal top scores share the win.",
@@ -60,18 +56,17 @@ class Bullseye(ScoringDrops):
                 raise ValueError(f"{entry.name}.rings[{at}].radius must be more than {inner:g}")
         return board
 
-    def zones(self) -> Iterator[Zone]:
+    def zones(self) -> Zones:
         from gamechest.builtin.dexterity.overlap import ring_spans
-        from gamechest.builtin.dexterity.target import Zone
         from gamechest.builtin.dexterity.zones import Band
 
         wholly_inside = self.board["bullseye"] - self.marker_radius
-        yield Zone("board.bullseye", "bullseye", Band(0j, 0, wholly_inside))
+        yield "board.bullseye", "bullseye", Band(0j, 0, wholly_inside)
         for at, edges in enumerate(_ring_edges(self.board)):
             name, result = f"board.rings[{at}]", f"ring {self.board['rings'][at]['points']}"
             if not (spans := ring_spans(*edges, self.marker_radius)):
                 raise ValueError(f"{name} is too narrow to hold half of the marker")
-            yield from (Zone(name, result, Band(0j, *span)) for span in spans)
+            yield from ((name, result, Band(0j, *span)) for span in spans)
 
     def points(self, result: str) -> int:
         return BULLSEYE_POINTS if result == "bullseye" else super().points(result)

@@ -2,18 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from gamechest.builtin.dexterity.call_your_shots_rules import CallYourShotsRules
 from gamechest.core.structure import Valuer
 
-if TYPE_CHECKING:
-    pass
-
 
 class CallYourShots(CallYourShotsRules):
-    description = CallYourShotsRules.__doc__
-
     def valuer(self) -> Valuer:
         from gamechest.builtin.dexterity.call_your_shots_odds import ShotOdds
 

@@ -4,18 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from operator import itemgetter
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from gamechest.builtin.dexterity import layout
-from gamechest.builtin.dexterity.dropping import DROP_ASSUMPTIONS, Drops
+from gamechest.builtin.dexterity.dropping import Aim, Drops, Zones
 from gamechest.builtin.dexterity.scoring_drops import MarkerRounds
 from gamechest.builtin.parts.entries import Entry
 from gamechest.builtin.parts.fields import Field, Maybe, OneOf
 from gamechest.core.position import CHANCE, Move
 from gamechest.render import drawing
-
-if TYPE_CHECKING:
-    from gamechest.builtin.dexterity.target import Aim, Zone
 
 POINTS = {"red": 2, "green": 4, "blue": 6, "yellow": 8}
 PASS = "pass"
@@ -54,7 +51,6 @@ class CallYourShotsRules(MarkerRounds):
     title = "Call Your Shots"
     player_counts = range(2, 3)
     assumptions = (
-        *DROP_ASSUMPTIONS,
         "A player who calls aims where that colour is likeliest; aim= is for shots with no call.",
         "A wrong call scores half the value of the star that was hit.",
         "The two shooting squares are equally good.",
@@ -96,9 +92,8 @@ class CallYourShotsRules(MarkerRounds):
         )
         return layout.read_layout(entry, stars=stars)
 
-    def zones(self) -> Iterator[Zone]:
+    def zones(self) -> Zones:
         from gamechest.builtin.dexterity.overlap import star_reaches
-        from gamechest.builtin.dexterity.target import Zone
         from gamechest.builtin.dexterity.zones import Rosette
 
         stars = sorted(
@@ -106,7 +101,7 @@ class CallYourShotsRules(MarkerRounds):
         )
         for name, centre, star in stars:
             reaches = star_reaches(star["radius"], self.marker_radius)
-            yield Zone(name, star["colour"], Rosette(centre, reaches))
+            yield name, star["colour"], Rosette(centre, reaches)
 
     def points(self, result: str) -> int:
         return POINTS.get(result, 0)
@@ -121,7 +116,7 @@ class CallYourShotsRules(MarkerRounds):
         return CHANCE if state.call else self.active_seat(state)
 
     def moves(self, state: State) -> list[Move]:
-        return list(super().moves(state) if state.call else self.call_aims[0])
+        return list(self.call_aims[0])
 
     def chances(self, state: State) -> Drops:
         return self.shots[self.seat_at(state.turns)][state.call] if state.call else ()

@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from gamechest.builtin.dexterity import layout
-from gamechest.builtin.dexterity.dropping import DroppingGame
+from gamechest.builtin.dexterity.dropping import DroppingGame, Zones
 from gamechest.builtin.parts.entries import Entry
 from gamechest.render import drawing
-
-if TYPE_CHECKING:
-    from gamechest.builtin.dexterity.target import Zone
 
 HITS = ("single", "double", "triple", "home run")
 PLAYS = (*HITS, "ball", "strike", "out")
@@ -68,14 +65,13 @@ class DiamondGame(DroppingGame):
         )
         return layout.read_layout(entry, circles=circles)
 
-    def zones(self) -> Iterator[Zone]:
+    def zones(self) -> Zones:
         from gamechest.builtin.dexterity.overlap import circle_reach
-        from gamechest.builtin.dexterity.target import Zone
         from gamechest.builtin.dexterity.zones import Band
 
         for name, centre, circle in layout.named(self.board, "circles"):
             reach = circle_reach(circle["radius"], self.marker_radius)
-            yield Zone(name, circle[self.result_entry], Band(centre, 0, reach))
+            yield name, circle[self.result_entry], Band(centre, 0, reach)
 
     def label(self, result: str) -> str:
         """What is written on a circle."""

@@ -10,24 +10,20 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from gamechest.builtin.dexterity.layout import LARGEST, place
 from gamechest.builtin.dice.sheets import SheetGame
 from gamechest.builtin.parts.entries import Entry
-from gamechest.builtin.parts.luck import BoardGame
+from gamechest.builtin.parts.luck import BoardGame, Drawn
 from gamechest.core.position import Move
 from gamechest.render import drawing
 from gamechest.render.drawing import moved
 
 if TYPE_CHECKING:
-    from gamechest.builtin.dexterity.target import Aim, Target, Zone
+    from gamechest.builtin.dexterity.target import Target
 
 LEAST_SCATTER = 0.05
-DROP_ASSUMPTIONS = (
-    "The target's layout and sizes are a reconstruction; board= replaces them.",
-    "A marker's centre lands with a normal scatter about the aim. scatter= is its standard "
-    "deviation along each axis, in inches, and aim= defaults to the best point for that scatter.",
-    "A marker is off the field when its centre is. Each is judged alone, as if the earlier ones "
-    "had been picked up.",
-)
 
+Aim = tuple[float, float]
 Drops = tuple[tuple[str, float], ...]
+Zones = Iterator[tuple[str, str, Any]]
+"""The members of each `Zone`, whose module needs NumPy and so loads on first use."""
 
 _MOST_TARGETS_KEPT = 32
 _targets: dict[tuple[type, str], Target] = {}
@@ -60,6 +56,15 @@ class DroppingGame(BoardGame, SheetGame):
     """`drops[seat]` is the chance of each result, from `scatters[seat]` and `aims[seat]`."""
 
     kind: ClassVar[str | None] = "dexterity"
+    assumptions: ClassVar[Sequence[str]] = (
+        "The target's layout and sizes are a reconstruction; board= replaces them.",
+        "A marker's centre lands with a normal scatter about the aim. scatter= is its standard "
+        "deviation along each axis, in inches, and aim= defaults to the best point for that "
+        "scatter.",
+        "A marker is off the field when its centre is. Each is judged alone, as if the earlier "
+        "ones had been picked up.",
+    )
+    action = "drop"
     default_scatter: ClassVar[float] = 1.5
     miss: ClassVar[str] = "miss"
     off: ClassVar[str] = "off"
@@ -102,7 +107,7 @@ class DroppingGame(BoardGame, SheetGame):
         return super().resolve_options(options)
 
     @abstractmethod
-    def zones(self) -> Iterable[Zone]:
+    def zones(self) -> Zones:
         """Where a marker's centre must land for each result, by the game's own test."""
 
     @abstractmethod
@@ -121,6 +126,9 @@ class DroppingGame(BoardGame, SheetGame):
     def drops_at(self, aim: Aim, scatter: float) -> Drops:
         """The chance of each result."""
         return tuple(self.target.chances(aim, scatter).items())
+
+    def chances(self, state: Any) -> Drops:
+        return self.drops[self.active_seat(state) or 0]
 
     def all_moves(self) -> list[Move]:
         return list(self.target.results)
@@ -149,16 +157,15 @@ class DroppingGame(BoardGame, SheetGame):
             parts.append(moved(right * scale, -up * scale, *self._sight(seat, scale)))
         yield moved(width / 2, height / 2, *parts)
 
-    def picture(self, state: Any) -> drawing.Picture:
-        picture, seat = super().picture(state), self.active_seat(state)
-        if seat is None:
-            return picture
+    def board_picture(self, state: Any) -> Drawn:
+        width, height, parts = super().board_picture(state)
+        if (seat := self.active_seat(state)) is None:
+            return width, height, parts
         key = (
             f"The dashed ring is a marker where {self.seat_names()[seat]} aims; "
             f"it lands with a scatter of {self.scatters[seat]:g} inches."
         )
-        note = drawing.text(picture.width / 2, picture.height + 2, key, 10)
-        return picture._replace(height=picture.height + 16, parts=[*picture.parts, note])
+        return width, height + 16, [*parts, drawing.text(width / 2, height + 2, key, 10)]
 
     def _sight(self, seat: int, scale: float) -> Iterator[str]:
         """A dashed marker on the aim point."""

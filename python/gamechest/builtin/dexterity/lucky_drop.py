@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from gamechest.builtin.dexterity.diamond import DiamondGame
-from gamechest.builtin.dexterity.dropping import DROP_ASSUMPTIONS
 from gamechest.builtin.dexterity.scoring_drops import ScoringDrops
 
 _POINTS = {"red": 1, "black": 2, "yellow": 3, "miss": 0, "off": -1}
@@ -18,7 +17,6 @@ class LuckyDrop(DiamondGame, ScoringDrops):
     id = "lucky-drop"
     title = "Lucky Drop"
     assumptions = (
-        *DROP_ASSUMPTIONS,
         "A score can go below zero.",
         "Equal top scores share the win.",
     )

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, ClassVar, NamedTuple
 
-from gamechest.builtin.dexterity.dropping import DroppingGame, Drops
+from gamechest.builtin.dexterity.dropping import DroppingGame
 from gamechest.builtin.dice.rounds import RoundsGame
+from gamechest.builtin.parts.dice import merged
 from gamechest.builtin.parts.fields import Each, Field, Number
 from gamechest.builtin.parts.luck import replaced
-from gamechest.core.position import CHANCE, Move
+from gamechest.core.position import Move
 from gamechest.core.structure import Draw, Tally
 
 
@@ -25,7 +26,6 @@ class MarkerRounds(DroppingGame, RoundsGame):
     """Rounds in which a turn is several markers."""
 
     markers: ClassVar[int]
-    action = "drop"
 
     def score_range(self) -> tuple[int, int]:
         """The least and the most that one marker scores."""
@@ -43,9 +43,6 @@ class MarkerRounds(DroppingGame, RoundsGame):
         finished, used = divmod(state.used + 1, self.markers)
         scores = replaced(state.scores, seat, state.scores[seat] + points)
         return State(state.turns + finished, scores, used)
-
-    def scores(self, state: Any) -> tuple[int, ...]:
-        return tuple(state.scores)
 
     def task(self, state: Any) -> str:
         return f"{self.action} marker {state.used + 1} of {self.markers}"
@@ -73,23 +70,14 @@ class ScoringDrops(MarkerRounds):
     def start(self) -> State:
         return State(0, (0,) * self.players)
 
-    def turn(self, state: State) -> int | None:
-        return None if state.turns == self.last_turn else CHANCE
-
-    def chances(self, state: State) -> Drops:
-        return self.drops[self.seat_at(state.turns)]
-
     def after(self, state: State, move: Move) -> State:
         return self.scored(state, self.points(move))
 
     def tallies(self, state: State) -> list[Tally]:
         tallies = []
         for seat, score in enumerate(state.scores):
-            points: dict[int, float] = {}
-            for result, chance in self.drops[seat]:
-                points[self.points(result)] = points.get(self.points(result), 0) + chance
+            points = merged((self.points(result), chance) for result, chance in self.drops[seat])
             left = self.markers * self.rounds - self.markers_used(state, seat)
-            tallies.append(
-                Tally(score, [Draw(tuple(sorted(points.items())), left)] if left else [])
-            )
+            draw = Draw(tuple(sorted(points.items())), left)
+            tallies.append(Tally(score, [draw] if left else []))
         return tallies

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from itertools import combinations
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -36,8 +36,9 @@ class Zone(NamedTuple):
 class Target:
     """Zones that lie on a field and apart. `miss` is the rest of the field; `off` is beyond it."""
 
-    def __init__(self, field: Field, zones: Iterable[Zone], miss: str, off: str) -> None:
-        self.field, self.zones, self.miss, self.off = field, tuple(zones), miss, off
+    def __init__(self, field: Field, zones: Iterable[Any], miss: str, off: str) -> None:
+        self.field, self.miss, self.off = field, miss, off
+        self.zones = tuple(map(Zone._make, zones))
         self.results = tuple(dict.fromkeys([*(zone.result for zone in self.zones), miss, off]))
         self._known: dict[tuple[Aim, float], dict[str, float]] = {}
         self._aims: dict[tuple[float, str], Aim] = {}

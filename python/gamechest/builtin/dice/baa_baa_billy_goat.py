@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 from gamechest.builtin.dice.figures import goat
-from gamechest.builtin.dice.paper_race import TABLE_ASSUMPTION, PaperRace
-from gamechest.builtin.parts.dice import DIE, Chances
-from gamechest.builtin.parts.fields import Field, Number
+from gamechest.builtin.dice.sheets import PaperRace
 from gamechest.builtin.parts.race import RaceState
 from gamechest.core.position import Move
-from gamechest.core.structure import End, Step
+from gamechest.core.structure import Step
 
 NEEDED = (1, 2, 3, 3, 4, 4, 4, 4, 5, 6)
 _PARTS = ("the body", "the head", "a horn", "a leg", "the whiskers", "the tail")
@@ -22,24 +20,13 @@ class BaaBaaBillyGoat(PaperRace):
 
     id = "baa-baa-billy-goat"
     title = "Baa, Baa, Billy Goat"
-    assumptions = ("Each horn and each leg needs a roll of its own.", TABLE_ASSUMPTION)
+    assumptions = ("Each horn and each leg needs a roll of its own.",)
     lanes_name = "parts"
+    length = len(NEEDED)
     sheet_size = (130, 108)
-
-    def lane_start(self, seat: int) -> int:
-        return 0
-
-    def lane_chances(self, seat: int) -> Chances:
-        return DIE
 
     def lane_after(self, seat: int, lane: int, outcome: Move) -> Step:
         return Step(lane + 1 if outcome == NEEDED[lane] else lane)
-
-    def lane_end(self, seat: int, lane: int) -> End | None:
-        return End.FINISHED if lane == len(NEEDED) else None
-
-    def lane_field(self) -> Field:
-        return Number(0, len(NEEDED))
 
     def sheet_text(self, state: RaceState, seat: int) -> str:
         drawn = state.lanes[seat]

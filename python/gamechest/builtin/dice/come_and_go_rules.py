@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from gamechest.builtin.dice.sheets import SheetGame
-from gamechest.builtin.parts.dice import DICE_TOTAL, Chances
+from gamechest.builtin.parts.dice import DICE_TOTAL
 from gamechest.builtin.parts.fields import Each, Field, Marks, Number
-from gamechest.builtin.parts.luck import highest, replaced
-from gamechest.core.position import CHANCE, Move
+from gamechest.builtin.parts.luck import replaced
+from gamechest.core.position import Move
 from gamechest.render import drawing
 
 HAND = 5
@@ -40,17 +40,12 @@ class ComeAndGoRules(SheetGame):
         "The paper is bare only when the centre is too.",
         "Equal top hands share the win.",
     )
+    rolls = DICE_TOTAL
     sheet_size = (130, 60)
     table_size = (230, 230)
 
     def start(self) -> State:
         return State(self.first, (HAND,) * self.players)
-
-    def turn(self, state: State) -> int | None:
-        return None if state.seat is None else CHANCE
-
-    def chances(self, state: State) -> Chances:
-        return DICE_TOTAL
 
     def after(self, state: Any, move: Move) -> State:
         seat, hands, covered, centre = state
@@ -64,14 +59,8 @@ class ComeAndGoRules(SheetGame):
         goes_on = hands[seat] and (covered or centre)
         return State((seat + 1) % self.players if goes_on else None, hands, covered, centre)
 
-    def winners(self, state: State) -> tuple[int, ...]:
-        return highest(state.hands)
-
     def scores(self, state: State) -> tuple[int, ...]:
         return state.hands
-
-    def all_moves(self) -> list[Move]:
-        return self.outcomes(DICE_TOTAL)
 
     def fields(self) -> Mapping[str, Field]:
         markers = Number(0, HAND * self.players)
@@ -89,9 +78,8 @@ class ComeAndGoRules(SheetGame):
         empty_hands = state.hands.count(0)
         if empty_hands > (1 if on_paper else 0):
             raise ValueError("the game ends when the first hand puts down its last marker")
-        is_over = empty_hands or not on_paper
-        if state != self.start() and bool(is_over) != (state.seat is None):
-            raise ValueError("seat must be none once a hand or the paper is empty, and only then")
+        if state != self.start():
+            self.check_end(state, bool(empty_hands or not on_paper), "a hand or the paper is empty")
 
     def table_text(self, state: State) -> list[str]:
         ring = (

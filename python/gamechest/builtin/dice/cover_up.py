@@ -14,8 +14,6 @@ if TYPE_CHECKING:
 
 
 class CoverUp(CoverUpRules):
-    description = CoverUpRules.__doc__
-
     def valuer(self) -> Valuer | None:
         from gamechest.builtin.dice.cover_up_odds import Duel, value_alone
 

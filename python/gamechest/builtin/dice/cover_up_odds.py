@@ -10,22 +10,13 @@ from numpy.typing import NDArray
 
 from gamechest.builtin.dice.best_play import take_better
 from gamechest.builtin.dice.cover_up_rules import MASKS, ROUNDS, State, covers
-from gamechest.builtin.parts.dice import TWO_DICE
+from gamechest.builtin.parts.dice import TWO_DICE, merged
 from gamechest.core.meter import Meter
 from gamechest.core.structure import Valuation
 
 SHEETS = np.arange(512)
 COUNTS = np.array([sheet.bit_count() for sheet in range(512)])
-
-
-def _distinct_rolls() -> dict[tuple[str, ...], float]:
-    chances: dict[tuple[str, ...], float] = {}
-    for roll, chance in TWO_DICE:
-        chances[covers(roll)] = chances.get(covers(roll), 0) + float(chance)
-    return chances
-
-
-ROLLS = _distinct_rolls()
+ROLLS = merged((covers(roll), float(chance)) for roll, chance in TWO_DICE)
 """The chance of each list of covers: rolls of one total are alike, unless they are pairs."""
 
 

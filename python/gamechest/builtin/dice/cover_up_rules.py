@@ -6,14 +6,13 @@ import re
 from collections.abc import Iterator, Mapping
 from functools import cache
 from itertools import combinations
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from gamechest.builtin.dice.figures import crossed
-from gamechest.builtin.dice.paper_race import FIRST_ASSUMPTION, TABLE_ASSUMPTION
 from gamechest.builtin.dice.rounds import RoundsGame
-from gamechest.builtin.parts.dice import TWO_DICE, Chances, Roll
+from gamechest.builtin.parts.dice import TWO_DICE, Roll
 from gamechest.builtin.parts.fields import Each, Field, Marks, Maybe, OneOf
-from gamechest.builtin.parts.luck import ANY_NUMBER, replaced
+from gamechest.builtin.parts.luck import ANY_NUMBER, FIRST_ASSUMPTION, replaced
 from gamechest.core.position import CHANCE, Move
 from gamechest.render import drawing
 
@@ -58,9 +57,9 @@ class CoverUpRules(RoundsGame):
         "A player who can cover something must.",
         "All eight rounds are played, even after a sheet is full.",
         "Equal top counts share the win. Alone, the aim is the highest count.",
-        TABLE_ASSUMPTION,
         FIRST_ASSUMPTION,
     )
+    rolls = TWO_DICE
     rounds = ROUNDS
     sheet_size = (236, 62)
 
@@ -72,12 +71,7 @@ class CoverUpRules(RoundsGame):
             return self.seat_at(state.turns)
         return None if state.turns == self.last_turn else CHANCE
 
-    def chances(self, state: State) -> Chances:
-        return TWO_DICE
-
-    def moves(self, state: State) -> list[Move]:
-        if state.roll is None:
-            return list(super().moves(state))
+    def moves(self, state: Any) -> list[Move]:
         covered = state.covered[self.seat_at(state.turns)]
         return [move for move in covers(state.roll) if not covered & MASKS[move]]
 
@@ -102,7 +96,7 @@ class CoverUpRules(RoundsGame):
         return None
 
     def all_moves(self) -> list[Move]:
-        return [*self.outcomes(TWO_DICE), *MASKS]
+        return [*super().all_moves(), *MASKS]
 
     def state_count(self, state: State) -> float:
         count = 4.0
@@ -115,7 +109,7 @@ class CoverUpRules(RoundsGame):
         return {
             "turns": self.turns_field(),
             "covered": Each(Marks(NUMBERS), self.players),
-            "roll": Maybe(OneOf(self.outcomes(TWO_DICE))),
+            "roll": Maybe(OneOf(roll for roll, _ in TWO_DICE)),
         }
 
     def check(self, state: State) -> None:

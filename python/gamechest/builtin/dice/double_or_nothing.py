@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from gamechest.builtin.dice.paper_race import TABLE_ASSUMPTION, PaperRace
-from gamechest.builtin.parts.dice import TWO_DICE, Chances
+from gamechest.builtin.dice.sheets import PaperRace
+from gamechest.builtin.parts.dice import TWO_DICE
 from gamechest.builtin.parts.fields import Field, Marks
 from gamechest.builtin.parts.race import RaceState
 from gamechest.core.position import Move
@@ -23,15 +23,9 @@ class DoubleOrNothing(PaperRace):
 
     id = "double-or-nothing"
     title = "Double or Nothing"
-    assumptions = (TABLE_ASSUMPTION,)
+    rolls = TWO_DICE
     lanes_name = "circled"
     sheet_size = (200, 40)
-
-    def lane_start(self, seat: int) -> int:
-        return 0
-
-    def lane_chances(self, seat: int) -> Chances:
-        return TWO_DICE
 
     def lane_after(self, seat: int, lane: int, outcome: Move) -> Step:
         return Step(lane | 1 << outcome.low - 1 if outcome.is_pair else lane)

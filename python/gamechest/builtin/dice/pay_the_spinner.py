@@ -6,11 +6,10 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from gamechest.builtin.dice.sheets import SheetGame
-from gamechest.builtin.parts.dice import Chances
 from gamechest.builtin.parts.fields import Each, Field, Number
-from gamechest.builtin.parts.luck import SpinnerGame, highest
-from gamechest.builtin.parts.spinner import SPINNER_ASSUMPTION, Reading
-from gamechest.core.position import CHANCE, Move
+from gamechest.builtin.parts.luck import SpinnerGame
+from gamechest.builtin.parts.spinner import Reading, Spin
+from gamechest.core.position import Move
 from gamechest.render import drawing
 
 MEN = 10
@@ -30,7 +29,6 @@ class PayTheSpinner(SpinnerGame, SheetGame):
     title = "Pay the Spinner"
     player_counts = range(2, 3)
     assumptions = (
-        SPINNER_ASSUMPTION,
         "The player who spins collects, whichever point shows more.",
         "Nobody pays more men than they hold.",
     )
@@ -38,10 +36,7 @@ class PayTheSpinner(SpinnerGame, SheetGame):
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
-        self._spins = self.spinner.chances(
-            lambda spin: Reading((spin.one.second_number, spin.three.second_number))
-        )
-        payments = {abs(one - three) for (one, three), _ in self._spins}
+        payments = {abs(one - three) for (one, three), _ in self.rolls}
         if len(payments) == 1 and max(payments) < MEN:
             raise ValueError(
                 "with this spinner the game can't be finished: "
@@ -51,14 +46,11 @@ class PayTheSpinner(SpinnerGame, SheetGame):
     def seat_names(self) -> tuple[str, ...]:
         return ("red", "black")
 
+    def reading(self, spin: Spin) -> Reading:
+        return Reading((spin.one.second_number, spin.three.second_number))
+
     def start(self) -> State:
         return State(self.first, (MEN, MEN))
-
-    def turn(self, state: State) -> int | None:
-        return None if state.seat is None else CHANCE
-
-    def chances(self, state: State) -> Chances:
-        return self._spins
 
     def after(self, state: Any, move: Move) -> State:
         payer = 1 - state.seat
@@ -66,14 +58,8 @@ class PayTheSpinner(SpinnerGame, SheetGame):
         men = (2 * MEN - left, left) if payer else (left, 2 * MEN - left)
         return State(payer if left else None, men)
 
-    def winners(self, state: State) -> tuple[int, ...]:
-        return highest(state.men)
-
     def scores(self, state: State) -> tuple[int, int]:
         return state.men
-
-    def all_moves(self) -> list[Move]:
-        return self.outcomes(self._spins)
 
     def fields(self) -> Mapping[str, Field]:
         return {"seat": self.seat_field(), "men": Each(Number(0, 2 * MEN), 2)}
@@ -81,11 +67,7 @@ class PayTheSpinner(SpinnerGame, SheetGame):
     def check(self, state: State) -> None:
         if sum(state.men) != 2 * MEN:
             raise ValueError(f"the men must add up to {2 * MEN}, not {sum(state.men)}")
-        if (0 in state.men) != (state.seat is None):
-            raise ValueError("seat must be none when a player has no men, and only then")
-
-    def caption(self, state: State) -> str:
-        return self.status(state, state.seat, "spin")
+        self.check_end(state, 0 in state.men, "a player has no men")
 
     def sheet_text(self, state: State, seat: int) -> str:
         return f"{state.men[seat]:2} {'o' * state.men[seat]}"

@@ -12,8 +12,6 @@ if TYPE_CHECKING:
 
 
 class PictureBingo(PictureBingoRules):
-    description = PictureBingoRules.__doc__
-
     def play_out(self, state: State, games: int, rng: Generator, policy: SampledPolicy) -> Playouts:
         from gamechest.builtin.dice.picture_bingo_playouts import play_out
 

@@ -36,10 +36,8 @@ def play_out(
     going, roll = np.arange(games), state.roll
     while len(going):
         if roll is None:
-            rolled, to_act = (
-                squares[dice_for(going, games, len(ROLLS), rng, policy)],
-                np.array(True),
-            )
+            rolled = squares[dice_for(going, games, len(ROLLS), rng, policy)]
+            to_act = np.array(True)
         else:
             order = (np.arange(rules.players) - (state.roller or 0)) % rules.players
             rolled, to_act = squares[ROLLS.index(roll)], order >= order[state.seat]

@@ -7,24 +7,21 @@ from fractions import Fraction
 from typing import Any, ClassVar, NamedTuple
 
 from gamechest.builtin.dice.picture_cards import (
-    CHOSEN_FIRST,
     PICTURES,
     PictureCards,
     read_cards,
     read_picture,
 )
-from gamechest.builtin.parts.dice import Chances
 from gamechest.builtin.parts.entries import Entry
-from gamechest.builtin.parts.fields import Each, Field, Marks, Maybe, OneOf
+from gamechest.builtin.parts.fields import Field
 from gamechest.builtin.parts.luck import replaced
 from gamechest.core.checks import quoted
-from gamechest.core.position import CHANCE, Move
+from gamechest.core.position import Move
 
 COLOURS = ("red", "blue", "yellow", "green", "orange", "purple")
 ROLLS = tuple(f"{colour} {picture}" for colour in COLOURS for picture in PICTURES)
 WILD, CENTRE, PASS = "wild", "c3", "pass"
 CENTRE_BIT = 1 << 12
-_DICE = tuple((roll, Fraction(1, len(ROLLS))) for roll in ROLLS)
 
 
 def _card(stride: int, start: int) -> list[list[str]]:
@@ -68,9 +65,9 @@ class PictureBingoRules(PictureCards):
         "The players act in turn from the roller on. Only one with no open match may pass.",
         "Lines count once everyone has acted, so a win can be shared.",
         "Chips don't run out.",
-        CHOSEN_FIRST,
     )
     default_board: ClassVar = {"cards": [_card(7, 0), _card(11, 3), _card(17, 14), _card(23, 31)]}
+    rolls = tuple((roll, Fraction(1, len(ROLLS))) for roll in ROLLS)
     size = 5
     square_width = 38
     sheet_size = (222, 212)
@@ -90,15 +87,7 @@ class PictureBingoRules(PictureCards):
     def start(self) -> State:
         return State(self.first, (0,) * self.players)
 
-    def turn(self, state: State) -> int | None:
-        return state.seat if state.roll or state.seat is None else CHANCE
-
-    def chances(self, state: State) -> Chances:
-        return _DICE
-
     def moves(self, state: Any) -> list[Move]:
-        if state.roll is None:
-            return list(super().moves(state))
         marked = state.marked[state.seat]
         match = self.matches(state.seat, marked, state.roll)
         if marked & CENTRE_BIT:
@@ -156,20 +145,14 @@ class PictureBingoRules(PictureCards):
         return strength if marked & CENTRE_BIT else strength - 0.5
 
     def fields(self) -> Mapping[str, Field]:
-        return {
-            "seat": self.seat_field(),
-            "marked": Each(Marks(self.squares), self.players),
-            "roll": Maybe(OneOf(ROLLS)),
-            "roller": self.seat_field(),
-        }
+        return {**super().fields(), "roller": self.seat_field()}
 
     def check(self, state: State) -> None:
         seat, _, roll, roller = state
         if (roll is None) != (roller is None):
             raise ValueError("roll and roller must be given together")
         if roller is None:
-            if bool(self.winners(state)) != (seat is None):
-                raise ValueError("seat must be none when a card has a line, and only then")
+            self.check_end(state, bool(self.winners(state)), "a card has a line")
             return
         if seat is None or not self.moves(state):
             raise ValueError(f"seat must be a player who can play {roll}")

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar
 
 from gamechest.builtin.dice.figures import FIGURES
 from gamechest.builtin.dice.sheets import SheetGame
 from gamechest.builtin.parts.entries import Entry
+from gamechest.builtin.parts.fields import Each, Field, Marks, Maybe, OneOf
 from gamechest.builtin.parts.luck import BoardGame
+from gamechest.core.position import CHANCE
 from gamechest.render import drawing
 from gamechest.render.drawing import moved
 
 PICTURES = tuple(FIGURES)
-CHOSEN_FIRST = "The youngest player begins: that is seat 0, or the seat given as first=."
 
 
 def square_names(size: int) -> tuple[str, ...]:
@@ -55,9 +56,21 @@ def check_card_count(cards: Sequence[Any], players: int) -> None:
         raise ValueError(f"board.cards has {len(cards)} cards, too few for {players} players")
 
 
+def _square_picture(face: str) -> tuple[str, str]:
+    """A square's background colour, and what is drawn on it about (0, 0)."""
+    colour, _, picture = face.rpartition(" ")
+    if picture not in FIGURES:
+        return "white", drawing.text(0, 0, picture.upper(), 9, font_weight="bold")
+    own_colour = ("yellow", "red", "purple", "green", "blue", "orange")[PICTURES.index(picture)]
+    return colour or "white", FIGURES[picture]("white" if colour else own_colour)
+
+
 class PictureCards(BoardGame, SheetGame):
     """The state's `marked` has a bit for each square of each card that holds a chip."""
 
+    assumptions: ClassVar[Sequence[str]] = (
+        "The youngest player begins: that is seat 0, or the seat given as first=.",
+    )
     size: ClassVar[int]
     square_width: ClassVar[int]
 
@@ -69,6 +82,16 @@ class PictureCards(BoardGame, SheetGame):
         self.squares = square_names(self.size)
         self.bits = {name: 1 << at for at, name in enumerate(self.squares)}
         self.lines = line_masks(self.size)
+
+    def turn(self, state: Any) -> int | None:
+        return self.active_seat(state) if state.roll or state.seat is None else CHANCE
+
+    def fields(self) -> Mapping[str, Field]:
+        return {
+            "seat": self.seat_field(),
+            "marked": Each(Marks(self.squares), self.players),
+            "roll": Maybe(OneOf(roll for roll, _ in self.rolls)),
+        }
 
     def has_line(self, marked: int) -> bool:
         """Whether a card has won."""
@@ -82,8 +105,8 @@ class PictureCards(BoardGame, SheetGame):
     def winners(self, state: Any) -> list[int]:
         return [seat for seat, marked in enumerate(state.marked) if self.has_line(marked)]
 
-    def caption(self, state: Any) -> str:
-        return self.status(state, state.seat, f"play {state.roll}" if state.roll else "roll")
+    def task(self, state: Any) -> str:
+        return f"play {state.roll}" if state.roll else "roll"
 
     def sheet_text(self, state: Any, seat: int) -> str:
         width = max(len(face) for card in self.cards for face in card) + 2
@@ -97,26 +120,17 @@ class PictureCards(BoardGame, SheetGame):
         ]
         return "\n".join([*rows, "   " + "".join(c.ljust(width) for c in "abcde"[: self.size])])
 
-    def square_picture(self, face: str) -> tuple[str, str]:
-        """A square's background colour, and what is drawn on it about (0, 0)."""
-        colour, _, picture = face.rpartition(" ")
-        if picture not in FIGURES:
-            return "white", drawing.text(0, 0, picture.upper(), 9, font_weight="bold")
-        own_colour = ("yellow", "red", "purple", "green", "blue", "orange")[PICTURES.index(picture)]
-        return colour or "white", FIGURES[picture]("white" if colour else own_colour)
-
     def sheet_picture(self, state: Any, seat: int) -> list[str]:
         width, parts = self.square_width, []
         for at, face in enumerate(self.cards[seat]):
             x, y = 20 + (at % self.size + 0.5) * width, 2 + (at // self.size + 0.5) * width
-            background, figure = self.square_picture(face)
+            background, figure = _square_picture(face)
             parts.append(drawing.rect(x - width / 2, y - width / 2, width, width, background))
             parts.append(moved(x, y, figure, scale=width / 36))
             if state.marked[seat] >> at & 1:
-                chip = drawing.circle(x, y, width * 0.44) + drawing.marker(
-                    x, y, self.paint(seat), width * 0.34
-                )
-                parts.append(drawing.tag("g", chip, opacity=0.88))
+                chip = drawing.marker(x, y, self.paint(seat), width * 0.34)
+                rim = drawing.circle(x, y, width * 0.44)
+                parts.append(drawing.tag("g", rim + chip, opacity=0.88))
         for at in range(self.size):
             middle = (at + 0.5) * width
             parts.append(drawing.text(11, 2 + middle, self.size - at, 10))

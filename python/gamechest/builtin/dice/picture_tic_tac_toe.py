@@ -15,8 +15,6 @@ if TYPE_CHECKING:
 
 
 class PictureTicTacToe(PictureTicTacToeRules):
-    description = PictureTicTacToeRules.__doc__
-
     @cached_property
     def card_tables(self) -> list[Card]:
         """Each card's moves as arrays."""

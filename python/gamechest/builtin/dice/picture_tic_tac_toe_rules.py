@@ -2,24 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any, ClassVar, NamedTuple
 
 from gamechest.builtin.dice.picture_cards import (
-    CHOSEN_FIRST,
     PICTURES,
     PictureCards,
     read_cards,
     read_picture,
 )
-from gamechest.builtin.parts.dice import Chances
 from gamechest.builtin.parts.entries import Entry
-from gamechest.builtin.parts.fields import Each, Field, Marks, Maybe, OneOf
 from gamechest.builtin.parts.luck import replaced
-from gamechest.core.position import CHANCE, Move
+from gamechest.core.position import Move
 
-_PICTURE_DIE = tuple((picture, Fraction(1, 6)) for picture in PICTURES)
 _FIRST_CARD = ((1, 2, 3), (4, 5, 6), (2, 3, 1))
 
 
@@ -42,7 +37,6 @@ class PictureTicTacToeRules(PictureCards):
         "The cards are a reconstruction: seat 0 has the rows 1 2 3, 4 5 6 and 2 3 1, and each "
         "later seat has the next picture on every square; board= replaces them.",
         "A player who has an open match must mark it.",
-        CHOSEN_FIRST,
     )
     default_board: ClassVar = {
         "cards": [
@@ -50,6 +44,7 @@ class PictureTicTacToeRules(PictureCards):
             for seat in range(4)
         ]
     }
+    rolls = tuple((picture, Fraction(1, 6)) for picture in PICTURES)
     size = 3
     square_width = 46
     sheet_size = (170, 160)
@@ -61,15 +56,7 @@ class PictureTicTacToeRules(PictureCards):
     def start(self) -> State:
         return State(self.first, (0,) * self.players)
 
-    def turn(self, state: State) -> int | None:
-        return state.seat if state.roll or state.seat is None else CHANCE
-
-    def chances(self, state: State) -> Chances:
-        return _PICTURE_DIE
-
     def moves(self, state: Any) -> list[Move]:
-        if state.roll is None:
-            return list(super().moves(state))
         return self.matches(state.seat, state.marked[state.seat], state.roll)
 
     def after(self, state: Any, move: Move) -> State:
@@ -89,18 +76,10 @@ class PictureTicTacToeRules(PictureCards):
     def all_moves(self) -> list[Move]:
         return [*PICTURES, *self.squares]
 
-    def fields(self) -> Mapping[str, Field]:
-        return {
-            "seat": self.seat_field(),
-            "marked": Each(Marks(self.squares), self.players),
-            "roll": Maybe(OneOf(PICTURES)),
-        }
-
     def check(self, state: State) -> None:
         lines = len(self.winners(state))
         if lines > 1:
             raise ValueError("the game ends before a second card can have a line")
-        if bool(lines) != (state.seat is None):
-            raise ValueError("seat must be none when a card has a line, and only then")
+        self.check_end(state, bool(lines), "a card has a line")
         if state.roll is not None and (lines or not self.moves(state)):
             raise ValueError(f"the roll {state.roll} matches nothing, so it can't be waiting")

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar
 
 from gamechest.builtin.dice.sheets import SheetGame
 from gamechest.builtin.parts.fields import Field, Number
-from gamechest.builtin.parts.luck import highest
-from gamechest.core.position import Move
+from gamechest.core.position import CHANCE, Move
 from gamechest.render import drawing
 
 
@@ -24,7 +23,6 @@ class RoundsGame(SheetGame):
     """The state's `turns` counts the turns that all the players together have finished."""
 
     rounds: ClassVar[int]
-    action: ClassVar[str] = "roll"
     sheet_size: ClassVar[tuple[float, float]] = (124, 54)
 
     @property
@@ -38,6 +36,12 @@ class RoundsGame(SheetGame):
     def active_seat(self, state: Any) -> int | None:
         return None if state.turns == self.last_turn else self.seat_at(state.turns)
 
+    def turn(self, state: Any) -> int | None:
+        return None if state.turns == self.last_turn else CHANCE
+
+    def scores(self, state: Any) -> Sequence[int]:
+        return tuple(state.scores)
+
     def seat_at(self, turns: int) -> int:
         """Who plays after this many turns."""
         return (self.first + turns) % self.players
@@ -49,26 +53,16 @@ class RoundsGame(SheetGame):
     def ends_turn(self, state: Any, move: Move, following: Any) -> bool:
         return bool(following.turns != state.turns)
 
-    def winners(self, state: Any) -> Iterable[int]:
-        return highest(tuple(self.scores(state)))
-
-    def task(self, state: Any) -> str:
-        """What the player must do next."""
-        return self.action
-
     def caption(self, state: Any) -> str:
-        seat = self.active_seat(state)
-        if seat is None:
-            return self.status(state, seat)
-        task = self.status(state, seat, self.task(state))
-        return f"round {state.turns // self.players + 1} of {self.rounds}: {task}"
+        number = f"round {state.turns // self.players + 1} of {self.rounds}: "
+        return ("" if state.turns == self.last_turn else number) + super().caption(state)
 
     def _progress(self, state: Any, seat: int) -> str:
         return f"after {self.turns_taken(state.turns, seat)} of {self.rounds} turns"
 
     def sheet_text(self, state: Any, seat: int) -> str:
-        return f"{tuple(self.scores(state))[seat]:3} {self._progress(state, seat)}"
+        return f"{self.scores(state)[seat]:3} {self._progress(state, seat)}"
 
     def sheet_picture(self, state: Any, seat: int) -> Iterable[str]:
-        score = tuple(self.scores(state))[seat]
+        score = self.scores(state)[seat]
         return score_picture(self.sheet_size[0], score, self._progress(state, seat))

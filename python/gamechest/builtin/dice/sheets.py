@@ -6,23 +6,14 @@ from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar
 
-from gamechest.builtin.parts.luck import LuckGame
+from gamechest.builtin.parts.luck import ANY_NUMBER, Drawn, LuckGame
+from gamechest.builtin.parts.race import Race, RaceState
 from gamechest.render import drawing
-from gamechest.render.drawing import Picture, moved
+from gamechest.render.drawing import moved
 
 _GAP = 12
 _NAME_HEIGHT = 26
 _WIDEST_ROW = 720
-
-
-def named_lines(names: Sequence[str], texts: Iterable[str]) -> list[str]:
-    """Each seat's name with its text, which may have several lines, in a column beside it."""
-    width = max(map(len, names))
-    return [
-        f"{name if row == 0 else '':{width}}  {line}".rstrip()
-        for name, text in zip(names, texts, strict=True)
-        for row, line in enumerate(text.split("\n"))
-    ]
 
 
 class SheetGame(LuckGame):
@@ -47,21 +38,17 @@ class SheetGame(LuckGame):
         """What the players share, drawn within `table_size`."""
         return ()
 
-    def active_seat(self, state: Any) -> int | None:
-        """Who rolls or decides next."""
-        seat: int | None = state.seat
-        return seat
+    def board_text(self, state: Any) -> str:
+        """Each seat's name, with the lines of its sheet in a column beside it."""
+        names = self.seat_names()
+        lines = (
+            f"{name if row == 0 else '':{max(map(len, names))}}  {line}".rstrip()
+            for seat, name in enumerate(names)
+            for row, line in enumerate(self.sheet_text(state, seat).split("\n"))
+        )
+        return "\n".join([*self.table_text(state), *lines])
 
-    def caption(self, state: Any) -> str:
-        """What happens next, or the result."""
-        return self.status(state, self.active_seat(state))
-
-    def diagram(self, state: Any) -> str:
-        sheets = (self.sheet_text(state, seat) for seat in range(self.players))
-        lines = named_lines(self.seat_names(), sheets)
-        return "\n".join([*self.table_text(state), *lines, self.caption(state)])
-
-    def picture(self, state: Any) -> Picture:
+    def board_picture(self, state: Any) -> Drawn:
         names = self.seat_names()
         width, height = self.sheet_size[0], self.sheet_size[1] + _NAME_HEIGHT
         rows = -(-self.players // int(_WIDEST_ROW // width))
@@ -86,8 +73,19 @@ class SheetGame(LuckGame):
                     moved(0, _NAME_HEIGHT, *self.sheet_picture(state, seat)),
                 )
             )
-        return Picture(self.title, caption, whole, top + 2 + rows * (height + _GAP), parts)
+        return whole, top + 2 + rows * (height + _GAP), parts
 
     def paint(self, seat: int) -> str:
         """The seat's colour."""
         return drawing.seat_paints(self.seat_names())[seat]
+
+
+class PaperRace(SheetGame, Race):
+    """A race in which no turn is ever missed."""
+
+    player_counts: ClassVar[Sequence[int]] = ANY_NUMBER
+
+    def check(self, state: RaceState) -> None:
+        if state.resting:
+            raise ValueError("nobody misses a turn in this game")
+        super().check(state)

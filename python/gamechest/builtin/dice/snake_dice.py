@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from gamechest.builtin.dice.figures import snake
-from gamechest.builtin.dice.paper_race import FIRST_ASSUMPTION, TABLE_ASSUMPTION, PaperRace
-from gamechest.builtin.parts.dice import DICE_TOTAL, Chances
+from gamechest.builtin.dice.sheets import PaperRace
+from gamechest.builtin.parts.dice import DICE_TOTAL
 from gamechest.builtin.parts.fields import Field, Marks, Number, Record
+from gamechest.builtin.parts.luck import FIRST_ASSUMPTION
 from gamechest.builtin.parts.race import RaceState
 from gamechest.core.position import Move
 from gamechest.core.structure import End, Step, Then
@@ -36,17 +37,14 @@ class SnakeDice(PaperRace):
     assumptions = (
         "A player who outlasts the others must still clear the sheet.",
         "Nobody wins if everyone goes out.",
-        TABLE_ASSUMPTION,
         FIRST_ASSUMPTION,
     )
+    rolls = DICE_TOTAL
     lanes_name = "sheets"
     sheet_size = (276, 70)
 
     def lane_start(self, seat: int) -> Sheet:
         return Sheet(0, 0)
-
-    def lane_chances(self, seat: int) -> Chances:
-        return DICE_TOTAL
 
     def lane_after(self, seat: int, lane: Sheet, outcome: Move) -> Step:
         if outcome == 7:

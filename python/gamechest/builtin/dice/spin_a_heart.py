@@ -6,13 +6,12 @@ from collections.abc import Hashable, Iterator
 from typing import Any, ClassVar
 
 from gamechest.builtin.dice.figures import heart
-from gamechest.builtin.dice.paper_race import PaperRace
-from gamechest.builtin.parts.dice import Chances
+from gamechest.builtin.dice.sheets import PaperRace
 from gamechest.builtin.parts.entries import Entry
 from gamechest.builtin.parts.fields import Field, Marks
 from gamechest.builtin.parts.luck import BoardGame, SpinnerGame
 from gamechest.builtin.parts.race import RaceState
-from gamechest.builtin.parts.spinner import COLOURS, LARGEST_NUMBER, SPINNER_ASSUMPTION
+from gamechest.builtin.parts.spinner import COLOURS, LARGEST_NUMBER
 from gamechest.core.position import Move
 from gamechest.core.structure import End, Step
 from gamechest.render import drawing
@@ -28,7 +27,6 @@ class SpinAHeart(SpinnerGame, BoardGame, PaperRace):
     id = "spin-a-heart"
     title = "Spin a Heart"
     assumptions = (
-        SPINNER_ASSUMPTION,
         "Only yellow's hearts, 2 and 4, are known. Red has 1 and 3, blue 2 and 3, and green 1 "
         "and 4; board= replaces them.",
     )
@@ -39,8 +37,7 @@ class SpinAHeart(SpinnerGame, BoardGame, PaperRace):
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
-        self._spins = self.spinner.second_circle()
-        self._numbers = [number for number, _ in self._spins]
+        self._numbers = [number for number, _ in self.rolls]
         self._hearts = []
         for colour in self.seat_names():
             if colour not in self.board:
@@ -63,12 +60,6 @@ class SpinAHeart(SpinnerGame, BoardGame, PaperRace):
     def _bit(self, number: int) -> int:
         return 1 << self._numbers.index(number)
 
-    def lane_start(self, seat: int) -> int:
-        return 0
-
-    def lane_chances(self, seat: int) -> Chances:
-        return self._spins
-
     def lane_after(self, seat: int, lane: int, outcome: Move) -> Step:
         return Step(lane | self._bit(outcome) & self._hearts[seat])
 
@@ -86,9 +77,6 @@ class SpinAHeart(SpinnerGame, BoardGame, PaperRace):
             if lane & ~hearts:
                 raise ValueError(f"{colour}'s hearts are {self.lane_field().write(hearts)}")
         super().check(state)
-
-    def caption(self, state: RaceState) -> str:
-        return self.status(state, state.seat, "spin")
 
     def _filled(self, state: RaceState, seat: int) -> list[tuple[int, bool]]:
         numbers = self.board[COLOURS[seat]]

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
+from itertools import product
 from typing import Any, NamedTuple
 
 from gamechest.builtin.dice.rounds import RoundsGame
-from gamechest.builtin.parts.dice import Chances
+from gamechest.builtin.parts.dice import Chances, merged
 from gamechest.builtin.parts.fields import Each, Field, Maybe, Number, OneOf
 from gamechest.builtin.parts.luck import SpinnerGame, replaced
-from gamechest.builtin.parts.spinner import SPINNER_ASSUMPTION
-from gamechest.core.position import CHANCE, Move
+from gamechest.builtin.parts.spinner import Spin
+from gamechest.core.position import Move
 from gamechest.core.structure import Draw, Tally
 from gamechest.render import drawing
 
@@ -34,24 +34,19 @@ class TenPins(SpinnerGame, RoundsGame):
 
     id = "ten-pins"
     title = "Ten Pins"
-    assumptions = (SPINNER_ASSUMPTION, "Equal top scores share the win.")
+    assumptions = ("Equal top scores share the win.",)
     rounds = 20
-    action = "spin"
     table_size = (160, 140)
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
-        self._spins = self.spinner.chances(lambda spin: spin.one.smallest_number)
-        self._whole_turn = self._pins_after(self._spins)
+        self._whole_turn = self._pins_after(self.rolls)
+
+    def reading(self, spin: Spin) -> int:
+        return spin.one.smallest_number
 
     def start(self) -> State:
         return State(0, (0,) * self.players)
-
-    def turn(self, state: State) -> int | None:
-        return None if state.turns == self.last_turn else CHANCE
-
-    def chances(self, state: State) -> Chances:
-        return self._spins
 
     def after(self, state: State, move: Move) -> State:
         turns, scores, first_spin = state
@@ -60,31 +55,21 @@ class TenPins(SpinnerGame, RoundsGame):
         seat = self.seat_at(turns)
         return State(turns + 1, replaced(scores, seat, scores[seat] + min(first_spin + move, PINS)))
 
-    def scores(self, state: State) -> tuple[int, ...]:
-        return state.scores
-
     def tallies(self, state: State) -> list[Tally]:
         tallies = []
         for seat, score in enumerate(state.scores):
             left = self.rounds - self.turns_taken(state.turns, seat)
-            draws = []
+            draws = [Draw(self._whole_turn, left, 2)]
             if state.first_spin is not None and seat == self.seat_at(state.turns):
-                left -= 1
-                draws.append(Draw(self._pins_after(((state.first_spin, Fraction(1)),))))
-            tallies.append(
-                Tally(score, [*draws, Draw(self._whole_turn, left, 2)] if left else draws)
-            )
+                begun = Draw(self._pins_after(((state.first_spin, Fraction(1)),)))
+                draws = [begun, Draw(self._whole_turn, left - 1, 2)]
+            tallies.append(Tally(score, [draw for draw in draws if draw.times]))
         return tallies
 
     def _pins_after(self, first_spins: Chances) -> Chances:
-        pins: dict[int, Any] = Counter()
-        for first, first_chance in first_spins:
-            for second, chance in self._spins:
-                pins[min(first + second, PINS)] += first_chance * chance
+        spins = product(first_spins, self.rolls)
+        pins = merged((min(first + second, PINS), p * q) for (first, p), (second, q) in spins)
         return tuple(sorted(pins.items()))
-
-    def all_moves(self) -> list[Move]:
-        return self.outcomes(self._spins)
 
     def fields(self) -> Mapping[str, Field]:
         return {

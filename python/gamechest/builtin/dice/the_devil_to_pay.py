@@ -3,20 +3,14 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING
 
 from gamechest.builtin.dice.the_devil_to_pay_rules import State, TheDevilToPayRules
 from gamechest.core.course import Course
 from gamechest.core.meter import Meter
 from gamechest.core.structure import Valuer
 
-if TYPE_CHECKING:
-    pass
-
 
 class TheDevilToPay(TheDevilToPayRules):
-    description = TheDevilToPayRules.__doc__
-
     def valuer(self) -> Valuer | None:
         from gamechest.builtin.dice.the_devil_to_pay_odds import MOST_STANDINGS, DevilOdds
 

@@ -9,15 +9,14 @@ from operator import or_
 from typing import Any, ClassVar, NamedTuple
 
 from gamechest.builtin.dice.figures import devil
-from gamechest.builtin.dice.paper_race import FIRST_ASSUMPTION
 from gamechest.builtin.dice.picture_cards import check_card_count
 from gamechest.builtin.dice.sheets import SheetGame
-from gamechest.builtin.parts.dice import Chances, chances_of, read_roll
+from gamechest.builtin.parts.dice import chances_of, read_roll
 from gamechest.builtin.parts.entries import Entry
 from gamechest.builtin.parts.fields import Each, Field, Marks, Number
-from gamechest.builtin.parts.luck import BoardGame, highest, replaced
+from gamechest.builtin.parts.luck import FIRST_ASSUMPTION, BoardGame, highest, replaced
 from gamechest.core.checks import whole_number
-from gamechest.core.position import CHANCE, Move
+from gamechest.core.position import Move
 from gamechest.render import drawing
 
 PRODUCTS = chances_of(one * other for one in range(1, 7) for other in range(1, 7))
@@ -73,6 +72,7 @@ class TheDevilToPayRules(BoardGame, SheetGame):
             for card in range(9)
         ]
     }
+    rolls = PRODUCTS
     sheet_size = (116, 160)
     table_size = (270, 270)
 
@@ -103,12 +103,6 @@ class TheDevilToPayRules(BoardGame, SheetGame):
     def start(self) -> State:
         nothing = (0,) * self.players
         return State(self.first, nothing, nothing, nothing)
-
-    def turn(self, state: State) -> int | None:
-        return None if state.seat is None else CHANCE
-
-    def chances(self, state: State) -> Chances:
-        return PRODUCTS
 
     def after(self, state: Any, move: Move) -> State:
         seat, rolled, chips, wins, pile = state
@@ -144,9 +138,6 @@ class TheDevilToPayRules(BoardGame, SheetGame):
         """The dice may be given in place of their product: `3x5` or `3-5`."""
         roll = read_roll(text.replace("*", "x"))
         return roll and roll.low * roll.high
-
-    def all_moves(self) -> list[Move]:
-        return self.outcomes(PRODUCTS)
 
     def state_count(self, state: State) -> float:
         """The Devil's pile has no limit."""
@@ -193,9 +184,8 @@ class TheDevilToPayRules(BoardGame, SheetGame):
         yield drawing.circle(135, 135, 133, "black") + drawing.circle(135, 135, 80, "yellow")
         yield devil(135, 112) + drawing.text(135, 150, "4 · 6 · 12", 16, font_weight="bold")
         if state.devil:
-            yield drawing.marker(135, 182, "brown", 16) + drawing.text(
-                135, 182, state.devil, fill="#fff"
-            )
+            yield drawing.marker(135, 182, "brown", 16)
+            yield drawing.text(135, 182, state.devil, fill="#fff")
         for at, number in enumerate(CIRCLE):
             x, y = drawing.polar(135, 135, 107, at / len(CIRCLE))
             yield drawing.marker(

@@ -21,6 +21,14 @@ def chances_of(results: Iterable[Any]) -> Chances:
     return tuple((result, Fraction(counts[result], total)) for result in sorted(counts))
 
 
+def merged(chances: Iterable[tuple[Any, Any]]) -> dict[Any, Any]:
+    """The total chance of each result, where one may come about in several ways."""
+    totals: dict[Any, Any] = {}
+    for result, chance in chances:
+        totals[result] = totals.get(result, 0) + chance
+    return totals
+
+
 def ways_of(chances: Chances) -> list[int]:
     """The reverse of `chances_of`: for each equally likely result, the place of its outcome."""
     ways = math.lcm(*(chance.denominator for _, chance in chances))

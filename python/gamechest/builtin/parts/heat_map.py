@@ -48,8 +48,8 @@ class TrackGame(LuckGame):
             for (point, label), visits in zip(self.spots(seat), row, strict=True):
                 totals[point] += visits
                 labels.setdefault(point, label)
-        title, _, width, height, board = self.picture(self.start())
-        parts, (across, down) = list(board), self.spot_size
+        width, height, parts = self.board_picture(self.start())
+        across, down = self.spot_size
         # The ends of a track are often landed on far more than the rest, and would wash it out.
         top = max(sorted(totals.values())[: -2 if len(totals) > 6 else None][-1], 1e-9)
         for (x, y), visits in totals.items():
@@ -69,4 +69,4 @@ class TrackGame(LuckGame):
             drawing.text(x + 16, y + 6, f"{_figure(top)} or more", 11, text_anchor="start"),
         ]
         caption = "landings in a game, by all players"
-        return drawing.Picture(title, caption, width, height + _KEY_HEIGHT, parts).svg(size)
+        return drawing.Picture(self.title, caption, width, height + _KEY_HEIGHT, parts).svg(size)

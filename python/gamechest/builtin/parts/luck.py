@@ -9,13 +9,14 @@ from __future__ import annotations
 import warnings
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
 from functools import cached_property
 from typing import Any, ClassVar
 
-from gamechest.builtin.parts.dice import DICE_TOTAL, TWO_DICE, read_roll
+from gamechest.builtin.parts.dice import DICE_TOTAL, DIE, TWO_DICE, Chances, read_roll
 from gamechest.builtin.parts.entries import Entry, read_entry
 from gamechest.builtin.parts.fields import Field, Maybe, Number, StateText
-from gamechest.builtin.parts.spinner import Card, Spinner, read_card
+from gamechest.builtin.parts.spinner import Card, Spin, Spinner, read_card
 from gamechest.core.checks import listed
 from gamechest.core.position import CHANCE, Move
 from gamechest.core.rules import Rules
@@ -23,6 +24,10 @@ from gamechest.render.drawing import Picture
 
 ANY_NUMBER = range(1, 13)
 """The player counts of a game for any number of players."""
+FIRST_ASSUMPTION = "The roll for who begins is left out: seat 0 does, or the seat given as first=."
+
+Drawn = tuple[float, float, list[str]]
+"""The width, the height and the parts of a board's picture."""
 
 
 def highest(scores: Sequence[float]) -> tuple[int, ...]:
@@ -46,10 +51,24 @@ def next_to_play(seat: int, resting: int, players: int, gone: int = 0) -> tuple[
 
 
 class LuckGame(Rules):
-    """Rules whose state is a named tuple, with its text and observation made from `fields`."""
+    """Rules whose state is a named tuple, with its text and observation made from `fields`.
+
+    Unless a game says otherwise, the state's `seat` rolls one of `rolls` and is `None` at the end,
+    nobody chooses, and the top scores win.
+    """
 
     player_counts: ClassVar[Sequence[int]] = range(2, 5)
     kind: ClassVar[str | None] = "luck"
+    action: ClassVar[str] = "roll"
+    rolls: Chances = DIE
+
+    def __init_subclass__(cls) -> None:
+        """A game makes the assumptions of its bases too, and keeps the words of its rules."""
+        made = [each for base in cls.__mro__ for each in vars(base).get("assumptions", ())]
+        if hasattr(cls, "id") and cls.player_counts == ANY_NUMBER:
+            made.append("Any number of players means 1 to 12.")
+        cls.assumptions = tuple(dict.fromkeys(made))
+        cls.description = vars(cls).get("description") or cls.__doc__ or cls.description
 
     def __init__(self, players: int = 2, first: int = 0) -> None:
         self.players = players
@@ -61,12 +80,34 @@ class LuckGame(Rules):
         kept = {name: value for name, value in options.items() if name != "encoding"}
         return super().resolve_options(kept)
 
+    def active_seat(self, state: Any) -> int | None:
+        """Who rolls or decides next."""
+        seat: int | None = state.seat
+        return seat
+
+    def turn(self, state: Any) -> int | None:
+        return None if state.seat is None else CHANCE
+
+    def chances(self, state: Any) -> Iterable[tuple[Move, Fraction | float]]:
+        return self.rolls
+
+    def winners(self, state: Any) -> Iterable[int]:
+        return highest(tuple(self.scores(state)))
+
+    def all_moves(self) -> list[Move]:
+        return [outcome for outcome, _ in self.rolls]
+
     @abstractmethod
     def fields(self) -> Mapping[str, Field]:
         """For each member of the state, in order, its name in the text and its kind."""
 
     def check(self, state: Any) -> None:
         """Raise `ValueError` if members that are each in range can't occur together."""
+
+    def check_end(self, state: Any, is_over: bool, when: str) -> None:
+        """For `check`: nobody is to play once the game is over."""
+        if is_over != (state.seat is None):
+            raise ValueError(f"seat must be none when {when}, and only then")
 
     def seat_field(self) -> Field:
         """A seat, or `None` once the game is over."""
@@ -99,29 +140,42 @@ class LuckGame(Rules):
         return roll if chances == TWO_DICE else roll.total if chances == DICE_TOTAL else None
 
     @abstractmethod
-    def picture(self, state: Any) -> Picture:
-        """The state for a page."""
+    def board_text(self, state: Any) -> str:
+        """The diagram, less its caption."""
+
+    @abstractmethod
+    def board_picture(self, state: Any) -> Drawn:
+        """The picture, less its heading."""
+
+    def diagram(self, state: Any) -> str:
+        return f"{self.board_text(state)}\n{self.caption(state)}"
 
     def svg(self, state: Any, size: int | None = None) -> str:
-        return self.picture(state).svg(size)
+        return Picture(self.title, self.caption(state), *self.board_picture(state)).svg(size)
 
-    def status(self, state: Any, seat: int | None, action: str = "roll") -> str:
-        """A caption: `red to roll`, or the result once the game is over."""
+    def task(self, state: Any) -> str:
+        """What the active seat must do next."""
+        return self.action
+
+    def caption(self, state: Any) -> str:
+        """`red to roll`, or the result once the game is over."""
         names = self.seat_names()
-        if self.turn(state) is not None and seat is not None:
-            return f"{names[seat]} to {action}"
+        if (seat := self.active_seat(state)) is not None:
+            return f"{names[seat]} to {self.task(state)}"
         winners = [names[winner] for winner in self.winners(state)]
         if len(winners) > 1:
             return f"{', '.join(winners[:-1])} and {winners[-1]} share the win"
         return f"{winners[0]} wins" if winners else "nobody wins"
 
-    def outcomes(self, *chances: Iterable[tuple[Move, Any]]) -> list[Move]:
-        """The different outcomes in some lists of chances, for `all_moves`."""
-        return list(dict.fromkeys(outcome for each in chances for outcome, _ in each))
-
 
 class SpinnerGame(LuckGame):
     """A game that takes `spinner=`."""
+
+    assumptions: ClassVar[Sequence[str]] = (
+        "The spinner card is a reconstruction with 20 equally likely sectors; spinner= replaces "
+        "it.",
+    )
+    action = "spin"
 
     @property
     def default_spinner(self) -> list[dict[str, Any]]:
@@ -131,6 +185,14 @@ class SpinnerGame(LuckGame):
     def __init__(self, spinner: Card | None = None, encoding: None = None, **options: Any) -> None:
         self.spinner = Spinner(spinner)
         super().__init__(**options)
+
+    def reading(self, spin: Spin) -> Move:
+        """The outcome that a spin is: by default the number under point 1 on the second circle."""
+        return spin.one.second_number
+
+    @cached_property
+    def rolls(self) -> Chances:  # type: ignore[override]
+        return self.spinner.chances(self.reading)
 
     @classmethod
     def resolve_options(cls, options: dict[str, Any]) -> dict[str, Any]:

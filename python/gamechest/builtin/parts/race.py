@@ -7,9 +7,9 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, ClassVar, NamedTuple
 
-from gamechest.builtin.parts.fields import Each, Field, Marks
+from gamechest.builtin.parts.fields import Each, Field, Marks, Number
 from gamechest.builtin.parts.luck import LuckGame, next_to_play, replaced
-from gamechest.core.position import CHANCE, Move
+from gamechest.core.position import Move
 from gamechest.core.structure import End, Racer, Step, Then
 
 
@@ -24,36 +24,43 @@ class RaceState(NamedTuple):
 class Race(LuckGame):
     """All the rules of a race, and its `Racing` structure, from the rules of one lane.
 
-    A game that keeps score defines both `lane_score` and `scores`.
+    By default a lane counts from 0 to `length`. A game that keeps score defines both `lane_score`
+    and `scores`.
     """
 
     last_loses = False
     lanes_name: ClassVar[str] = "spaces"
     """What the lanes are called in a position's text."""
+    lanes_differ: ClassVar[bool] = False
+    """Whether `lane_after` or `lane_end` depends on the seat."""
 
-    @abstractmethod
+    @property
+    def length(self) -> int:
+        """Where a lane that is a count ends."""
+        raise NotImplementedError
+
     def lane_start(self, seat: int) -> Any:
         """The lane's first state."""
+        return 0
 
-    @abstractmethod
     def lane_chances(self, seat: int) -> Sequence[tuple[Move, Fraction | float]]:
         """What the seat can roll."""
+        return self.rolls
 
     @abstractmethod
     def lane_after(self, seat: int, lane: Any, outcome: Move) -> Step:
         """Where a roll leads."""
 
-    @abstractmethod
     def lane_end(self, seat: int, lane: Any) -> End | None:
         """How the lane has ended, or `None` while it is still running."""
+        return End.FINISHED if lane == self.length else None
 
-    @abstractmethod
     def lane_field(self) -> Field:
         """How a lane is written."""
+        return Number(0, self.length)
 
     def lane_kind(self, seat: int) -> Hashable:
-        """Override this if `lane_after` or `lane_end` depends on the seat."""
-        return tuple(self.lane_chances(seat))
+        return seat if self.lanes_differ else tuple(self.lane_chances(seat))
 
     def lane_steps(self, seat: int, lane: Any) -> list[tuple[Step, Fraction | float]]:
         chances = self.lane_chances(seat)
@@ -65,9 +72,6 @@ class Race(LuckGame):
 
     def start(self) -> RaceState:
         return RaceState(self.first, tuple(map(self.lane_start, range(self.players))))
-
-    def turn(self, state: RaceState) -> int | None:
-        return None if state.seat is None else CHANCE
 
     def chances(self, state: RaceState) -> Sequence[tuple[Move, Fraction | float]]:
         return () if state.seat is None else self.lane_chances(state.seat)
@@ -95,7 +99,8 @@ class Race(LuckGame):
         return [seat for seat, end in enumerate(self._ends(state.lanes)) if end is End.FINISHED]
 
     def all_moves(self) -> list[Move]:
-        return self.outcomes(*map(self.lane_chances, range(self.players)))
+        each = map(self.lane_chances, range(self.players))
+        return list(dict.fromkeys(outcome for chances in each for outcome, _ in chances))
 
     def fields(self) -> Mapping[str, Field]:
         return {
@@ -109,8 +114,7 @@ class Race(LuckGame):
         most = self.players - 1 if self.last_loses else 1
         if ends.count(End.FINISHED) > most:
             raise ValueError(f"the game ends before more than {most} can finish")
-        if self._is_decided(ends) != (state.seat is None):
-            raise ValueError("seat must be none when the game is over, and only then")
+        self.check_end(state, self._is_decided(ends), "the game is over")
         if state.seat is not None and (ends[state.seat] or state.resting >> state.seat & 1):
             raise ValueError(f"seat {state.seat} can't be the one to play")
         for seat, end in enumerate(ends):

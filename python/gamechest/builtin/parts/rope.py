@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from gamechest.builtin.parts.luck import Drawn
 from gamechest.builtin.parts.track_pictures import markers_on
 from gamechest.render import drawing
-from gamechest.render.drawing import Picture
 
 _STEP, _MARGIN, _MIDDLE = 36, 32, 34
 _TINTS = ("#f0c4bc", "#ffffff", "#bfd4f0")
@@ -21,7 +21,7 @@ def rope_points(length: int) -> list[drawing.Point]:
     return [(_MARGIN + _STEP * at + 0.0, _MIDDLE + 0.0) for at in range(2 * length + 1)]
 
 
-def rope_picture(title: str, caption: str, length: int, markers: dict[str, int]) -> Picture:
+def rope_picture(length: int, markers: dict[str, int]) -> Drawn:
     """The same for a page, with a marker of each paint."""
     points = rope_points(length)
     ends = (12.0, _MIDDLE), (points[-1][0] + _MARGIN - 12, _MIDDLE)
@@ -32,4 +32,4 @@ def rope_picture(title: str, caption: str, length: int, markers: dict[str, int])
     for at, point in enumerate(points):
         parts.append(drawing.circle(*point, 14, _TINTS[(at >= length) + (at > length)]))
     parts.append(markers_on(points, [at + length for at in markers.values()], list(markers)))
-    return Picture(title, caption, points[-1][0] + _MARGIN, 2 * _MIDDLE, parts)
+    return points[-1][0] + _MARGIN, 2 * _MIDDLE, parts

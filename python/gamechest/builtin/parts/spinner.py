@@ -15,9 +15,6 @@ COLOURS = ("red", "blue", "yellow", "green")
 DIRECTIONS = ("FRONT", "LEFT", "BACK", "RIGHT")
 LARGEST_NUMBER = 20
 MOST_SECTORS = 10_000
-SPINNER_ASSUMPTION = (
-    "The spinner card is a reconstruction with 20 equally likely sectors; spinner= replaces it."
-)
 
 Card = Sequence[Mapping[str, Any]]
 
@@ -85,10 +82,6 @@ class Spinner:
     def chances(self, read: Callable[[Spin], Any]) -> Chances:
         """What a game reads from a spin, with its probabilities."""
         return chances_of(map(read, self.spins))
-
-    def second_circle(self) -> Chances:
-        """The number under point 1 on the second circle."""
-        return self.chances(lambda spin: spin.one.second_number)
 
 
 def read_card(value: Any, encoding: str | None = None) -> list[dict[str, Any]]:

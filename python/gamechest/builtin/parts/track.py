@@ -1,4 +1,4 @@
-"""Races along a numbered track, from START at 0 to the goal at its length."""
+"""Games along a numbered track, from START at 0 to the goal at its length."""
 
 from __future__ import annotations
 
@@ -6,21 +6,25 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property, partial
 from typing import Any, ClassVar
 
-from gamechest.builtin.parts import track_pictures
-from gamechest.builtin.parts.dice import DIE, Chances
+from gamechest.builtin.parts.dice import Chances
 from gamechest.builtin.parts.entries import Entry
-from gamechest.builtin.parts.fields import Field, Number
 from gamechest.builtin.parts.finishing import places_on_the_way
 from gamechest.builtin.parts.heat_map import TrackGame
-from gamechest.builtin.parts.luck import BoardGame, SpinnerGame
+from gamechest.builtin.parts.luck import BoardGame, Drawn, SpinnerGame
 from gamechest.builtin.parts.race import Race, RaceState
+from gamechest.builtin.parts.scenery import Scene
 from gamechest.builtin.parts.spinner import Spin
-from gamechest.builtin.parts.track_pictures import Look
+from gamechest.builtin.parts.track_pictures import (
+    Layout,
+    Look,
+    markers_on,
+    track_diagram,
+    track_drawing,
+)
 from gamechest.core.checks import quoted
 from gamechest.core.position import Move
 from gamechest.core.structure import End, Step, Then
 from gamechest.render import drawing
-from gamechest.render.drawing import Picture
 
 LONGEST_TRACK = 500
 MISS_A_TURN, EXTRA_TURN = "miss a turn", "extra turn"
@@ -64,21 +68,78 @@ def _read_instruction(entry: Entry, length: int) -> int | str:
     return 0 if word == "start" else word
 
 
-class TrackRace(BoardGame, Race, TrackGame):
-    """A race moved by one die, unless `lane_chances` and `spaces_moved` say otherwise.
+def read_track(entry: Entry, names: Iterable[str]) -> dict[str, Any]:
+    """A `length`, and other entries: `white` for spaces with instructions, or lists of spaces."""
+    others = [name for name in names if name != "length"]
+    entries = entry.table(["length"], others)
+    length = entries["length"].number(1, LONGEST_TRACK)
+    board: dict[str, Any] = {"length": length}
+    for name in others:
+        if name == "white":
+            spaces = read_by_space(entries.get(name), 1, length - 1).items()
+            board[name] = {space: _read_instruction(each, length) for space, each in spaces}
+        else:
+            board[name] = read_spaces(entries.get(name), 1, length - 1)
+    return board
 
-    Its board has a `length`, and the entries that `default_board` has besides: `white` for
-    spaces with instructions, or a list named by `trouble` for those that send a marker back.
-    """
+
+class TrackBoard(BoardGame, TrackGame):
+    """A game on one track, whose board has the entries that `default_board` has."""
+
+    scene: ClassVar[Scene] = Scene()
+
+    @cached_property
+    def length(self) -> int:
+        return int(self.board["length"])
+
+    @classmethod
+    def read_board(cls, entry: Entry) -> dict[str, Any]:
+        return read_track(entry, cls.default_board)
+
+    def spaces(self, state: Any) -> Sequence[int]:
+        """Where each seat's marker is drawn, if it has just one."""
+        return ()
+
+    def note(self, state: Any, seat: int) -> str:
+        """What the diagram says after a seat's space."""
+        return ""
+
+    def looks(self) -> dict[int, Look]:
+        """How the special spaces are shown."""
+        return {}
+
+    def layout(self) -> Layout:
+        return self.scene.layout(self.length)
+
+    def spots(self, seat: int) -> list[tuple[drawing.Point, object]]:
+        return [(point, space) for space, point in enumerate(self.layout().points)]
+
+    def board_text(self, state: Any) -> str:
+        names, spaces = self.seat_names(), enumerate(self.spaces(state))
+        rows = [(names[seat], space, self.note(state, seat)) for seat, space in spaces]
+        return track_diagram(self.length, self.looks(), rows)
+
+    def board_picture(self, state: Any) -> Drawn:
+        layout, paints = self.layout(), drawing.seat_paints(self.seat_names())
+        track = track_drawing(layout, self.looks(), self.scene.goal, self.scene.road)
+        markers = markers_on(layout.points, self.spaces(state), paints, is_numbered=True)
+        parts, height = [*self.scene.backdrop(layout), track + markers], layout.height
+        if key := {look.fill: look.meaning for look in self.looks().values() if not look.label}:
+            parts.append(drawing.legend(layout.width / 2, height + 8, list(key.items())))
+            height += 24
+        return layout.width, height, parts
+
+
+class TrackRace(TrackBoard, Race):
+    """A race moved by one die, unless `lane_chances` and `spaces_moved` say otherwise."""
 
     finish = "pass"
     """One of `FINISHES`."""
     trouble: ClassVar[str | None] = None
-    action: ClassVar[str] = "roll"
+    """The board's entry for the spaces that send a marker back."""
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
-        self.length: int = self.board["length"]
         sent_back = dict.fromkeys(self.board.get(self.trouble, ()), 0)
         self.instructions: dict[int, int | str] = sent_back | self.board.get("white", {})
         self._places: dict[Any, set[Any]] = {}
@@ -86,29 +147,9 @@ class TrackRace(BoardGame, Race, TrackGame):
             if (kind := self.lane_kind(seat)) not in self._places:
                 self._places[kind] = self._places_of(seat)
 
-    @classmethod
-    def read_board(cls, entry: Entry) -> dict[str, Any]:
-        others = [name for name in cls.default_board if name != "length"]
-        entries = entry.table(["length"], others)
-        length = entries["length"].number(1, LONGEST_TRACK)
-        board: dict[str, Any] = {"length": length}
-        for name in others:
-            if name == "white":
-                spaces = read_by_space(entries.get(name), 1, length - 1).items()
-                board[name] = {space: _read_instruction(each, length) for space, each in spaces}
-            else:
-                board[name] = read_spaces(entries.get(name), 1, length - 1)
-        return board
-
     def spaces_moved(self, seat: int, space: int, outcome: Move) -> int:
         """How far a roll takes a marker: backward if negative."""
         return int(outcome)
-
-    def lane_start(self, seat: int) -> Any:
-        return 0
-
-    def lane_chances(self, seat: int) -> Chances:
-        return DIE
 
     def _reached(self, seat: int, space: int, outcome: Move) -> int:
         """Where a roll takes a marker, before any instruction there."""
@@ -143,15 +184,6 @@ class TrackRace(BoardGame, Race, TrackGame):
             for space in self.spaces_visited(seat, lane, outcome)
         ]
 
-    def spots(self, seat: int) -> list[tuple[drawing.Point, object]]:
-        return [(point, space) for space, point in enumerate(self.layout().points)]
-
-    def lane_end(self, seat: int, lane: Any) -> End | None:
-        return End.FINISHED if lane == self.length else None
-
-    def lane_field(self) -> Field:
-        return Number(0, self.length)
-
     def check(self, state: RaceState) -> None:
         super().check(state)
         for seat, lane in enumerate(state.lanes):
@@ -161,15 +193,12 @@ class TrackRace(BoardGame, Race, TrackGame):
                 raise ValueError(f"seat {seat} is not on a space that costs a turn")
 
     def spaces(self, state: RaceState) -> Sequence[int]:
-        """Where each marker is drawn."""
         return state.lanes
 
     def note(self, state: RaceState, seat: int) -> str:
-        """What the diagram says after a seat's space."""
         return "misses a turn" if state.resting >> seat & 1 else ""
 
     def looks(self) -> dict[int, Look]:
-        """How the special spaces are shown."""
         looks = {}
         for space, instruction in self.instructions.items():
             if self.trouble is not None:
@@ -181,33 +210,6 @@ class TrackRace(BoardGame, Race, TrackGame):
                 sign, label = ("z", "miss") if instruction == MISS_A_TURN else ("+", "again")
                 looks[space] = Look(sign, instruction, "white", label)
         return looks
-
-    def diagram(self, state: RaceState) -> str:
-        notes = [self.note(state, seat) for seat in range(self.players)]
-        rows = zip(self.seat_names(), self.spaces(state), notes, strict=True)
-        track = track_pictures.track_diagram(self.length, self.looks(), list(rows))
-        return f"{track}\n{self.status(state, state.seat, self.action)}"
-
-    def layout(self) -> track_pictures.Layout:
-        """Where the spaces lie on the page."""
-        return track_pictures.winding(self.length)
-
-    def scenery(self, layout: track_pictures.Layout, state: RaceState) -> Iterable[str]:
-        """What is drawn under the track."""
-        return ()
-
-    def picture(self, state: RaceState) -> Picture:
-        layout, paints = self.layout(), drawing.seat_paints(self.seat_names())
-        parts = [
-            *self.scenery(layout, state),
-            track_pictures.track_drawing(layout, self.looks(), self.spaces(state), paints),
-        ]
-        caption = self.status(state, state.seat, self.action)
-        height = layout.height
-        if key := {look.fill: look.meaning for look in self.looks().values() if not look.label}:
-            parts.append(drawing.legend(layout.width / 2, height + 8, list(key.items())))
-            height += 24
-        return Picture(self.title, caption, layout.width, height, parts)
 
     def _places_of(self, seat: int) -> set[Any]:
         return places_on_the_way(
@@ -221,11 +223,9 @@ class TrackRace(BoardGame, Race, TrackGame):
 class SpinnerTrackRace(SpinnerGame, TrackRace):
     """A race moved by point 1 on the second circle, unless `read_spin` says otherwise."""
 
-    action = "spin"
-
     def read_spin(self, seat: int, spin: Spin) -> Move:
         """The outcome that a spin is for a seat."""
-        return spin.one.second_number
+        return self.reading(spin)
 
     @cached_property
     def _chances(self) -> list[Chances]:

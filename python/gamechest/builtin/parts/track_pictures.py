@@ -34,8 +34,6 @@ class Layout(NamedTuple):
     points: list[Point]
     width: float
     height: float
-    goal: str = "FINISH"
-    road: str = "#cbb98c"
     ends_beside: bool = False
     """Whether START and the goal are named to their right, since the track runs up from them."""
 
@@ -57,7 +55,7 @@ def track_diagram(
     return "\n".join(lines)
 
 
-def winding(length: int, across: int = 10, step: float = SPACING + 4) -> Layout:
+def winding(length: int, across: int, step: float) -> Layout:
     """Rows that run to and fro."""
     across = min(across, length + 1)
     points = []
@@ -127,16 +125,14 @@ def markers_on(
     )
 
 
-def track_drawing(
-    layout: Layout, looks: Mapping[int, Look], spaces: Sequence[int], paints: Sequence[str]
-) -> str:
-    """The road, its spaces and the markers."""
+def track_drawing(layout: Layout, looks: Mapping[int, Look], goal: str, road: str) -> str:
+    """The road and its spaces."""
     points = layout.points
-    parts = [drawing.line(*points, stroke=layout.road, stroke_width=12)]
+    parts = [drawing.line(*points, stroke=road, stroke_width=12)]
     for space, (x, y) in enumerate(points):
         look = looks.get(space, Look("", "", _PLAIN))
         if space in (0, len(points) - 1):
-            words = layout.goal if space else "START"
+            words = goal if space else "START"
             parts.append(drawing.rect(x - RADIUS, y - RADIUS, 2 * RADIUS, 2 * RADIUS, rx=5))
             if layout.ends_beside:
                 parts.append(_tag(x + RADIUS + 26, y, words))
@@ -149,7 +145,7 @@ def track_drawing(
         parts.append(drawing.text(x, y, space, 11))
         if look.label:
             parts.append(_tag(x, y + RADIUS + 8, look.label))
-    return "".join(parts) + markers_on(points, spaces, paints, is_numbered=True)
+    return "".join(parts)
 
 
 def _tag(x: float, y: float, words: str) -> str:

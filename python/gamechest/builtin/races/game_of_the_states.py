@@ -2,22 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any, ClassVar
 
 from gamechest.builtin.parts.entries import Entry
+from gamechest.builtin.parts.luck import Drawn
 from gamechest.builtin.parts.race import RaceState
-from gamechest.builtin.parts.track import (
-    LONGEST_TRACK,
-    TrackRace,
-)
-from gamechest.builtin.parts.track_pictures import (
-    markers_on,
-    oval,
-)
+from gamechest.builtin.parts.track import LONGEST_TRACK, TrackRace
+from gamechest.builtin.parts.track_pictures import markers_on, oval
 from gamechest.core.position import Move
 from gamechest.render import drawing
-from gamechest.render.drawing import Picture
 
 # In the order of the circuit: each state's name, its code, and its column and row on the map.
 _CIRCUIT = """
@@ -53,7 +47,7 @@ class GameOfTheStates(TrackRace):
         "A 5 takes nobody back past the home state.",
         "Passing the goal wins, as well as reaching it.",
     )
-    default_board: ClassVar[Mapping[str, Any]] = {"states": list(_TILES)}
+    default_board: ClassVar = {"states": list(_TILES)}
     lanes_name = "travelled"
 
     def __init__(self, homes: Sequence[str] | None = None, **options: Any) -> None:
@@ -81,12 +75,8 @@ class GameOfTheStates(TrackRace):
             return options
         states = (options["board"] or cls.default_board)["states"]
         homes = Entry(options["homes"], "homes").items(options["players"], options["players"])
-        for home in homes:
-            home.value = (
-                _NAMES.get(str(home.value).upper(), home.value)
-                if options["board"] is None
-                else home.value
-            )
+        for home in homes if options["board"] is None else ():
+            home.value = _NAMES.get(str(home.value).upper(), home.value)
         return options | {"homes": [home.word(states) for home in homes]}
 
     def spaces_moved(self, seat: int, space: int, outcome: Move) -> int:
@@ -112,18 +102,14 @@ class GameOfTheStates(TrackRace):
             labels = [name[:4] for name in self.states]
         return points, labels, width, height
 
-    def picture(self, state: RaceState) -> Picture:
+    def board_picture(self, state: RaceState) -> Drawn:
         points, labels, width, height = self._map()
         paints = drawing.seat_paints(self.seat_names())
         parts = [drawing.line(*points, points[0], stroke=drawing.FAINT, stroke_width=5)]
         for at, ((x, y), label) in enumerate(zip(points, labels, strict=True)):
-            style: dict[str, Any] = (
-                {"stroke": paints[self.homes.index(at)], "stroke_width": 4}
-                if at in self.homes
-                else {}
-            )
+            paint, edge = (paints[self.homes.index(at)], 4) if at in self.homes else ("black", 1)
             parts += [
-                drawing.rect(x - 16, y - 16, 32, 32, rx=4, **style),
+                drawing.rect(x - 16, y - 16, 32, 32, rx=4, stroke=paint, stroke_width=edge),
                 drawing.text(x, y - 8, label, 10),
             ]
         for home, paint in zip(self.homes, paints, strict=True):
@@ -132,7 +118,7 @@ class GameOfTheStates(TrackRace):
             parts.append(drawing.arrow(*ends, paint, 11))
         lower = [(x, y + 8) for x, y in points]
         parts.append(markers_on(lower, self._visited(state), paints, 8))
-        return Picture(self.title, self.status(state, state.seat), width, height, parts)
+        return width, height, parts
 
     def _visited(self, state: RaceState) -> list[int]:
         pairs = zip(self.homes, state.lanes, strict=True)

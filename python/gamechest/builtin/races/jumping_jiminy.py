@@ -2,16 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from typing import Any, ClassVar
+from typing import ClassVar
 
-from gamechest.builtin.parts import scenery
-from gamechest.builtin.parts.race import RaceState
+from gamechest.builtin.parts.scenery import GRASS, Scene, fences
 from gamechest.builtin.parts.track import TrackRace
-from gamechest.builtin.parts.track_pictures import (
-    Layout,
-    winding,
-)
 from gamechest.core.position import Move
 
 
@@ -26,16 +20,8 @@ class JumpingJiminy(TrackRace):
         "The board is a reconstruction with 12 fences; board= replaces it.",
         "Passing the goal wins, as well as reaching it.",
     )
-    default_board: ClassVar[Mapping[str, Any]] = {"length": 12}
+    default_board: ClassVar = {"length": 12}
+    scene = Scene("STOP", GRASS, fences, across=7, step=66)
 
     def spaces_moved(self, seat: int, space: int, outcome: Move) -> int:
         return 0 if outcome % 2 else int(outcome) // 2
-
-    def layout(self) -> Layout:
-        return winding(self.length, 7, 66)._replace(goal="STOP")
-
-    def scenery(self, layout: Layout, state: RaceState) -> Iterable[str]:
-        return [
-            scenery.ground(layout, scenery.GRASS),
-            *scenery.between_spaces(layout, scenery.fence),
-        ]

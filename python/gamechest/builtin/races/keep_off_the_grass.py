@@ -2,16 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from typing import Any, ClassVar
+from typing import ClassVar
 
-from gamechest.builtin.parts import scenery
-from gamechest.builtin.parts.race import RaceState
+from gamechest.builtin.parts.scenery import GRASS, Scene, tufts
 from gamechest.builtin.parts.track import TrackRace
-from gamechest.builtin.parts.track_pictures import (
-    Layout,
-    winding,
-)
 
 
 class KeepOffTheGrass(TrackRace):
@@ -24,12 +18,7 @@ class KeepOffTheGrass(TrackRace):
     assumptions = (
         "The path is a reconstruction: 25 spaces, five of them green; board= replaces it.",
     )
-    default_board: ClassVar[Mapping[str, Any]] = {"length": 25, "green": [4, 9, 14, 18, 22]}
+    default_board: ClassVar = {"length": 25, "green": [4, 9, 14, 18, 22]}
+    scene = Scene("STOP", GRASS, tufts, across=9)
     finish = "exact"
     trouble = "green"
-
-    def layout(self) -> Layout:
-        return winding(self.length, 9)._replace(goal="STOP")
-
-    def scenery(self, layout: Layout, state: RaceState) -> Iterable[str]:
-        return [scenery.ground(layout, scenery.GRASS), *scenery.between_rows(layout, scenery.tuft)]

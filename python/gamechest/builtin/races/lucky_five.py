@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping
-from typing import Any, ClassVar
+from typing import ClassVar
 
+from gamechest.builtin.parts.luck import Drawn
 from gamechest.builtin.parts.race import RaceState
-from gamechest.builtin.parts.spinner import COLOURS, SPINNER_ASSUMPTION, Spin
+from gamechest.builtin.parts.spinner import COLOURS, Spin
 from gamechest.builtin.parts.track import SpinnerTrackRace
 from gamechest.core.position import Move
 from gamechest.render import drawing
-from gamechest.render.drawing import Picture
 
 _POINTS = 5
 
@@ -24,17 +23,14 @@ class LuckyFive(SpinnerTrackRace):
     title = "Lucky Five"
     assumptions = (
         "The board has ten spaces of five points for each colour; board= changes their number.",
-        SPINNER_ASSUMPTION,
     )
-    default_board: ClassVar[Mapping[str, Any]] = {"length": 10}
+    default_board: ClassVar = {"length": 10}
+    lanes_differ = True
     lanes_name = "hits"
     spot_size = (52, 26)
 
     def read_spin(self, seat: int, spin: Spin) -> str:
         return spin.one.largest_colour
-
-    def lane_kind(self, seat: int) -> Hashable:
-        return seat
 
     def spaces_moved(self, seat: int, space: int, outcome: Move) -> int:
         return int(outcome == COLOURS[seat])
@@ -51,7 +47,7 @@ class LuckyFive(SpinnerTrackRace):
     def spots(self, seat: int) -> list[tuple[drawing.Point, object]]:
         return [((40 + 64 * seat, 26 * at + 17), _POINTS * at) for at in range(self.length + 1)]
 
-    def picture(self, state: RaceState) -> Picture:
+    def board_picture(self, state: RaceState) -> Drawn:
         parts = []
         for seat, hits in enumerate(state.lanes):
             x, paint = 40 + 64 * seat, COLOURS[seat]
@@ -59,5 +55,4 @@ class LuckyFive(SpinnerTrackRace):
                 parts.append(drawing.rect(x - 26, 26 * space + 4, 52, 26, paint, fill_opacity=0.3))
                 parts.append(drawing.text(x + 12, 26 * space + 17, _POINTS * space))
             parts.append(drawing.marker(x - 12, 26 * hits + 17, paint))
-        caption = self.status(state, state.seat, self.action)
-        return Picture(self.title, caption, 16 + 64 * self.players, 26 * self.length + 44, parts)
+        return 16 + 64 * self.players, 26 * self.length + 44, parts

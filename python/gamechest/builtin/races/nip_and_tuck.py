@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar
+from collections.abc import Sequence
+from typing import ClassVar
 
-from gamechest.builtin.parts.spinner import SPINNER_ASSUMPTION, Sector, Spin
+from gamechest.builtin.parts.scenery import Scene
+from gamechest.builtin.parts.spinner import Sector, Spin
 from gamechest.builtin.parts.track import SpinnerTrackRace
-from gamechest.builtin.parts.track_pictures import (
-    Layout,
-    figure_eight,
-)
+from gamechest.builtin.parts.track_pictures import figure_eight
 
 LANE_COLOURS = ("blue", "yellow", "green", "red")
 """The lanes of the figure-eight track."""
@@ -29,9 +27,9 @@ class NipAndTuck(SpinnerTrackRace):
         "A spin's outcome is the number of spaces that it gives the spinner, or 0.",
         "Where a card shows your colour on both circles, the largest counts.",
         "Passing the goal wins, as well as reaching it.",
-        SPINNER_ASSUMPTION,
     )
-    default_board: ClassVar[Mapping[str, Any]] = {"length": 32}
+    default_board: ClassVar = {"length": 32}
+    scene = Scene(curve=figure_eight)
 
     def seat_names(self) -> Sequence[str]:
         return LANE_COLOURS[: self.players]
@@ -41,6 +39,3 @@ class NipAndTuck(SpinnerTrackRace):
         if sector.largest_colour == LANE_COLOURS[seat]:
             return sector.largest_number
         return sector.smallest_number if sector.smallest_colour == LANE_COLOURS[seat] else 0
-
-    def layout(self) -> Layout:
-        return figure_eight(self.length)

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping
-from typing import Any, ClassVar
+from typing import ClassVar
 
+from gamechest.builtin.parts.luck import Drawn
 from gamechest.builtin.parts.race import RaceState
 from gamechest.builtin.parts.rope import rope_diagram, rope_picture, rope_points
 from gamechest.builtin.parts.track import TrackRace
 from gamechest.core.position import Move
-from gamechest.render.drawing import Picture, Point
+from gamechest.render.drawing import Point
 
 
 class OddAndEven(TrackRace):
@@ -23,22 +23,19 @@ class OddAndEven(TrackRace):
         "The rope is a reconstruction with 7 steps from each end; board= replaces it.",
         "A marker moves only on its owner's roll.",
     )
-    default_board: ClassVar[Mapping[str, Any]] = {"length": 7}
+    default_board: ClassVar = {"length": 7}
+    lanes_differ = True
     player_counts = range(2, 3)
-
-    def lane_kind(self, seat: int) -> Hashable:
-        return seat
 
     def spaces_moved(self, seat: int, space: int, outcome: Move) -> int:
         return int(outcome + seat) % 2
 
-    def diagram(self, state: RaceState) -> str:
+    def board_text(self, state: RaceState) -> str:
         signs = {at: name[0].upper() for name, at in self._circles(state).items()}
-        return f"{rope_diagram(self.length, signs)}\n{self.status(state, state.seat)}"
+        return rope_diagram(self.length, signs)
 
-    def picture(self, state: RaceState) -> Picture:
-        caption = self.status(state, state.seat)
-        return rope_picture(self.title, caption, self.length, self._circles(state))
+    def board_picture(self, state: RaceState) -> Drawn:
+        return rope_picture(self.length, self._circles(state))
 
     def spots(self, seat: int) -> list[tuple[Point, object]]:
         points = rope_points(self.length)[:: -1 if seat else 1]

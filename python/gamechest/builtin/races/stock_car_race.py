@@ -2,16 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from typing import Any, ClassVar
+from typing import ClassVar
 
-from gamechest.builtin.parts import scenery
-from gamechest.builtin.parts.race import RaceState
+from gamechest.builtin.parts.scenery import GRASS, Scene, chequered_flag
 from gamechest.builtin.parts.track import TrackRace
-from gamechest.builtin.parts.track_pictures import (
-    Layout,
-    oval,
-)
+from gamechest.builtin.parts.track_pictures import oval
 
 
 class StockCarRace(TrackRace):
@@ -24,13 +19,7 @@ class StockCarRace(TrackRace):
     assumptions = (
         "The track is a reconstruction: 30 spaces, with 7, 15 and 23 orange; board= replaces it.",
     )
-    default_board: ClassVar[Mapping[str, Any]] = {"length": 30, "orange": [7, 15, 23]}
+    default_board: ClassVar = {"length": 30, "orange": [7, 15, 23]}
+    scene = Scene("FINISH", GRASS, chequered_flag, curve=oval, road="#5c6066")
     finish = "exact"
     trouble = "orange"
-
-    def layout(self) -> Layout:
-        return oval(self.length)._replace(road="#5c6066")
-
-    def scenery(self, layout: Layout, state: RaceState) -> Iterable[str]:
-        flag = scenery.chequered_flag(layout.width / 2, layout.height / 2)
-        return [scenery.ground(layout, scenery.GRASS), flag]

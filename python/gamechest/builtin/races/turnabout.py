@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from typing import Any, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
 from gamechest.builtin.parts.fields import Field, Number, OneOf, Record
+from gamechest.builtin.parts.luck import Drawn
 from gamechest.builtin.parts.race import RaceState
-from gamechest.builtin.parts.spinner import COLOURS, SPINNER_ASSUMPTION
+from gamechest.builtin.parts.scenery import Scene
+from gamechest.builtin.parts.spinner import COLOURS
 from gamechest.builtin.parts.track import SpinnerTrackRace
-from gamechest.builtin.parts.track_pictures import (
-    Layout,
-    Look,
-    oval,
-)
+from gamechest.builtin.parts.track_pictures import Look, oval
 from gamechest.core.position import Move
 from gamechest.core.structure import End, Step
 from gamechest.render import drawing
@@ -38,9 +35,9 @@ class Turnabout(SpinnerTrackRace):
         "The loop is a reconstruction: 30 spaces, four with stars; board= replaces it.",
         "FINISH is one space behind START, and passing it wins too.",
         "Every landing on a star turns the marker round. A spin of 0 is no landing.",
-        SPINNER_ASSUMPTION,
     )
-    default_board: ClassVar[Mapping[str, Any]] = {"length": 30, "stars": [2, 11, 19, 26]}
+    default_board: ClassVar = {"length": 30, "stars": [2, 11, 19, 26]}
+    scene = Scene(curve=oval)
 
     def lane_start(self, seat: int) -> Marker:
         return Marker(0, "on")
@@ -71,14 +68,13 @@ class Turnabout(SpinnerTrackRace):
     def looks(self) -> dict[int, Look]:
         return dict.fromkeys(self.board["stars"], Look("*", "turn round", "#ffe27a"))
 
-    def layout(self) -> Layout:
-        return oval(self.length)
-
-    def scenery(self, layout: Layout, state: RaceState) -> Iterable[str]:
-        """An arrow from each marker to the space that it faces."""
-        middle = layout.width / 2, layout.height / 2
+    def board_picture(self, state: RaceState) -> Drawn:
+        """Under the track, an arrow from each marker to the space that it faces."""
+        width, height, parts = super().board_picture(state)
+        points, middle, arrows = self.layout().points, (width / 2, self.layout().height / 2), []
         for seat, (space, facing) in enumerate(state.lanes):
             if space < self.length:
-                ends = layout.points[space], layout.points[space + (1 if facing == "on" else -1)]
+                ends = points[space], points[space + (1 if facing == "on" else -1)]
                 start, end = (drawing.towards(point, middle, 24 + 8 * seat) for point in ends)
-                yield drawing.arrow(start, end, drawing.PAINTS[COLOURS[seat]])
+                arrows.append(drawing.arrow(start, end, drawing.PAINTS[COLOURS[seat]]))
+        return width, height, arrows + parts

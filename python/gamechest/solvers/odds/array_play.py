@@ -158,9 +158,6 @@ def searched_move(
             worths = _expectimax(arrays, states.take(kept, axis=1), rolls + 1, meter)[seat]
         except Exhausted:
             break
-        states, openings, rolls = (
-            states.take(kept, axis=1),
-            [openings[at] for at in kept],
-            rolls + 1,
-        )
+        states, openings = states.take(kept, axis=1), [openings[at] for at in kept]
+        rolls += 1
     return Opinion(openings[int(worths.argmax())], float(worths.max()), rolls)

@@ -58,11 +58,9 @@ class OddsEngine(Engine):
         state = cast(RulesPosition, position).state
         with self._exactly(limits) as meter:
             value = self._exact.value(state, meter)
-            ranked = self._exact.ranked(state, meter) if self._decides(state) else []
-            best = [move for move, _, is_best in ranked if is_best]
-            is_complete = self._are_others_worse(state, ranked)
+            _, best, is_complete = self._ranking(state, meter)
             return self._solution(
-                position, value, best, meter.nodes, self._line(state), is_complete=is_complete
+                position, value, best, meter.nodes, self._line(state), is_complete
             )
         if forced := self._force(state, limits):
             return self._forced_solution(position, state, forced, meter.nodes)
@@ -75,25 +73,13 @@ class OddsEngine(Engine):
             return []
         with self._exactly(limits) as meter:
             self._exact.value(state, meter)
-            only_best = []
-            if self._decides(state):
-                ranked = self._exact.ranked(state, meter)
-                values = [each[:2] for each in ranked]
-                best = [move for move, _, is_best in ranked if is_best]
-                if len(best) == 1 and self._are_others_worse(state, ranked):
-                    only_best = best
-            else:
-                values = [
-                    (outcome, self._exact.value(self._rules.after(state, outcome), meter))
-                    for outcome in position.moves()
-                ]
+            values, best, is_complete = self._ranking(state, meter)
+            only_best = best if is_complete and len(best) == 1 else []
+            for outcome, _ in position.chances():
+                after = self._rules.after(state, outcome)
+                values.append((outcome, self._exact.value(after, meter)))
             return [
-                (
-                    move,
-                    self._through(
-                        position, move, value, meter.nodes, self._line, move in only_best
-                    ),
-                )
+                (move, self._through(position, move, value, meter, self._line, move in only_best))
                 for move, value in values
             ]
         proofs = {
@@ -129,22 +115,23 @@ class OddsEngine(Engine):
     def _decides(self, state: Any) -> bool:
         return self._rules.turn(state) not in (None, CHANCE)
 
-    def _are_others_worse(self, state: Any, ranked: list[tuple[Move, Value, bool]]) -> bool:
-        """Whether each move that is not ranked as a best falls short by more than the errors."""
-        if not ranked:
-            return False
-        seat, best = self._rules.turn(state) or 0, ranked[0][1].valuation
-
-        def worth(valuation: Valuation) -> float:
-            scores = valuation.expected_scores
-            return scores[0] if scores and self.game.players == 1 else valuation.win_chances[seat]
-
-        return all(
+    def _ranking(
+        self, state: Any, meter: Meter
+    ) -> tuple[list[tuple[Move, Value]], list[Move], bool]:
+        """A seat's moves, its best, and whether the others fall short by more than the errors."""
+        if not self._decides(state):
+            return [], [], False
+        ranked, seat = self._exact.ranked(state, meter), self._rules.turn(state) or 0
+        top = ranked[0][1]
+        least = self._exact.worth(top, seat)[0] - top.valuation.error
+        are_others_worse = all(
             is_best
-            or (value.proven and ranked[0][1].proven)
-            or worth(best) - worth(value.valuation) > best.error + value.valuation.error
+            or (value.proven and top.proven)
+            or self._exact.worth(value, seat)[0] + value.valuation.error < least
             for _, value, is_best in ranked
         )
+        best = [move for move, _, is_best in ranked if is_best]
+        return [each[:2] for each in ranked], best, are_others_worse
 
     def _force(self, state: Any, limits: Limits) -> Forced | None:
         """What a search of every line finds, if a proof is demanded and nothing limits it."""
@@ -221,7 +208,7 @@ class OddsEngine(Engine):
         position: Position,
         move: Move,
         value: Value,
-        nodes: int,
+        meter: Meter,
         line_from: Callable[[Any], Callable[[], list[Move]]],
         is_complete: bool = False,
     ) -> Solution:
@@ -230,7 +217,7 @@ class OddsEngine(Engine):
         if value.distance is not None:
             value = value._replace(distance=value.distance + 1)
         return self._solution(
-            position, value, [move], nodes, lambda: [move, *rest()], is_complete=is_complete
+            position, value, [move], meter.nodes, lambda: [move, *rest()], is_complete
         )
 
     def _choice(self, position: Position, state: Any, meter: Meter) -> _Choice:
@@ -280,14 +267,13 @@ class OddsEngine(Engine):
         for move, following in after.items():
             search = ForcedWins(self.game, meter.part(_CHOOSING_SHARE / len(after)))
             if known := self._exact.remembered(following):
-                results[move] = self._through(position, move, known, meter.nodes, self._line)
+                results[move] = self._through(position, move, known, meter, self._line)
             elif is_duel(self.game) and (forced := proofs[move] or search.find(following)):
                 value = _proven(forced)
-                results[move] = self._through(position, move, value, meter.nodes, self._forced_line)
+                results[move] = self._through(position, move, value, meter, self._forced_line)
         open_moves = [move for move in after if move not in results]
-        samples = (
-            estimator.compare([after[move] for move in open_moves], meter) if open_moves else []
-        )
+        starts = [after[move] for move in open_moves]
+        samples = estimator.compare(starts, meter) if starts else []
         if opinion is not None and opinion.move in open_moves:
             _level_with(samples[open_moves.index(opinion.move)], samples, position.turn or 0)
         for move, sample in zip(open_moves, samples, strict=True):

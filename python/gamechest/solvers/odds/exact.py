@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 from gamechest.core.meter import Exhausted, Meter, TooLarge
@@ -16,7 +17,7 @@ from gamechest.solvers.odds.listing import Graph, Listing, final_valuation
 from gamechest.solvers.odds.proof import DRAWN, prove
 from gamechest.solvers.odds.racing import RaceOdds
 from gamechest.solvers.odds.shares import shares_of
-from gamechest.solvers.odds.totals import TotalOdds
+from gamechest.solvers.odds.totals import totals_valuation
 
 LARGEST_ERROR = 1e-3
 """A listing that converges no further than this is given up for an estimate."""
@@ -62,10 +63,9 @@ class ExactValues:
         if isinstance(rules, Racing):
             self._valuers.append(RaceOdds(rules))
         if isinstance(rules, Tallied):
-            self._valuers.append(TotalOdds(rules))
+            self._valuers.append(partial(totals_valuation, rules))
         if isinstance(rules, Arrayed):
             self._valuers.append(ArrayOdds(rules))
-        self._is_arrayed = isinstance(rules, Arrayed)
         self._counted = rules if isinstance(rules, Counted) else None
         self._pieces: list[_Piece] = []
         self._unfinished: Listing | None = None
@@ -109,7 +109,7 @@ class ExactValues:
         assert seat is not None
         moves = list(rules.moves(state))
         values = [self.value(rules.after(state, move), meter) for move in moves]
-        worths = [self._worth(value, seat) for value in values]
+        worths = [self.worth(value, seat) for value in values]
         if known is not None and known.choice is not None:
             first = known.choice
         else:
@@ -126,7 +126,8 @@ class ExactValues:
         order = sorted(range(len(moves)), key=lambda at: (at == first, worths[at]), reverse=True)
         return [(moves[at], values[at], is_best[at]) for at in order]
 
-    def _worth(self, value: Value, seat: int) -> tuple[float, float]:
+    def worth(self, value: Value, seat: int) -> tuple[float, float]:
+        """What the seat plays for, and what settles ties."""
         share, scores = value.valuation.win_chances[seat], value.valuation.expected_scores
         if value.proven and is_duel(self._game):
             return share, (1 - 2 * share) * (value.distance or 0)
@@ -149,7 +150,7 @@ class ExactValues:
         return None
 
     def _by_listing(self, state: Any, meter: Meter) -> Value:
-        if self._is_arrayed:
+        if isinstance(self._rules, Arrayed):
             raise TooLarge
         most_states = _STATES_AFTER_OVERFLOW if self._overflowed else math.inf
         count = self._counted.state_count(state) if self._counted else 0

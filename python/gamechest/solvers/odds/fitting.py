@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import random
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import chain, combinations_with_replacement, islice
 from typing import Any
 
@@ -105,7 +106,7 @@ def fit_guide(game: RulesGame, root: Any, meter: Meter) -> tuple[Guide, int] | N
         return None
     rng, found, sample = random.Random(0), None, dict[Any, list[_Branch]]()
     ends = 0
-    try:
+    with suppress(Exhausted, _Unfit):
         for size in _NEW_STATES:
             met = _met(game, root, found[0] if found else None, 3 * size, rng, meter)
             if not (new := [state for state in met if state not in sample]):
@@ -117,8 +118,6 @@ def fit_guide(game: RulesGame, root: Any, meter: Meter) -> tuple[Guide, int] | N
             guide = _fitted(game, sample, meter)
             if _holds_its_own(game, root, guide, rng, meter):
                 found = guide, len(sample)
-    except (Exhausted, _Unfit):
-        pass
     return found
 
 

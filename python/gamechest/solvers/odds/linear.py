@@ -6,11 +6,12 @@ import math
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.sparse import eye_array
+from scipy.sparse import csr_array, eye_array
+from scipy.sparse.csgraph import breadth_first_order
 from scipy.sparse.linalg import bicgstab, splu
 
 from gamechest.core.meter import Meter
-from gamechest.solvers.odds.shares import Floats
+from gamechest.solvers.odds.shares import Floats, Ints, Mask
 
 ROUNDING = 1e-15
 """What one step's sums and probabilities may lose, with values between 0 and 1."""
@@ -30,6 +31,15 @@ class Solved(NamedTuple):
     residuals: Floats
     steps: float
     """No node expects more steps than this before it leaves the chain."""
+
+
+def can_leave(sources: Ints, targets: Ints, count: int) -> Mask:
+    """Which of `count` nodes have a way out, by these edges. A negative target is outside."""
+    heads = np.where(targets < 0, count, targets)
+    backward = csr_array((np.ones(len(heads)), (heads, sources)), (count + 1, count + 1))
+    reached = np.zeros(count + 1, bool)
+    reached[breadth_first_order(backward, count, return_predecessors=False)] = True
+    return reached[:count]
 
 
 def solve_chain(step: Any, gains: Floats, largest_cycle: int, meter: Meter) -> Solved:

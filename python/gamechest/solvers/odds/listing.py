@@ -16,8 +16,8 @@ from gamechest.core.position import CHANCE
 from gamechest.core.rules import Rules
 from gamechest.core.rules_game import RulesGame, RulesPosition
 from gamechest.core.structure import Valuation
+from gamechest.solvers.odds.metering import LONGEST_STRIDE, Pace
 from gamechest.solvers.odds.mistakes import examine, unsound_rows
-from gamechest.solvers.odds.pacing import LONGEST_STRIDE, Pace
 from gamechest.solvers.odds.shares import Floats, Ints, shares_of
 
 LEAF = -2
@@ -220,12 +220,3 @@ def normalised(starts: Ints, chances: Floats) -> Floats:
     counts = np.diff(starts)
     totals = np.add.reduceat(chances, starts[:-1][counts > 0])
     return np.asarray(chances / np.repeat(totals, counts[counts > 0]))
-
-
-def list_states(game: RulesGame, root: Any, meter: Meter) -> tuple[Listing, Graph] | None:
-    """The whole graph from a state, or `None` if the meter is too small."""
-    listing = Listing(game, root)
-    try:
-        return listing, listing.finish(meter)
-    except Exhausted:
-        return None

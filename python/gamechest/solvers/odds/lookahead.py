@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from gamechest.core.meter import Exhausted, Meter
@@ -111,7 +112,7 @@ class ForcedWins:
         seat, moves = rules.turn(state), list(rules.moves(state))
         assert seat is not None
         self.safe_moves = moves
-        try:
+        with suppress(Exhausted):
             for plies in range(_DEEPEST):
                 results = [(m, self._winner(rules.after(state, m), plies)) for m in self.safe_moves]
                 if winning := [move for move, winner in results if winner == seat]:
@@ -120,8 +121,6 @@ class ForcedWins:
                 if not safe:
                     return Forced(1 - seat, plies + 1, self.safe_moves)
                 self.safe_moves = safe
-        except Exhausted:
-            pass
         return None
 
     def _winner(self, state: Any, plies: int) -> int | None:

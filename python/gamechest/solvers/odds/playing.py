@@ -6,6 +6,7 @@ import math
 import random
 from bisect import bisect
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from itertools import accumulate
 from typing import Any
 
@@ -27,14 +28,14 @@ from gamechest.core.structure import (
     Tallied,
 )
 from gamechest.solvers.odds.array_play import searched_move
-from gamechest.solvers.odds.listing import LEAF, list_states
+from gamechest.solvers.odds.listing import LEAF, Listing
 from gamechest.solvers.odds.lookahead import Guide, greedy_move
 from gamechest.solvers.odds.markov import Chain, Sampler
+from gamechest.solvers.odds.metering import Pace
 from gamechest.solvers.odds.mistakes import check_chances, examine
-from gamechest.solvers.odds.pacing import Pace
 from gamechest.solvers.odds.racer_chain import AGAIN, FINISH
 from gamechest.solvers.odds.racing import RaceOdds
-from gamechest.solvers.odds.totals import TotalOdds
+from gamechest.solvers.odds.totals import totals_sampler
 
 Chooser = Callable[[Any, random.Random], Move]
 """Picks a move for the seat that decides in a state."""
@@ -138,12 +139,10 @@ def structured_sampler(
         play_out: Callable[..., Any] = rules.play_out
         return lambda games, rng: play_out(state, games, rng, policy)
     if isinstance(rules, Tallied):
-        return TotalOdds(rules).sampler(state, meter)
+        return totals_sampler(rules.tallies(state))
     if isinstance(rules, Racing) and (isinstance(rules, ScoredLanes) or not game.keeps_score):
-        try:
+        with suppress(Exhausted):
             return RaceOdds(rules).sampler(state, meter)
-        except Exhausted:
-            pass
     return None
 
 
@@ -151,9 +150,10 @@ def listed_sampler(game: RulesGame, state: Any, meter: Meter) -> Sampler | None:
     """Random play along the game's graph, if the meter is enough to list it."""
     if isinstance(game.rules, Counted) and game.rules.state_count(state) > meter.nodes_left:
         return None
-    if (listed := list_states(game, state, meter)) is None:
+    try:
+        graph = (listing := Listing(game, state)).finish(meter)
+    except Exhausted:
         return None
-    listing, graph = listed
     counts, is_leaf = np.diff(graph.starts), graph.turns == LEAF
     if counts.max() * len(counts) > _MOST_SLOTS:
         return None

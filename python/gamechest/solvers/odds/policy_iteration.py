@@ -6,15 +6,11 @@ and let the seats improve. Endless play is a draw.
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
-from scipy.sparse.csgraph import breadth_first_order
 
 from gamechest.core.meter import Exhausted, Meter
-from gamechest.solvers.odds.linear import ROUNDING, solve_chain
+from gamechest.solvers.odds.linear import ROUNDING, can_leave, solve_chain
 from gamechest.solvers.odds.listing import Graph, GraphValues
 from gamechest.solvers.odds.shares import Floats, Ints, Mask
 from gamechest.solvers.odds.stages import Stage, stages
@@ -22,10 +18,6 @@ from gamechest.solvers.odds.stages import Stage, stages
 _TIE = 1e-14
 _IMPATIENCE = 1e-6
 _ROUNDS_TOGETHER, _MOST_ROUNDS = 20, 200
-
-
-class Unsettled(Exhausted):
-    """Best replies go round in circles, as they can with three or more players."""
 
 
 def iterate_policies(graph: Graph, found: GraphValues, unsolved: Mask, meter: Meter) -> None:
@@ -106,12 +98,12 @@ class _StageSolver:
                 # Hoffman and Karp's order, one seat at a time, is sure to end for two players.
                 better &= self._turns == self._turns[better].max()
             self._chosen = np.where(better, self._first_of(shortfalls <= _TIE), self._chosen)
-        raise Unsettled
+        raise Exhausted  # With three or more players, best replies can go round in circles.
 
     def _evaluate(self, impatience: float) -> tuple[float, float]:
         """Value the chosen moves. Returns the error, and a bound on the expected steps."""
         count, weights = len(self._turns), self._weights()
-        stuck = ~self._can_leave(weights > 0)
+        stuck = ~can_leave(self._rows[weights > 0], self._places[weights > 0], count)
         weights = weights * ~stuck[self._rows] * (1 - impatience)
         inside, outside = (weights > 0) & (self._places >= 0), (weights > 0) & (self._places < 0)
         step = csr_array(
@@ -127,16 +119,7 @@ class _StageSolver:
         self._values[self._stage.nodes] = solved.values
         return float(solved.residuals[: self._players].max() * solved.steps), solved.steps
 
-    def _can_leave(self, used: NDArray[np.bool_]) -> NDArray[np.bool_]:
-        count = len(self._turns)
-        heads = np.where(self._places < 0, count, self._places)[used]
-        links = np.ones(len(heads))
-        backward = csr_array((links, (heads, self._rows[used])), (count + 1, count + 1))
-        reached = np.zeros(count + 1, bool)
-        reached[breadth_first_order(backward, count, return_predecessors=False)] = True
-        return reached[:count]
-
-    def _can_stay(self, allowed: NDArray[np.bool_]) -> bool:
+    def _can_stay(self, allowed: Mask) -> bool:
         """Whether the seats together could stay in this stage for ever by the allowed moves."""
         staying = np.append(np.ones(len(self._turns), bool), False)
         while True:
@@ -158,7 +141,7 @@ class _StageSolver:
         """The most that a chosen move gives away by counting as tied with a better one."""
         return float(self._shortfalls()[self._chosen[self._decides]].max()) * (self._players > 1)
 
-    def _first_of(self, edges: NDArray[np.bool_]) -> NDArray[Any]:
+    def _first_of(self, edges: Mask) -> Ints:
         return np.minimum.reduceat(np.where(edges, np.arange(len(edges)), len(edges)), self._firsts)
 
     def _weights(self) -> Floats:

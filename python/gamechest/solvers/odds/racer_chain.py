@@ -13,8 +13,8 @@ from gamechest.core.late_imports import no_fork
 from gamechest.core.meter import Exhausted, Meter
 from gamechest.core.structure import End, Racing, ScoredLanes, Then
 from gamechest.solvers.odds.listing import normalised
+from gamechest.solvers.odds.metering import Pace
 from gamechest.solvers.odds.mistakes import check_chances, unsound_rows
-from gamechest.solvers.odds.pacing import Pace
 from gamechest.solvers.odds.shares import Floats
 
 NEXT, AGAIN, REST, FINISH, OUT = range(5)

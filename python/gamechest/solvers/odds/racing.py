@@ -20,7 +20,7 @@ from gamechest.solvers.odds.racer_chain import (
 )
 from gamechest.solvers.odds.shares import Floats
 
-_METHOD = "each player's finishing times, combined"
+RACE_METHOD = "each player's finishing times, combined"
 _ROUNDING_A_TURN = 1e-15
 
 
@@ -61,7 +61,7 @@ class RaceOdds:
         by_seat = np.argsort([racer.seat for racer in racers])
         error = table[:, -1, RUNNING].sum() + len(racers) * turns * _ROUNDING_A_TURN
         expected = None if scores is None else scores[by_seat].tolist()
-        return Valuation(chances[by_seat].tolist(), expected, float(error), _METHOD)
+        return Valuation(chances[by_seat].tolist(), expected, float(error), RACE_METHOD)
 
     def sampler(self, state: Any, meter: Meter) -> Sampler:
         """Plays many games from a state, roll by roll."""

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from gamechest.core.structure import MOST_PLIES, Playouts
-from gamechest.solvers.odds.shares import half_width, summed_shares
+
+_Z = 1.959964
 
 
 class Sample:
@@ -18,12 +21,14 @@ class Sample:
 
     def add(self, playouts: Playouts, most_plies: float = MOST_PLIES) -> None:
         winners, plies, scores = playouts
-        counts = np.ascontiguousarray(winners.T).sum(axis=0, dtype=np.int16)
+        seats = np.ascontiguousarray(winners.T)
+        counts = seats.sum(axis=0, dtype=np.int16)
         cut_off = int(np.count_nonzero((plies >= most_plies) & (counts == 0)))
         self.games += len(plies)
         self.unfinished += cut_off
         self.ties += int(np.count_nonzero(counts != 1)) - cut_off
-        self.shares += summed_shares(winners)
+        seats = seats | (counts == 0)
+        self.shares += (seats / seats.sum(axis=0)).sum(axis=1)
         self.scores += np.ascontiguousarray((winners if scores is None else scores).T).sum(axis=1)
 
     def merge(self, other: Sample) -> None:
@@ -52,3 +57,16 @@ class Sample:
         """The 95% half-width of `win_chances`, plus all that the unfinished games could change."""
         unknown = self.unfinished / self.games * (1 - 1 / len(self.shares))
         return max(half_width(self.win_chances, self.games) + unknown, self._least_error)
+
+
+def half_width(win_chances: Iterable[float], games: int) -> float:
+    """The longer arm of Wilson's 95% interval, for the seat where it is longest.
+
+    A share lies between 0 and 1, so it varies no more than a win or a loss does. Unlike the
+    sample's own variance, this doesn't claim certainty when every game ended alike.
+    """
+    pull = _Z**2 / games
+    return max(
+        float(pull * abs(0.5 - p) + (pull * max(p * (1 - p), 0) + pull**2 / 4) ** 0.5) / (1 + pull)
+        for p in win_chances
+    )

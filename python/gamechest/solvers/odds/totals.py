@@ -14,7 +14,7 @@ from gamechest.solvers.odds.markov import Sampler
 from gamechest.solvers.odds.mistakes import check_chances
 from gamechest.solvers.odds.shares import Floats, Ints
 
-_METHOD = "each player's distribution of points, combined"
+TOTALS_METHOD = "each player's distribution of points, combined"
 _ROUNDING = 1e-12
 
 
@@ -55,38 +55,32 @@ def plies_left(tallies: Sequence[Tally]) -> int:
     return sum(draw.times * draw.plies for tally in tallies for draw in tally.draws)
 
 
-class TotalOdds:
-    """A `Valuer`."""
+def totals_valuation(rules: Tallied, state: Any, meter: Meter) -> Valuation:
+    totals, level, below = final_totals(rules.tallies(state))
+    # A win shared with k others is worth 1/(k+1), which is the integral of x^k from 0 to 1.
+    points, weights = np.polynomial.legendre.leggauss(len(level) // 2 + 1)
+    beaten = below[..., None] + level[..., None] * (points + 1) / 2
+    shares = [
+        float(row @ np.delete(beaten, seat, axis=0).prod(axis=0) @ weights / 2)
+        for seat, row in enumerate(level)
+    ]
+    return Valuation(shares, (level @ totals).tolist(), _ROUNDING, TOTALS_METHOD)
 
-    def __init__(self, rules: Tallied) -> None:
-        self._rules = rules
 
-    def __call__(self, state: Any, meter: Meter) -> Valuation:
-        totals, level, below = final_totals(self._rules.tallies(state))
-        # A win shared with k others is worth 1/(k+1), which is the integral of x^k from 0 to 1.
-        points, weights = np.polynomial.legendre.leggauss(len(level) // 2 + 1)
-        beaten = below[..., None] + level[..., None] * (points + 1) / 2
-        shares = [
-            float(row @ np.delete(beaten, seat, axis=0).prod(axis=0) @ weights / 2)
-            for seat, row in enumerate(level)
-        ]
-        return Valuation(shares, (level @ totals).tolist(), _ROUNDING, _METHOD)
+def totals_sampler(tallies: Sequence[Tally]) -> Sampler:
+    """Plays many games, by counting how often each result is drawn."""
+    for draw in (draw for tally in tallies for draw in tally.draws):
+        check_chances("a draw of tallies", draw.points)
+    plies = plies_left(tallies)
 
-    def sampler(self, state: Any, meter: Meter) -> Sampler:
-        """Plays many games from a state, by counting how often each result is drawn."""
-        tallies = self._rules.tallies(state)
-        for draw in (draw for tally in tallies for draw in tally.draws):
-            check_chances("a draw of tallies", draw.points)
-        plies = plies_left(tallies)
+    def sample(games: int, rng: np.random.Generator) -> Playouts:
+        scores = np.tile([tally.score for tally in tallies], (games, 1))
+        for seat, tally in enumerate(tallies):
+            for draw in tally.draws:
+                points, chances = np.array(draw.points, float).T
+                counts = rng.multinomial(draw.times, chances / chances.sum(), games)
+                scores[:, seat] += counts @ points.astype(int)
+        winners = scores == scores.max(axis=1, keepdims=True)
+        return Playouts(winners, np.full(games, plies), scores)
 
-        def sample(games: int, rng: np.random.Generator) -> Playouts:
-            scores = np.tile([tally.score for tally in tallies], (games, 1))
-            for seat, tally in enumerate(tallies):
-                for draw in tally.draws:
-                    points, chances = np.array(draw.points, float).T
-                    counts = rng.multinomial(draw.times, chances / chances.sum(), games)
-                    scores[:, seat] += counts @ points.astype(int)
-            winners = scores == scores.max(axis=1, keepdims=True)
-            return Playouts(winners, np.full(games, plies), scores)
-
-        return sample
+    return sample

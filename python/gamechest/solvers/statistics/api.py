@@ -89,14 +89,10 @@ class Statistics:
         """The fields as JSON values. An infinite expectation becomes `None`."""
         values = {"game": self.position.game.id} | vars(self)
         values |= {"position": str(self.position), "status": self.status.value}
-        return {
-            name: each.tolist()
-            if isinstance(each, np.ndarray)
-            else None
-            if each == math.inf
-            else each
-            for name, each in values.items()
-        }
+        for name, each in values.items():
+            if isinstance(each, np.ndarray):
+                values[name] = each.tolist()
+        return {name: None if each == math.inf else each for name, each in values.items()}
 
 
 def rules_position(game_or_position: Game | Position | str, asked: str) -> RulesPosition:

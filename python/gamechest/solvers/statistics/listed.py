@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.sparse.csgraph import breadth_first_order
 
 from gamechest.core.course import NEGLIGIBLE, Course, Reducible, Tracked
 from gamechest.core.meter import Exhausted, Meter, TooLarge
@@ -18,7 +17,8 @@ from gamechest.core.rules import Rules
 from gamechest.core.rules_game import RulesGame
 from gamechest.core.structure import MOST_PLIES, Arrayed, Counted
 from gamechest.solvers.odds.exact import LEAST_STATE_BYTES, ExactValues
-from gamechest.solvers.odds.listing import LEAF, Graph, Listing
+from gamechest.solvers.odds.linear import can_leave
+from gamechest.solvers.odds.listing import LEAF, Listing
 from gamechest.solvers.odds.playing import has_choices
 from gamechest.solvers.odds.shares import Floats, Mask
 from gamechest.solvers.statistics.turns import turn_ends
@@ -76,13 +76,15 @@ def listed_course(game: RulesGame, root: Any, exact: ExactValues, meter: Meter) 
     graph = Listing(game, root, play).finish(rest)
     count, is_leaf = len(graph.turns), graph.turns == LEAF
     backward = csr_array((graph.chances, graph.targets, graph.starts), (count, count)).T.tocsr()
-    can_end = _can_end(graph, backward)
+    sources = np.repeat(np.arange(count, dtype=np.int32), np.diff(graph.starts))
+    targets = np.where(is_leaf[graph.targets], -1, graph.targets)
+    can_end = is_leaf | can_leave(sources, targets, count)
     lengths, visits = _walked(backward, is_leaf, can_end, meter)
 
     is_sole_win = graph.leaves[:, : game.players].max(axis=1) == 1
     endless = float(visits[~can_end].sum())
     ties = float(visits[is_leaf][~is_sole_win].sum()) + endless
-    flows = np.repeat(visits * can_end, np.diff(graph.starts)) * graph.chances
+    flows = (visits * can_end)[sources] * graph.chances
     turns = math.inf if endless else float(flows @ np.array(play.ends_turn))
     landings = None
     if play.track is not None:
@@ -91,19 +93,6 @@ def listed_course(game: RulesGame, root: Any, exact: ExactValues, meter: Meter) 
         np.add.at(landings, (seats, spaces), flows[edges])
     method = f"the Markov chain of {count:,} listed states"
     return Course(ties, turns if play.turn_ends else None, lengths, method, landings)
-
-
-def _can_end(graph: Graph, backward: Any) -> Mask:
-    """One extra node leads to every leaf, so that one search finds all that can reach any."""
-    count, leaves = len(graph.turns), np.flatnonzero(graph.turns == LEAF)
-    indices = np.append(backward.indices, leaves)
-    links = csr_array(
-        (np.ones(len(indices)), indices, np.append(backward.indptr, len(indices))),
-        (count + 1, count + 1),
-    )
-    reached = np.zeros(count + 1, bool)
-    reached[breadth_first_order(links, count, return_predecessors=False)] = True
-    return reached[:count]
 
 
 def _walked(backward: Any, is_leaf: Mask, can_end: Mask, meter: Meter) -> tuple[Floats, Floats]:

@@ -13,8 +13,8 @@ from gamechest.core.meter import Exhausted, Meter
 from gamechest.core.position import Move
 from gamechest.core.rules_game import RulesGame
 from gamechest.solvers.odds.estimate import ENOUGH_GAMES, Estimator
-from gamechest.solvers.odds.sample import Sample
-from gamechest.solvers.odds.shares import Floats, Ints, half_width
+from gamechest.solvers.odds.sample import Sample, half_width
+from gamechest.solvers.odds.shares import Floats, Ints
 from gamechest.solvers.statistics.turns import turn_ends
 
 _BULK_SHARE = 0.6
@@ -42,23 +42,15 @@ def sampled_course(
         return None, method
     lengths, ties = counts / finished, sample.ties / finished
     error = half_width([ties, lengths.max()], finished) + sample.unfinished / sample.games
-    turns, landings = _rates(game, root, estimator, meter)
     plies = float(lengths @ np.arange(len(lengths)))
-    return Course(
-        ties,
-        turns and turns * plies,
-        lengths,
-        method,
-        None if landings is None else landings * plies,
-        error,
-        sample.games,
-    ), method
+    turns, landings = _scaled(game, root, estimator, meter, plies)
+    return Course(ties, turns, lengths, method, landings, error, sample.games), method
 
 
-def _rates(
-    game: RulesGame, root: Any, estimator: Estimator, meter: Meter
+def _scaled(
+    game: RulesGame, root: Any, estimator: Estimator, meter: Meter, length: float
 ) -> tuple[float | None, Floats | None]:
-    """Turns and landings for each ply, over whole games."""
+    """The turns and landings of whole games, scaled to a game of this length."""
     ends, rng = turn_ends(game, root), random.Random(1)
     track = game.provider if isinstance(game.provider, Tracked) else None
     landings = np.zeros((game.players, track.space_count() if track else 0))
@@ -77,4 +69,4 @@ def _rates(
                     landings[place] += 1
     if not plies:
         return None, None
-    return turns / plies if ends else None, landings / plies if track else None
+    return turns / plies * length if ends else None, landings / plies * length if track else None

@@ -17,9 +17,9 @@ from gamechest.core.rules_game import RulesGame
 from gamechest.core.structure import MOST_PLIES, Racing, Tallied
 from gamechest.solvers.odds.playing import Player
 from gamechest.solvers.odds.racer_chain import AGAIN, REST, RacerChain
-from gamechest.solvers.odds.racing import RaceOdds
+from gamechest.solvers.odds.racing import RACE_METHOD, RaceOdds
 from gamechest.solvers.odds.shares import Floats
-from gamechest.solvers.odds.totals import final_totals, plies_left
+from gamechest.solvers.odds.totals import TOTALS_METHOD, final_totals, plies_left
 from gamechest.solvers.statistics.turns import turn_ends
 
 _MOST_ROUNDS = 20_000
@@ -36,8 +36,7 @@ def tallied_course(game: RulesGame, rules: Tallied, root: Any) -> Course:
         player.play(root, rng, MOST_PLIES, watcher=lambda *ply: turns.append(ends(*ply)))
     lengths = np.zeros(plies_left(tallies) + 1)
     lengths[-1] = 1
-    method = "each player's distribution of points, combined"
-    return Course(max(1 - float(sole), 0), sum(turns) if ends else None, lengths, method)
+    return Course(max(1 - float(sole), 0), sum(turns) if ends else None, lengths, TOTALS_METHOD)
 
 
 class _Plies(NamedTuple):
@@ -167,5 +166,4 @@ def race_course(rules: Racing, root: Any, meter: Meter) -> Course | None:
                 for space, chance in rules.lane_landings(seat, chain.nodes[node][0]):
                     landings[seat, space] += racer.rolls_from[node] * chance
     by_plies = np.concatenate([np.zeros(lengths.least), lengths.chances])
-    method = "each player's finishing times, combined"
-    return Course(ties, sum(racer.turns for racer in racers), by_plies, method, landings)
+    return Course(ties, sum(racer.turns for racer in racers), by_plies, RACE_METHOD, landings)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -37,8 +38,8 @@ def strategy(
     latter `None` if the game keeps no score. `margin` is how much the next best move gives away:
     in win chance, or for a lone player in score.
 
-    Raises:
-        ValueError: If the game is too large to list, or the time runs out.
+    Raises `ValueError` if the game is too large to list, or the time runs out. Any thread may
+    call it.
     """
     limits = limits_from_now(time_limit, None)
     position = rules_position(game_or_position, "table of strategy")
@@ -69,12 +70,10 @@ def _least_states(game: RulesGame, root: Any, meter: Meter) -> float:
         return game.provider.state_count(root)
     player, rng = Player(game, [chooser(game, None)] * game.players), random.Random(0)
     probing, ends = meter.part(min(0.2, _PROBE_SECONDS / max(meter.seconds_left, 1e-9))), []
-    try:
+    with suppress(Exhausted):
         for _ in range(_PROBES):
             end, plies = player.play(root, rng, _PROBE_PLIES, probing)
             ends += [end.state] * (plies == _PROBE_PLIES)
-    except Exhausted:
-        pass
     return len(ends) ** 2 / 2 / (len(ends) - len(set(ends)) + 1)
 
 

@@ -5,10 +5,10 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from gamechest.solvers.odds.structure import Draw, End, Racer, Step, Tally
 
 import gamechest as gc
 from designers_games import PlainPig, loaded
+from gamechest.core.structure import Draw, End, Racer, Step, Tally
 from gamechest.solvers.odds import metering
 from gamechest.solvers.simulation import tasks
 from registry_fixture import own_registry  # noqa: F401

@@ -71,15 +71,20 @@ def test_cover_up_alone_plays_for_the_score():
 
 @pytest.mark.parametrize(
     ("game", "players"),
-    [("hideout", 3), ("come-and-go", 3), *((g, MOST_PLAYERS[g]) for g in APART_AND_UNDECIDED)],
+    [("come-and-go", 3), *((g, MOST_PLAYERS[g]) for g in APART_AND_UNDECIDED)],
 )
 def test_more_players_are_exact_too(game, players):
-    solution = gc.Solver().solve(gc.load(game, players=players).start())
+    solved_exactly(gc.load(game, players=players).start())
+
+
+def solved_exactly(start):
+    solution = gc.Solver().solve(start)
     assert solution.status == "converged"
     assert solution.error <= 1e-9
     assert sum(solution.win_chances) == pytest.approx(1, abs=1e-9)
     sampled = gc.simulate(solution.position, 4000, seed=1)
     assert sampled.win_chances == pytest.approx(solution.win_chances, abs=2 * sampled.error)
+    return solution.win_chances
 
 
 SMALL_RINGS = {
@@ -147,6 +152,15 @@ def test_each_value_follows_from_the_values_one_ply_later(game):
             assert solution.expected_scores == pytest.approx(scores, abs=1e-6)
 
 
+def test_snakes_and_ladders_for_four():
+    ladders = {1: 38, 4: 14, 9: 31, 21: 42, 28: 84, 36: 44, 51: 67, 71: 91, 80: 100}
+    snakes = {16: 6, 47: 26, 49: 11, 56: 53, 62: 19, 64: 60, 87: 24, 93: 73, 95: 75, 98: 78}
+    game = gc.load("rodeo", players=4, board={"length": 100, "white": ladders | snakes})
+    chances = gc.solve(game.start()).win_chances
+    assert chances == pytest.approx([0.2601, 0.2532, 0.2466, 0.2401], abs=5e-5)
+    assert gc.statistics(game).expected_turns == pytest.approx(75.5, abs=0.05)
+
+
 def test_a_player_behind_gambles_and_one_ahead_does_not():
     """The last shot of Call Your Shots: only a called yellow star makes up 15 points."""
     behind = gc.solve(at("call-your-shots", "turns=11 scores=35,20 used=2"))
@@ -181,5 +195,5 @@ def test_a_large_game_is_estimated_and_names_its_policy(game):
 def test_a_game_too_large_for_the_memory_is_estimated_within_its_interval():
     start = gc.load("hideout", players=3).start()
     rough = gc.Solver(memory=4_000_000).solve(start, node_limit=2_000_000)
-    assert rough.status == "estimated"
-    assert rough.win_chances == pytest.approx(gc.solve(start).win_chances, abs=2 * rough.error)
+    assert (rough.status, rough.policy) == ("estimated", None)
+    assert rough.win_chances == pytest.approx(solved_exactly(start), abs=2 * rough.error)

@@ -1,5 +1,6 @@
 import random
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from functools import cache
 from multiprocessing import get_context
 
 import numpy as np
@@ -34,10 +35,8 @@ def test_games_through_play_agree_with_solve(game):
     solver, rng = gc.Solver(), random.Random(7)
     position = uneven_position(gc.load(game), solver)
     solution = solver.solve(position)
-    ends = [
-        random_game(position, rng, lambda each: solver.solve(each).best_move)[-1]
-        for _ in range(400)
-    ]
+    best = cache(lambda each: solver.solve(each).best_move)
+    ends = [random_game(position, rng, best)[-1] for _ in range(400)]
     assert_same_mean([shares(end) for end in ends], solution.win_chances)
     if solution.expected_scores is not None:
         assert_same_mean([end.scores for end in ends], solution.expected_scores)
@@ -55,6 +54,7 @@ def test_games_through_play_agree_with_solve_in_the_large_games(game, text):
     rng, position = random.Random(7), at(game, text)
     solution = gc.Solver().solve(position, node_limit=300_000)
 
+    @cache
     def greedy(each):
         def standing(move):
             after = each.play(move)

@@ -21,15 +21,21 @@ class ShotOdds:
         self._widest = rules.score_range()[1] * rules.markers * rules.rounds
         self._layers: list[NDArray[Any]] = []
 
-    def __call__(self, state: State, meter: Meter) -> Valuation | None:
-        if state.call is not None:
-            return None
+    def __call__(self, state: State, meter: Meter) -> Valuation:
         if not self._layers:
             self._layers = self._solved(meter)
-        layer = self._layers[state.turns * self._rules.markers + state.used]
-        win, *to_come = layer[:, self._widest + state.scores[0] - state.scores[1]]
-        scores = np.add(state.scores, to_come).tolist()
+        win, *scores = self._value(state).tolist()
         return Valuation((win, 1 - win), scores, 1e-10, "best play at every lead")
+
+    def _value(self, state: State) -> Any:
+        """Seat 0's win chance, and both final scores."""
+        rules = self._rules
+        if state.call is not None:
+            return sum(p * self._value(rules.after(state, hit)) for hit, p in rules.chances(state))
+        layer = self._layers[state.turns * rules.markers + state.used]
+        return np.add(
+            layer[:, self._widest + state.scores[0] - state.scores[1]], (0, *state.scores)
+        )
 
     def _solved(self, meter: Meter) -> list[NDArray[Any]]:
         rules = self._rules

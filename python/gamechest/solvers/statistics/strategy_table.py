@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import random
 from contextlib import suppress
 from typing import Any
@@ -25,7 +26,7 @@ from gamechest.solvers.odds.proof import DRAWN, prove
 from gamechest.solvers.statistics.api import rules_position
 
 _COLUMNS = ("position", "best_move", "win_chance", "expected_score", "margin")
-_PROBES, _PROBE_PLIES, _PROBE_SECONDS = 3000, 16, 1.0
+_PROBE_PLIES, _PROBING_SHARE = 16, 0.2
 _SCORES_KNOWN = 1e-12
 
 
@@ -49,7 +50,7 @@ def strategy(
     try:
         with Progress(f"Listing {game.id}") as progress:
             meter = exact_meter(limits, DEFAULT_MEMORY, progress, 1)
-            if _least_states(game, root, meter) * LEAST_STATE_BYTES > meter.memory:
+            if _is_too_large(game, root, meter.part(_PROBING_SHARE)):
                 raise TooLarge
             listing = Listing(game, root)
             return _table(game, listing.states, listing.finish(meter), meter)
@@ -61,20 +62,26 @@ def strategy(
         raise ValueError(f"the time ran out before {game.id} was listed and solved") from None
 
 
-def _least_states(game: RulesGame, root: Any, meter: Meter) -> float:
-    """The game's own count, or a low guess from how often short random games end alike.
+def _is_too_large(game: RulesGame, root: Any, meter: Meter) -> bool:
+    """By the game's own count, or by a low guess from how often short random games end alike.
 
     Of n games that end in one of N states, at least n^2 / 2N pairs can be expected to coincide.
     """
+    most = meter.memory / LEAST_STATE_BYTES
     if isinstance(game.provider, Counted):
-        return game.provider.state_count(root)
+        return game.provider.state_count(root) > most
     player, rng = Player(game, [chooser(game, None)] * game.players), random.Random(0)
-    probing, ends = meter.part(min(0.2, _PROBE_SECONDS / max(meter.seconds_left, 1e-9))), []
+    ends, alike = set(), 0
     with suppress(Exhausted):
-        for _ in range(_PROBES):
-            end, plies = player.play(root, rng, _PROBE_PLIES, probing)
-            ends += [end.state] * (plies == _PROBE_PLIES)
-    return len(ends) ** 2 / 2 / (len(ends) - len(set(ends)) + 1)
+        # So many games that two or three pairs would coincide among `most` states.
+        for _ in range(math.isqrt(int(5 * most))):
+            end, plies = player.play(root, rng, _PROBE_PLIES, meter)
+            if plies == _PROBE_PLIES:
+                alike += end.state in ends
+                ends.add(end.state)
+            if alike > 1:
+                break
+    return len(ends) ** 2 / 2 / (alike + 1) > most
 
 
 def _proven_values(graph: Graph, meter: Meter) -> GraphValues:

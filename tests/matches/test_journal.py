@@ -99,5 +99,6 @@ def test_a_journal_cut_anywhere_keeps_its_whole_games_and_takes_more(saved):
 
 def test_a_journal_saved_again_by_an_editor_reads_the_same(saved):
     path, games, resume = saved
-    path.write_text(path.read_text() + "\n\n", encoding="utf-8-sig", newline="\r\n")
+    lines = (json.dumps(json.loads(line), sort_keys=True) for line in path.read_text().split("\n"))
+    path.write_text("\n".join(lines) + "\n\n", encoding="utf-8-sig", newline="\r\n")
     assert resume() == games

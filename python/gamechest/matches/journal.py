@@ -1,7 +1,7 @@
 """The file that a match is resumed from: a line of JSON for its terms, and one for each game.
 
 In format 2 each line ends with `crc32`, the checksum of its other fields as `json.dumps` writes
-them. Format 1 had none, so a game without one is checked by playing through it.
+them, sorted. Format 1 had none, so a game without one is checked by playing through it.
 """
 
 from __future__ import annotations
@@ -78,7 +78,7 @@ def _line(fields: dict[str, Any]) -> str:
 
 
 def _checksum(fields: dict[str, Any]) -> int:
-    return zlib.crc32(json.dumps(fields).encode())
+    return zlib.crc32(json.dumps(fields, sort_keys=True).encode())
 
 
 def _parsed(line: str) -> Any:

@@ -101,38 +101,28 @@ if TYPE_CHECKING:
 else:
     # Imported on first use, which keeps `import gamechest` quick.
     _SUBPACKAGES = ("adapters", "crossing", "pdn", "tables")
-    _HOMES = {
-        "Batch": "arrays.batch",
-        "pack": "arrays.packing",
-        "unpack": "arrays.packing",
-        "children": "arrays.transforms",
-        "flip": "arrays.transforms",
-        "flip_actions": "arrays.transforms",
-        "observations": "arrays.transforms",
-        "best_actions": "solvers.best_actions",
-        "get_include": "core.c_library",
-        "get_library": "core.c_library",
-        "check_game": "core.conformance",
-        "Match": "core.match",
-        "ballots": "matches.openings",
-        "divide": "solvers.counting",
-        "perft": "solvers.counting",
-        "simulate": "solvers.simulation",
-        "Solver": "solvers.solver",
-        "analyse": "solvers.solver",
-        "solve": "solvers.solver",
-        "solve_many": "solvers.solver",
-        "statistics": "solvers.statistics",
-        "strategy": "solvers.statistics",
+    _NAMES_IN = {
+        "arrays.batch": ["Batch"],
+        "arrays.packing": ["pack", "unpack"],
+        "arrays.transforms": ["children", "flip", "flip_actions", "observations"],
+        "core.c_library": ["get_include", "get_library"],
+        "core.conformance": ["check_game"],
+        "core.match": ["Match"],
+        "matches.openings": ["ballots"],
+        "solvers.best_actions": ["best_actions"],
+        "solvers.counting": ["divide", "perft"],
+        "solvers.simulation": ["simulate"],
+        "solvers.solver": ["Solver", "analyse", "solve", "solve_many"],
+        "solvers.statistics": ["statistics", "strategy"],
     }
 
     def __getattr__(name: str) -> object:
         if name in _SUBPACKAGES:
             return _import_module(f"gamechest.{name}")
-        if name not in _HOMES:
-            raise AttributeError(f"module 'gamechest' has no attribute {name!r}")
-        globals()[name] = _imported(f"{_HOMES[name]}:{name}")
-        return globals()[name]
+        for module, names in _NAMES_IN.items():
+            if name in names:
+                return globals().setdefault(name, _imported(f"{module}:{name}"))
+        raise AttributeError(f"module 'gamechest' has no attribute {name!r}")
 
     def __dir__() -> list[str]:
         return sorted({*globals(), *__all__})

@@ -91,13 +91,20 @@ def test_the_board_and_its_buttons_fit_a_phone(visit, solved):
     assert min(button["width"], button["height"]) >= 40
 
 
+def test_a_picture_that_is_too_wide_shrinks_in_proportion(visit, tmp_path):
+    svg = gc.load("checkers").start().svg()
+    (tmp_path / "a.html").write_text(f'<!doctype html><div style="width:200px">{svg}</div>')
+    box = visit(tmp_path / "a.html").locator("svg").bounding_box()
+    assert (box["width"], box["height"]) == (200, 200)
+
+
 def test_an_annotated_file_has_its_games_and_variations_and_its_text_stays_text(visit, tmp_path):
     mistake = gc.analyse(FIRST_POSITION)[-1][0]
     (tmp_path / "games.pdn").write_text(
         f'[Event "{MARKUP}"]\n[White "{MARKUP}"]\n1. 11-15 {{{MARKUP}}} *\n\n'
         f'[FEN "{FIRST_POSITION}"]\n1... {mistake} *\n'
     )
-    output("annotate", tmp_path / "games.pdn", "--html", tmp_path / "games.html")
+    output("annotate", tmp_path / "games.pdn", "--html", tmp_path / "games.html", "--no-estimates")
     page = visit(tmp_path / "games.html")
     assert page.inner_text(".comment") == MARKUP
     assert page.locator("img").count() == 0
@@ -112,7 +119,7 @@ def test_the_graph_the_flip_and_the_heading(visit, tmp_path):
     (tmp_path / "games.pdn").write_text(
         f'[FEN "{FIRST_POSITION}"]\n1... 23-27 28-32 19-16 *\n[Event "Open"]\n11-15 23-19 *'
     )
-    output("annotate", tmp_path / "games.pdn", "--html", tmp_path / "games.html")
+    output("annotate", tmp_path / "games.pdn", "--html", tmp_path / "games.html", "--no-estimates")
     page = visit(tmp_path / "games.html")
     assert "3 judged by proof, 0 unjudged" in page.inner_text("header")
     assert page.locator("#graph .sure").count() == 1

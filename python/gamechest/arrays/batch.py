@@ -45,7 +45,8 @@ class Batch:
 
     A game ends by the rules of its board; with `max_plies` also by its length; and with `stalls`
     also by the rules of a `Match`. The methods work without the GIL, so threads can each run a
-    batch of their own. They return new arrays, unless given `out`.
+    batch of their own. They return new arrays, unless given `out`. An argument of the wrong type
+    or shape is a `ValueError`, and an impossible row an `InvalidPositionError`.
     """
 
     _histories: Histories | None = None

@@ -30,6 +30,7 @@ def pack(positions: Iterable[Position | str]) -> NDArray[Any]:
 
     On the dark squares the rows are `uint32`: Black, White, kings and the seat to move, with square
     s as bit s - 1. In the m,n,k games they are `uint64`: each seat's cells, then the turn.
+    Raises a `ValueError` that names the first bad item. Any thread may call this.
     """
     if isinstance(positions, (str, Position)) or not isinstance(positions, Iterable):
         raise ValueError(f"pack takes a list of positions, not {quoted(positions)}")
@@ -59,7 +60,10 @@ def _position_at(index: int, item: object) -> Position:
 
 
 def unpack(array: ArrayLike, game: Game | str = "checkers") -> list[Position]:
-    """The positions that `pack` or `Batch.packed` gave rows for. Every row is checked."""
+    """The positions that `pack` or `Batch.packed` gave rows for. Any thread may call this.
+
+    Raises `ValueError` for a wrong shape or game, and `InvalidPositionError` for an impossible row.
+    """
     game, packer = packable_game(game, "unpack")
     return packer.unpack_rows(game.start(), packed_rows(array, game))
 

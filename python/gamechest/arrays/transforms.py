@@ -21,7 +21,8 @@ def children(
 ) -> tuple[NDArray[Any], NDArray[np.int64], NDArray[np.int64]]:
     """`(children, parents, actions)`: every successor, the row that it came from, and its action.
 
-    They are in the order of their parents, and then of `moves()`.
+    They are in the order of their parents, and then of `moves()`. Raises as `unpack` does.
+    Threads run it side by side.
     """
     game = packable_game(game, "children")[0]
     return arrays.children(game.start(), packed_rows(packed, game))
@@ -30,13 +31,19 @@ def children(
 def observations(
     packed: ArrayLike, game: Game | str = "checkers", *, out: NDArray[np.float32] | None = None
 ) -> NDArray[np.float32]:
-    """Each row's `Position.observation()`, stacked, in `out` if that is given."""
+    """Each row's `Position.observation()`, stacked, in `out` if that is given.
+
+    Raises as `unpack` does. Threads run it side by side, each with its own `out`.
+    """
     game = packable_game(game, "observations")[0]
     return arrays.observations(game.start(), packed_rows(packed, game), out)
 
 
 def flip(packed: ArrayLike, game: Game | str = "checkers") -> NDArray[np.uint32]:
-    """Each board turned round with the colours swapped, which keeps its value for the mover."""
+    """Each board turned round with the colours swapped, which keeps its value for the mover.
+
+    Raises as `unpack` does, and for a game whose sides differ. Threads run it side by side.
+    """
     game = _symmetric(game, "flip")
     return arrays.flip(game.start(), packed_rows(packed, game))
 
@@ -45,6 +52,7 @@ def flip_actions(actions: ArrayLike, game: Game | str = "checkers") -> NDArray[n
     """The same moves on the boards that `flip` gives, in an array of the same shape.
 
     With `order = flip_actions(np.arange(game.num_actions))`, a flipped mask is `mask[:, order]`.
+    Raises `ValueError` for a number that is no action. Any thread may call this.
     """
     flipped, given = _flipped_actions(_symmetric(game, "flip_actions")), np.asarray(actions)
     if given.dtype.kind not in "iu" and given.size:

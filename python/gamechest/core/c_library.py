@@ -10,12 +10,12 @@ _NAMES = {"win32": "libgamechest.dll", "darwin": "libgamechest.dylib"}
 
 
 def get_include() -> str:
-    """The folder that holds `gamechest.h`."""
+    """The folder that holds `gamechest.h`. Raises `FileNotFoundError` if that is missing."""
     return str(_installed("include/gamechest.h").parent)
 
 
 def get_library() -> str:
-    """The path of the shared library that `gamechest.h` declares, which needs no Python."""
+    """The path of the shared library for `gamechest.h`. Raises as `get_include` does."""
     return str(_installed(f"lib/{_NAMES.get(sys.platform, 'libgamechest.so')}"))
 
 

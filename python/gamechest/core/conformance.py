@@ -30,7 +30,7 @@ def check_game(game: Game | str, *, playouts: int = 3, seed: int = 0) -> None:
     """Play seeded random games, and test their positions against the public API.
 
     Raises `AssertionError` with the fault and the position that shows it. A playout that is still
-    going after 1,000 plies is left unfinished, which is no fault.
+    going after 1,000 plies is left unfinished, which is no fault. Any thread may call this.
     """
     game = as_game(game)
     playouts = whole_number("playouts", playouts, 1)

@@ -62,7 +62,7 @@ def _frozen(value: Any) -> Hashable:
 
 
 class Game(ABC):
-    """What `load` returns. Two games are equal when their ids and options are."""
+    """What `load` returns. Threads may share one. Games with the same id and options are equal."""
 
     family: str
     """The name that games with like rules share."""

@@ -9,6 +9,7 @@ from _thread import RLock  # What threading.RLock makes, without the time that i
 
 no_fork = RLock()
 
-os.register_at_fork(
-    before=no_fork.acquire, after_in_parent=no_fork.release, after_in_child=no_fork.release
-)
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=no_fork.acquire, after_in_parent=no_fork.release, after_in_child=no_fork.release
+    )

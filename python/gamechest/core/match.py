@@ -14,7 +14,10 @@ from gamechest.core.registry import as_game
 
 
 class Match:
-    """Positions with a history: rolls, undo, and the rules that stop a stalled game."""
+    """Positions with a history: rolls, undo, and the rules that stop a stalled game.
+
+    It is for one thread at a time, and `copy.copy` makes another. A bad argument is a `ValueError`.
+    """
 
     def __init__(
         self,
@@ -76,7 +79,10 @@ class Match:
         return self.game.stall_winners(self.position) if self.stall else self.position.winners
 
     def play(self, move: Move | str) -> Position:
-        """Make a move, or record a chance outcome, and return the new position."""
+        """Make a move, or record a chance outcome, and return the new position.
+
+        Raises as `Position.play` does, also once the match has stalled, and then changes nothing.
+        """
         if stall := self.stall:
             raise IllegalMoveError(f"the match is over: {stall}")
         before = self.position
@@ -91,7 +97,7 @@ class Match:
         return after
 
     def roll(self) -> Move:
-        """Draw the chance outcome that is due, play it and return it."""
+        """Draw, play and return the chance outcome that is due, or raise `IllegalMoveError`."""
         if self.is_over:
             raise IllegalMoveError("there is nothing to roll: the match is over")
         if self.position.turn != CHANCE:
@@ -102,7 +108,7 @@ class Match:
         return outcome
 
     def undo(self) -> Move:
-        """Take back the last move or chance outcome, and return it."""
+        """Take back the last move or chance outcome and return it, or raise `IllegalMoveError`."""
         if not self._moves:
             raise IllegalMoveError("there is no move to undo")
         position = self._positions.pop()

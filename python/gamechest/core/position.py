@@ -31,7 +31,7 @@ class Piece(NamedTuple):
 
 
 class Position(ABC):
-    """One moment of a game, with no history. Immutable, hashable and picklable."""
+    """One moment of a game, with no history. Immutable, hashable, picklable and thread-safe."""
 
     __slots__ = ()
 
@@ -60,7 +60,10 @@ class Position(ABC):
 
     @abstractmethod
     def play(self, move: Move | str) -> Position:
-        """The position after a move, given as itself or as text. The move is always checked."""
+        """The position after a move, given as itself or as text.
+
+        Raises `InvalidMoveError`, `IllegalMoveError` or `AmbiguousMoveError`.
+        """
 
     @abstractmethod
     def diagram(self) -> str:
@@ -68,11 +71,11 @@ class Position(ABC):
 
     @abstractmethod
     def svg(self, **options: Any) -> str:
-        """A picture for a page."""
+        """An SVG document. Raises `ValueError` for a size or a mark that can't be drawn."""
 
     @abstractmethod
     def action(self, move: Move | str) -> int:
-        """The number of a legal move, below `game.num_actions`."""
+        """The number of a legal move, below `game.num_actions`. Raises as `play` does."""
 
     @abstractmethod
     def observation(self) -> NDArray[Any]:
@@ -105,11 +108,11 @@ class Position(ABC):
 
     @property
     def bitboards(self) -> tuple[int, ...]:
-        """In the built-in board games, the position's row as `pack` gives it."""
+        """In the built-in board games, the row that `pack` gives. Else an `AttributeError`."""
         raise AttributeError(f"a position of {self.game.id} has no bitboards")
 
     def move(self, action: int) -> Move:
-        """The legal move that has this number."""
+        """The legal move that has this number. Raises `ValueError` if there is none."""
         number = whole_number("an action", action, 0, self.game.num_actions - 1)
         for move in self.moves():
             if self.action(move) == number:

@@ -195,13 +195,19 @@ def default_game() -> Game:
 
 
 def games() -> list[GameInfo]:
-    """Every built-in game, then every one that is registered or that a package offers."""
+    """The `GameInfo` of every built-in game, then of those registered or offered by packages.
+
+    A package that can't be loaded gives a `RuntimeWarning`. Any thread may call this.
+    """
     _register_installed()
     return [_info(_definition(game_id)) for game_id in (*_built_in, *_registered)]
 
 
 def load(id: str, **options: Any) -> Game:
-    """The game with this id. Case, spaces, hyphens and underscores in the id don't matter."""
+    """The game with this id, in which case, spaces, hyphens and underscores don't matter.
+
+    Raises `ValueError` for an unknown id or a bad option. Threads may share the game.
+    """
     if not options and isinstance(id, str) and id in _loaded_plain:
         return _loaded_plain[id]
     game_id = _known_id(id)
@@ -224,7 +230,11 @@ def as_game(game: Game | str) -> Game:
 
 
 def register(rules: RulesClass) -> RulesClass:
-    """Add a game, or replace one registered before. Works as a class decorator."""
+    """Add a game, or replace one registered before, and return the class, as a decorator does.
+
+    Raises `TypeError` for what is no `Rules`, and `ValueError` if it is incomplete or its id is
+    taken. Call it before other threads load games.
+    """
     if not (isinstance(rules, type) and issubclass(rules, Rules)):
         raise TypeError(f"register takes a subclass of gamechest.Rules, not {quoted(rules)}")
     for name in ("id", "title"):

@@ -19,7 +19,8 @@ class Rules(ABC):
     """A game as plain functions of a state, which is any hashable, picklable value.
 
     The constructor's keyword arguments are the game's options. `players` is always an option:
-    it goes to a constructor that takes it, and is set as an attribute either way.
+    it goes to a constructor that takes it, and is set as an attribute either way. Threads
+    share an instance, so its methods must change neither it nor a state.
     """
 
     id: ClassVar[str]

@@ -13,7 +13,8 @@ __all__ = ["shortest_crossing"]
 def shortest_crossing(game: Game | str) -> tuple[Move, ...]:
     """The fewest moves in which Black's men, alone on the board, can fill White's starting squares.
 
-    `game` is Hoppity-Scoot or Shifting Pyramids. The search is exhaustive, so none is shorter.
+    The search is exhaustive, so none is shorter. Raises `ValueError` unless `game` is Hoppity-Scoot
+    or Shifting Pyramids. Threads run it side by side.
     """
     game = as_game(game)
     if game.family != "hopping":

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import argparse
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from gamechest.core.checks import optional_module, quoted
 from gamechest.core.files import replacing
 
 if TYPE_CHECKING:
@@ -29,8 +31,9 @@ def plotter(path: str | None) -> Iterator[Callable[[Callable[[], Figure]], objec
     if path is None:
         yield lambda draw: None
         return
-    from gamechest.render.odds_plot import figure_bytes, plot_format
-
-    kind = plot_format(path)
+    optional_module("matplotlib", "plot")
+    kind = os.path.splitext(path)[1].lower().lstrip(".")
+    if kind not in ("png", "svg", "pdf"):
+        raise ValueError(f"a plot's name must end in one of png, svg, pdf, not {quoted(path)}")
     with replacing(path) as file:
-        yield lambda draw: file.buffer.write(figure_bytes(draw(), kind))
+        yield lambda draw: draw().savefig(file.buffer, format=kind, dpi=150)

@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable, Sequence
 from typing import Any, Protocol, runtime_checkable
 
 from gamechest.core.checks import quoted
-from gamechest.render.drawing import MOVE_COLOUR, Point, document, joined, line, rect, tag, towards
+from gamechest.render.drawing import MOVE_COLOUR, Point, document, rect, route_arrow
 
 CELL = 48
 _HALF = CELL // 2
 MARK_COLOUR = "#ffd84a"
-_HEAD_LENGTH, _HEAD_HALF_WIDTH = 17, 10
-_TAIL_GAP = 17
 
 
 @runtime_checkable
@@ -55,20 +52,7 @@ def arrow(route: Sequence[Point]) -> str:
         dashes = {"stroke": MOVE_COLOUR, "stroke_width": 3, "stroke_dasharray": "6 4"}
         x, y, side = tip_x - _HALF + 5, tip_y - _HALF + 5, CELL - 10
         return rect(x, y, side, side, "none", class_="arrow", rx=5, **dashes)
-    # It starts at the edge of the piece, which would otherwise hide its crown.
-    points[0] = towards(points[0], points[1], _TAIL_GAP)
-    length = math.dist(points[-2], points[-1])
-    along_x, along_y = (tip_x - points[-2][0]) / length, (tip_y - points[-2][1]) / length
-    neck_x, neck_y = tip_x - along_x * _HEAD_LENGTH, tip_y - along_y * _HEAD_LENGTH
-    across_x, across_y = -along_y * _HEAD_HALF_WIDTH, along_x * _HEAD_HALF_WIDTH
-    head = [
-        (tip_x, tip_y),
-        (neck_x + across_x, neck_y + across_y),
-        (neck_x - across_x, neck_y - across_y),
-    ]
-    shaft = line(*points[:-1], (neck_x, neck_y), stroke=MOVE_COLOUR, stroke_width=7)
-    inside = shaft + tag("polygon", points=joined(head))
-    return tag("g", inside, class_="arrow", fill=MOVE_COLOUR, opacity=0.85)
+    return route_arrow(points, scale=1.4, opacity=0.85)
 
 
 def each_arrow(arrows: Any) -> Iterable[Any]:

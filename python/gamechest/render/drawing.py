@@ -93,21 +93,23 @@ def star(x: float, y: float, radius: float, fill: str = "yellow", **style: objec
 
 
 def arrow(start: Point, end: Point, colour: str = INK, head: float = 7) -> str:
-    back = math.atan2(start[0] - end[0], end[1] - start[1]) / math.tau
-    corners = [end, polar(*end, head, back - 0.07), polar(*end, head, back + 0.07)]
-    shaft = line(start, polar(*end, head / 2, back), stroke=colour, stroke_width=1.6)
+    return _arrow([start, end], colour, 1.6, head, 0.07)
+
+
+def route_arrow(route: Sequence[Point], scale: float = 1, opacity: float = 0.6) -> str:
+    """A move through two or more points. It stops short of both ends, so that they still show."""
+    tail, tip = towards(route[0], route[1], 12 * scale), towards(route[-1], route[-2], 7 / scale)
+    drawn = _arrow([tail, *route[1:-1], tip], MOVE_COLOUR, 5.5 * scale, 13 * scale, 0.09)
+    return tag("g", drawn, class_="arrow", opacity=opacity)
+
+
+def _arrow(points: Sequence[Point], colour: str, width: float, head: float, spread: float) -> str:
+    """`spread` is the angle between the shaft and a side of the head, in turns."""
+    *_, (x, y), tip = points
+    back = math.atan2(x - tip[0], tip[1] - y) / math.tau
+    corners = [tip, polar(*tip, head, back - spread), polar(*tip, head, back + spread)]
+    shaft = line(*points[:-1], polar(*tip, 0.75 * head, back), stroke=colour, stroke_width=width)
     return shaft + polygon(corners, colour, stroke="none")
-
-
-def route_arrow(route: Sequence[Point]) -> str:
-    """A move through two or more points, drawn so that what lies under it still shows."""
-    tail, tip = towards(route[0], route[1], 12), towards(route[-1], route[-2], 7)
-    back = math.atan2(route[-2][0] - tip[0], tip[1] - route[-2][1]) / math.tau
-    head = polygon(
-        [tip, *(polar(*tip, 13, back + side) for side in (-0.09, 0.09))], MOVE_COLOUR, stroke="none"
-    )
-    shaft = line(tail, *route[1:-1], polar(*tip, 10, back), stroke=MOVE_COLOUR, stroke_width=6)
-    return tag("g", shaft + head, class_="arrow", opacity=0.6)
 
 
 def towards(point: Point, goal: Point, distance: float) -> Point:

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import io
-import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from gamechest.core.checks import listed, optional_module, quoted
+from gamechest.core.checks import optional_module
 from gamechest.core.game import Game
 from gamechest.render.drawing import INK, seat_paints
 from gamechest.render.text import counted, seat_name
@@ -19,7 +17,6 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
     from numpy.typing import NDArray
 
-_FORMATS = ("png", "svg", "pdf")
 _FEWEST_BARS, _MOST_BARS = 15, 60
 _SHARE_OF_GAMES_SHOWN = 0.999
 
@@ -55,22 +52,6 @@ def odds_figure(game: Game, lengths: Lengths, shares: Shares | None = None) -> F
     for axes in figure.axes:
         axes.spines[["top", "right"]].set_visible(False)
     return figure
-
-
-def plot_format(path: str) -> str:
-    """The kind of picture that a file's name asks for. Raises before any work is wasted."""
-    optional_module("matplotlib", "plot")
-    kind = os.path.splitext(path)[1].lower().lstrip(".")
-    if kind not in _FORMATS:
-        raise ValueError(f"a plot's name must end in one of {listed(_FORMATS)}, not {quoted(path)}")
-    return kind
-
-
-def figure_bytes(figure: Figure, kind: str) -> bytes:
-    """The figure as the contents of a file."""
-    contents = io.BytesIO()
-    figure.savefig(contents, format=kind, dpi=150)
-    return contents.getvalue()
 
 
 def _draw_shares(axes: Axes, game: Game, shares: Shares) -> None:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, fields, replace
-from typing import TYPE_CHECKING, Any
+from copy import deepcopy
+from dataclasses import dataclass, field, fields
+from typing import TYPE_CHECKING
 
 from gamechest.core.checks import quoted
 from gamechest.core.solution import Solution
-from gamechest.pdn.record import Line, Record
+from gamechest.pdn.record import Record
 from gamechest.pdn.review.judge import Judge
 from gamechest.pdn.review.marks import mark
 from gamechest.pdn.review.mistakes import Mistake, review
@@ -64,7 +65,8 @@ def annotate(
     if solver is not None and not isinstance(solver, Solver):
         raise TypeError(f"solver must be a gamechest.Solver, not {quoted(solver)}")
     judge = Judge(solver or shared_solver(), bool(estimates), time_limit, node_limit)
-    marked = _annotated_copy(record)
+    members = {each.name: getattr(record, each.name) for each in fields(Record)}
+    marked = AnnotatedRecord(**deepcopy(members))
     plies = 0
     for part in (marked, *marked.sequels):
         positions = part.positions()
@@ -83,20 +85,3 @@ def annotate(
         plies += len(part.moves)
     marked.unjudged = plies - marked.settled - marked.estimated
     return marked
-
-
-def _annotated_copy(record: Record) -> AnnotatedRecord:
-    members = {each.name: getattr(record, each.name) for each in fields(Record)}
-    members |= {"tags": dict(record.tags), "errors": list(record.errors)}
-    return AnnotatedRecord(**members | _copied_members(record))
-
-
-def _copied_members(line: Line) -> dict[str, Any]:
-    def copied(inner: Line) -> Line:
-        return replace(inner, **_copied_members(inner))
-
-    notes = {
-        ply: [copied(note) if isinstance(note, Line) else note for note in each]
-        for ply, each in line.notes.items()
-    }
-    return {"moves": list(line.moves), "notes": notes, "sequels": list(map(copied, line.sequels))}

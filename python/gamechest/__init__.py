@@ -40,6 +40,7 @@ __all__ = [
     "CHANCE",
     "AmbiguousMoveError",
     "Batch",
+    "DraughtsMove",
     "Game",
     "GameInfo",
     "IllegalMoveError",
@@ -89,6 +90,7 @@ if TYPE_CHECKING:
     from gamechest.arrays.batch import Batch
     from gamechest.arrays.packing import pack, unpack
     from gamechest.arrays.transforms import children, flip, flip_actions, observations
+    from gamechest.builtin.board.draughts import DraughtsMove
     from gamechest.core.c_library import get_include, get_library
     from gamechest.core.conformance import check_game
     from gamechest.core.match import Match
@@ -105,6 +107,7 @@ else:
         "arrays.batch": ["Batch"],
         "arrays.packing": ["pack", "unpack"],
         "arrays.transforms": ["children", "flip", "flip_actions", "observations"],
+        "builtin.board.draughts": ["DraughtsMove"],
         "core.c_library": ["get_include", "get_library"],
         "core.conformance": ["check_game"],
         "core.match": ["Match"],

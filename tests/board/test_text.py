@@ -125,3 +125,8 @@ def test_a_move_has_its_squares():
     assert (str(move), move.start, move.end) == ("27x18x11", 27, 11)
     assert (tuple(move.path), sorted(move.captured)) == ((27, 18, 11), [15, 23])
     assert pickle.loads(pickle.dumps(move)) == move
+
+
+def test_the_type_of_a_move_on_the_dark_squares_is_public():
+    assert isinstance(gc.load("fox-and-geese").start().moves()[0], gc.DraughtsMove)
+    assert not isinstance(gc.load("goban").start().moves()[0], gc.DraughtsMove)

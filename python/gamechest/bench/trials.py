@@ -8,7 +8,7 @@ from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from itertools import pairwise
 
-from gamechest.builtin.board.draughts import DraughtsGame
+from gamechest.builtin.board.draughts import DraughtsGame, DraughtsPosition
 from gamechest.core.errors import InvalidPositionError
 from gamechest.core.game import Game
 from gamechest.core.position import Position
@@ -84,6 +84,7 @@ def _placement(game: Game, generator: random.Random) -> str:
 
 def _traits(position: Position) -> Iterator[Hashable]:
     """What a generator may get wrong here, for each kind of piece that moves."""
+    assert isinstance(position, DraughtsPosition)
     pieces, moves = position.pieces, position.moves()
     routes = Counter((move.start, move.end) for move in moves)
     for move in moves:

@@ -102,8 +102,8 @@ class Match:
             raise IllegalMoveError("there is nothing to roll: the match is over")
         if self.position.turn != CHANCE:
             raise IllegalMoveError(f"there is nothing to roll: seat {self.position.turn} decides")
-        outcomes, chances = zip(*self.position.chances(), strict=True)
-        (outcome,) = self._random.choices(outcomes, [float(chance) for chance in chances])
+        chances = self.position.chances()
+        [(outcome, _)] = self._random.choices(chances, [float(chance) for _, chance in chances])
         self.play(outcome)
         return outcome
 

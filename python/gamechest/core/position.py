@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Final, NamedTuple, TypeAlias
 
 from gamechest.core.checks import whole_number
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 CHANCE: Final = -1
 """The `turn` of a position where a roll, spin or drop comes next."""
 
-Move: TypeAlias = Any
+Move: TypeAlias = Hashable
 """Each game has its own kind of move: any hashable value whose `str` is its notation."""
 
 

@@ -44,8 +44,8 @@ class Rules(ABC):
         """The seat that decides, `CHANCE`, or `None` when the game is over."""
 
     @abstractmethod
-    def after(self, state: Any, move: Move) -> Any:
-        """The state after a move or chance outcome that has been checked already."""
+    def after(self, state: Any, move: Any) -> Any:
+        """The state after one of the game's own moves or chance outcomes, checked already."""
 
     @abstractmethod
     def winners(self, state: Any) -> Iterable[int]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 
+from gamechest.builtin.board.draughts import DraughtsMove
 from gamechest.core.checks import listed, quoted
 from gamechest.core.errors import IllegalMoveError, InvalidMoveError, InvalidPositionError
 from gamechest.core.game import Game, changed_options
@@ -131,6 +132,7 @@ def read_position(game: Game, text: str, turned: bool = False) -> Position:
 
 def write_move(move: Move) -> str:
     """`11-15`, or for a capture its start, its end and every piece taken: `9x27x14x23`."""
+    assert isinstance(move, DraughtsMove)
     return ("x" if move.captured else "-").join(map(str, (move.start, move.end, *move.captured)))
 
 
@@ -142,7 +144,8 @@ def read_move(position: Position, text: str) -> Move:
     fitting = [
         move
         for move in position.moves()
-        if (move.start, move.end) == (start, end)
+        if isinstance(move, DraughtsMove)
+        and (move.start, move.end) == (start, end)
         and (not taken or sorted(move.captured) == sorted(taken))
     ]
     if len(fitting) != 1:

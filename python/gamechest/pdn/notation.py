@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
+from gamechest.builtin.board.draughts import DraughtsMove
 from gamechest.builtin.board.typed_positions import algebraic_number
 from gamechest.core.errors import InvalidMoveError
 from gamechest.core.position import Move, Position
@@ -59,10 +60,9 @@ def respelled(text: str) -> str:
 
 def move_text(position: Position, move: Move) -> str:
     """A legal move as the standard writes it: in full only if its ends fit another move too."""
-    if len(move.path) > 2:
-        alike = [
-            each for each in position.moves() if (each.start, each.end) == (move.start, move.end)
-        ]
+    if isinstance(move, DraughtsMove) and len(move.path) > 2:
+        moves = (each for each in position.moves() if isinstance(each, DraughtsMove))
+        alike = [each for each in moves if (each.start, each.end) == (move.start, move.end)]
         if len(alike) == 1:
             return f"{move.start}x{move.end}"
     return str(move)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from gamechest.builtin.board.draughts import DraughtsMove
 from gamechest.core.checks import listed
 from gamechest.core.errors import AmbiguousMoveError
 from gamechest.core.position import Move, Position
@@ -88,6 +89,7 @@ def _readings(position: Position, texts: Sequence[str], at: int) -> tuple[list[M
 
 
 def _passes_through(move: Move, squares: tuple[int, ...]) -> bool:
+    assert isinstance(move, DraughtsMove)
     between = iter(move.path[1:-1])
     ends_fit = (move.start, move.end) == (squares[0], squares[-1])
     return ends_fit and all(square in between for square in squares[1:-1])

@@ -11,11 +11,14 @@ from gamechest.core.capabilities import RowFormat
 from gamechest.core.checks import quoted, whole_number
 from gamechest.core.errors import InvalidPositionError
 from gamechest.core.game import Game, GameInfo
-from gamechest.core.position import Piece, Position
+from gamechest.core.position import Move, Piece, Position
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
+
+DraughtsMove = draughts.Move
+"""A move on the dark squares, with `start`, `end`, `path` and `captured`."""
 
 _ROW_FORMAT = RowFormat("uint32", 4)
 _PIECES = ((Piece(0), Piece(0, king=True)), (Piece(1), Piece(1, king=True)))
@@ -130,8 +133,9 @@ class CheckersGame(DraughtsGame):
     def __init__(self, first: int = 0) -> None:
         super().__init__(first)
 
-    def makes_progress(self, position: Position, move: draughts.Move) -> bool:
+    def makes_progress(self, position: Position, move: Move) -> bool:
         assert isinstance(position, DraughtsPosition)
+        assert isinstance(move, draughts.Move)
         return position._makes_progress(move)
 
 

@@ -112,7 +112,7 @@ class ClimbTheMountain(SpinnerGame, BoardGame):
         ends = self._ends[own][spin].items()
         return [choice for choice, end in ends if end not in circles or end in (own, START)]
 
-    def after(self, state: Any, move: Move) -> State:
+    def after(self, state: Any, move: Any) -> State:
         seat, circles, spin = state
         if spin is None:
             if self.moves(choosing := State(seat, circles, move)):

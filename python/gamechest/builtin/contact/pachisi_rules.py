@@ -143,7 +143,7 @@ class PachisiRules(BoardGame, AdvancingGame):
         moved = None if enters else reached
         return State(seat, men, (rest,) if rest else (), moved, entered or enters, stage)
 
-    def after(self, state: Any, move: Move) -> State:
+    def after(self, state: Any, move: Any) -> State:
         if state.dice:
             state = self._stepped(state, *((WAITING, 0) if move == ENTER else move))
             if state.men[state.seat][0] == self.cross.home:
@@ -157,7 +157,7 @@ class PachisiRules(BoardGame, AdvancingGame):
             return State(state.seat, state.men, entered=state.entered, stage=EXTRA)
         return State((state.seat + 1) % self.players, state.men)
 
-    def landings(self, state: Any, move: Move) -> list[tuple[int, int]]:
+    def landings(self, state: Any, move: Any) -> list[tuple[int, int]]:
         if not state.dice:
             return []
         start, end = (WAITING, 0) if move == ENTER else move
@@ -237,5 +237,5 @@ class PachisiRules(BoardGame, AdvancingGame):
     def board_picture(self, state: State) -> Drawn:
         return cross_picture(self.cross, self.seat_names(), state.men, state.seat or 0, state.dice)
 
-    def move_arrow(self, state: Any, move: Move) -> str:
+    def move_arrow(self, state: Any, move: Any) -> str:
         return move_arrow(self.cross, state.seat, *((WAITING, 0) if move == ENTER else move))

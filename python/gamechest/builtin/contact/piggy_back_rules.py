@@ -70,7 +70,7 @@ class PiggyBackRules(TrackBoard, AdvancingGame):
             ):
                 yield Advance(start, end)
 
-    def after(self, state: Any, move: Move) -> State:
+    def after(self, state: Any, move: Any) -> State:
         seat, markers, roll = state
         if roll is None:
             roll, rolled = move, State(seat, markers, move)
@@ -84,7 +84,7 @@ class PiggyBackRules(TrackBoard, AdvancingGame):
                 return State(None, markers)
         return State(seat if roll == 6 else (seat + 1) % self.players, markers)
 
-    def landings(self, state: Any, move: Move) -> list[tuple[int, int]]:
+    def landings(self, state: Any, move: Any) -> list[tuple[int, int]]:
         return [(state.seat, move.end)] if state.roll else []
 
     def winners(self, state: State) -> list[int]:
@@ -152,5 +152,5 @@ class PiggyBackRules(TrackBoard, AdvancingGame):
         parts += [drawing.text(36, height + 12, "START"), drawing.text(258, height + 12, "FINISH")]
         return max(width, 430), height + 12 + 20 * self.players, parts
 
-    def move_arrow(self, state: State, move: Move) -> str:
+    def move_arrow(self, state: State, move: Any) -> str:
         return drawing.route_arrow(self.layout().points[move.start : move.end + 1])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -77,7 +77,7 @@ class AdvancingGame(TrackGame):
     def svg_marks(self) -> tuple[str, ...]:
         return ("arrows",)
 
-    def svg(self, state: Any, size: int | None = None, arrows: Iterable[Move] = ()) -> str:
+    def svg(self, state: Any, size: int | None = None, arrows: Any = ()) -> str:
         """Each of `arrows` is a legal move or its text. A roll has no arrow."""
         width, height, parts = self.board_picture(state)
         moves = super().moves(state) if self.turn(state) in (None, CHANCE) else self.moves(state)

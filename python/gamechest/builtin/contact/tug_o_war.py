@@ -12,7 +12,6 @@ from gamechest.builtin.parts.luck import BoardGame, Drawn, SpinnerGame
 from gamechest.builtin.parts.rope import rope_diagram, rope_picture
 from gamechest.builtin.parts.spinner import Reading, Spin
 from gamechest.builtin.parts.track import read_track
-from gamechest.core.position import Move
 
 
 class State(NamedTuple):
@@ -58,7 +57,7 @@ class TugOWar(SpinnerGame, BoardGame):
     def start(self) -> State:
         return State(self.first, 0)
 
-    def after(self, state: Any, move: Move) -> State:
+    def after(self, state: Any, move: tuple[int, int]) -> State:
         seat, marker = state
         for puller in (seat, 1 - seat):
             toward = 1 if puller else -1

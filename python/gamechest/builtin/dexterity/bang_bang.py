@@ -14,7 +14,6 @@ from gamechest.builtin.parts.entries import Entry
 from gamechest.builtin.parts.fields import Field, Number
 from gamechest.builtin.parts.race import RaceState
 from gamechest.core.checks import whole_number
-from gamechest.core.position import Move
 from gamechest.core.structure import End, Step
 from gamechest.render import drawing
 from gamechest.render.drawing import moved
@@ -79,7 +78,7 @@ class BangBang(DroppingGame, PaperRace):
     def lane_chances(self, seat: int) -> Drops:
         return self.drops[seat]
 
-    def lane_after(self, seat: int, lane: int, outcome: Move) -> Step:
+    def lane_after(self, seat: int, lane: int, outcome: str) -> Step:
         return Step(lane + self.points(outcome))
 
     def lane_end(self, seat: int, lane: int) -> End | None:

@@ -94,7 +94,7 @@ class BaseballRules(DiamondGame):
             return None if lead < 0 or state.outs == OUTS else CHANCE
         return CHANCE
 
-    def after(self, state: State, move: Move) -> State:
+    def after(self, state: State, move: str) -> State:
         inning, half, runs, outs, runners, balls, strikes = state
         result = batter_result(balls, strikes, move)
         if isinstance(result, tuple):

@@ -121,7 +121,7 @@ class CallYourShotsRules(MarkerRounds):
     def chances(self, state: State) -> Drops:
         return self.shots[self.seat_at(state.turns)][state.call] if state.call else ()
 
-    def after(self, state: State, move: Move) -> State:
+    def after(self, state: State, move: str) -> State:
         if state.call is None:
             return state._replace(call=move)
         return State(*self.scored(state, points_for(state.call, move)))

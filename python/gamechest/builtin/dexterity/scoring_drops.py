@@ -10,7 +10,6 @@ from gamechest.builtin.dice.rounds import RoundsGame
 from gamechest.builtin.parts.dice import merged
 from gamechest.builtin.parts.fields import Each, Field, Number
 from gamechest.builtin.parts.luck import replaced
-from gamechest.core.position import Move
 from gamechest.core.structure import Draw, Tally
 
 
@@ -70,7 +69,7 @@ class ScoringDrops(MarkerRounds):
     def start(self) -> State:
         return State(0, (0,) * self.players)
 
-    def after(self, state: State, move: Move) -> State:
+    def after(self, state: State, move: str) -> State:
         return self.scored(state, self.points(move))
 
     def tallies(self, state: State) -> list[Tally]:

@@ -75,7 +75,7 @@ class CoverUpRules(RoundsGame):
         covered = state.covered[self.seat_at(state.turns)]
         return [move for move in covers(state.roll) if not covered & MASKS[move]]
 
-    def after(self, state: State, move: Move) -> State:
+    def after(self, state: State, move: Any) -> State:
         turns, covered, roll = state
         if roll is None:
             rolled = State(turns, covered, move)

@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from gamechest.builtin.dice.sheets import PaperRace
-from gamechest.builtin.parts.dice import TWO_DICE
+from gamechest.builtin.parts.dice import TWO_DICE, Roll
 from gamechest.builtin.parts.fields import Field, Marks
 from gamechest.builtin.parts.race import RaceState
-from gamechest.core.position import Move
 from gamechest.core.structure import End, Step
 from gamechest.render import drawing
 
@@ -27,7 +26,7 @@ class DoubleOrNothing(PaperRace):
     lanes_name = "circled"
     sheet_size = (200, 40)
 
-    def lane_after(self, seat: int, lane: int, outcome: Move) -> Step:
+    def lane_after(self, seat: int, lane: int, outcome: Roll) -> Step:
         return Step(lane | 1 << outcome.low - 1 if outcome.is_pair else lane)
 
     def lane_end(self, seat: int, lane: int) -> End | None:

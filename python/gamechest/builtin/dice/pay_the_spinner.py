@@ -9,7 +9,6 @@ from gamechest.builtin.dice.sheets import SheetGame
 from gamechest.builtin.parts.fields import Each, Field, Number
 from gamechest.builtin.parts.luck import SpinnerGame
 from gamechest.builtin.parts.spinner import Reading, Spin
-from gamechest.core.position import Move
 from gamechest.render import drawing
 
 MEN = 10
@@ -52,7 +51,7 @@ class PayTheSpinner(SpinnerGame, SheetGame):
     def start(self) -> State:
         return State(self.first, (MEN, MEN))
 
-    def after(self, state: Any, move: Move) -> State:
+    def after(self, state: Any, move: tuple[int, int]) -> State:
         payer = 1 - state.seat
         left = max(state.men[payer] - abs(move[0] - move[1]), 0)
         men = (2 * MEN - left, left) if payer else (left, 2 * MEN - left)

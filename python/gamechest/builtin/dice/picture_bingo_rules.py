@@ -87,14 +87,14 @@ class PictureBingoRules(PictureCards):
     def start(self) -> State:
         return State(self.first, (0,) * self.players)
 
-    def moves(self, state: Any) -> list[Move]:
+    def moves(self, state: Any) -> list[str]:
         marked = state.marked[state.seat]
         match = self.matches(state.seat, marked, state.roll)
         if marked & CENTRE_BIT:
             return match
         return [*match, CENTRE] if match else [CENTRE, PASS]
 
-    def after(self, state: Any, move: Move) -> State:
+    def after(self, state: Any, move: str) -> State:
         seat, marked, roll, roller = state
         if roll is None:
             roll, roller, acted = move, seat, 0

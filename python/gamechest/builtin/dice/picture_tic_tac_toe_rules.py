@@ -56,10 +56,10 @@ class PictureTicTacToeRules(PictureCards):
     def start(self) -> State:
         return State(self.first, (0,) * self.players)
 
-    def moves(self, state: Any) -> list[Move]:
+    def moves(self, state: Any) -> list[str]:
         return self.matches(state.seat, state.marked[state.seat], state.roll)
 
-    def after(self, state: Any, move: Move) -> State:
+    def after(self, state: Any, move: str) -> State:
         seat, marked, roll = state
         if roll is not None:
             marked = replaced(marked, seat, marked[seat] | self.bits[move])

@@ -11,7 +11,6 @@ from gamechest.builtin.parts.dice import DICE_TOTAL
 from gamechest.builtin.parts.fields import Field, Marks, Number, Record
 from gamechest.builtin.parts.luck import FIRST_ASSUMPTION
 from gamechest.builtin.parts.race import RaceState
-from gamechest.core.position import Move
 from gamechest.core.structure import End, Step, Then
 from gamechest.render import drawing
 
@@ -46,7 +45,7 @@ class SnakeDice(PaperRace):
     def lane_start(self, seat: int) -> Sheet:
         return Sheet(0, 0)
 
-    def lane_after(self, seat: int, lane: Sheet, outcome: Move) -> Step:
+    def lane_after(self, seat: int, lane: Sheet, outcome: int) -> Step:
         if outcome == 7:
             return Step(Sheet(lane.crossed, lane.snakes + 1))
         if lane.crossed & _BITS[outcome]:

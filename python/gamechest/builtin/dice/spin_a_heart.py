@@ -12,7 +12,6 @@ from gamechest.builtin.parts.fields import Field, Marks
 from gamechest.builtin.parts.luck import BoardGame, SpinnerGame
 from gamechest.builtin.parts.race import RaceState
 from gamechest.builtin.parts.spinner import COLOURS, LARGEST_NUMBER
-from gamechest.core.position import Move
 from gamechest.core.structure import End, Step
 from gamechest.render import drawing
 from gamechest.render.drawing import moved
@@ -60,7 +59,7 @@ class SpinAHeart(SpinnerGame, BoardGame, PaperRace):
     def _bit(self, number: int) -> int:
         return 1 << self._numbers.index(number)
 
-    def lane_after(self, seat: int, lane: int, outcome: Move) -> Step:
+    def lane_after(self, seat: int, lane: int, outcome: int) -> Step:
         return Step(lane | self._bit(outcome) & self._hearts[seat])
 
     def lane_end(self, seat: int, lane: int) -> End | None:

@@ -12,7 +12,6 @@ from gamechest.builtin.parts.dice import Chances, merged
 from gamechest.builtin.parts.fields import Each, Field, Maybe, Number, OneOf
 from gamechest.builtin.parts.luck import SpinnerGame, replaced
 from gamechest.builtin.parts.spinner import Spin
-from gamechest.core.position import Move
 from gamechest.core.structure import Draw, Tally
 from gamechest.render import drawing
 
@@ -48,7 +47,7 @@ class TenPins(SpinnerGame, RoundsGame):
     def start(self) -> State:
         return State(0, (0,) * self.players)
 
-    def after(self, state: State, move: Move) -> State:
+    def after(self, state: State, move: int) -> State:
         turns, scores, first_spin = state
         if first_spin is None:
             return State(turns, scores, move)

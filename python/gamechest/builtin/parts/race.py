@@ -48,7 +48,7 @@ class Race(LuckGame):
         return self.rolls
 
     @abstractmethod
-    def lane_after(self, seat: int, lane: Any, outcome: Move) -> Step:
+    def lane_after(self, seat: int, lane: Any, outcome: Any) -> Step:
         """Where a roll leads."""
 
     def lane_end(self, seat: int, lane: Any) -> End | None:

@@ -147,7 +147,7 @@ class TrackRace(TrackBoard, Race):
             if (kind := self.lane_kind(seat)) not in self._places:
                 self._places[kind] = self._places_of(seat)
 
-    def spaces_moved(self, seat: int, space: int, outcome: Move) -> int:
+    def spaces_moved(self, seat: int, space: int, outcome: Any) -> int:
         """How far a roll takes a marker: backward if negative."""
         return int(outcome)
 
@@ -159,7 +159,7 @@ class TrackRace(TrackBoard, Race):
             reached = ends[self.finish]
         return max(reached, 0)
 
-    def lane_after(self, seat: int, lane: Any, outcome: Move) -> Step:
+    def lane_after(self, seat: int, lane: Any, outcome: Any) -> Step:
         if (space := self._reached(seat, lane, outcome)) == lane:
             return Step(lane)
         instruction = self.instructions.get(space, space)
@@ -167,7 +167,7 @@ class TrackRace(TrackBoard, Race):
             Step(instruction) if isinstance(instruction, int) else Step(space, _THEN[instruction])
         )
 
-    def spaces_visited(self, seat: int, lane: Any, outcome: Move) -> Iterable[int]:
+    def spaces_visited(self, seat: int, lane: Any, outcome: Any) -> Iterable[int]:
         """The space that a roll lands on, and the one that this sends the marker to."""
         if (space := self._reached(seat, lane, outcome)) == lane:
             return ()

@@ -10,7 +10,6 @@ from gamechest.builtin.parts.luck import Drawn
 from gamechest.builtin.parts.race import RaceState
 from gamechest.builtin.parts.track import LONGEST_TRACK, TrackRace
 from gamechest.builtin.parts.track_pictures import markers_on, oval
-from gamechest.core.position import Move
 from gamechest.render import drawing
 
 # In the order of the circuit: each state's name, its code, and its column and row on the map.
@@ -79,8 +78,8 @@ class GameOfTheStates(TrackRace):
             home.value = _NAMES.get(str(home.value).upper(), home.value)
         return options | {"homes": [home.word(states) for home in homes]}
 
-    def spaces_moved(self, seat: int, space: int, outcome: Move) -> int:
-        return -1 if outcome == 5 else int(outcome)
+    def spaces_moved(self, seat: int, space: int, outcome: int) -> int:
+        return -1 if outcome == 5 else outcome
 
     def note(self, state: RaceState, seat: int) -> str:
         return f"in {self.states[self._visited(state)[seat]]}, from {self.states[self.homes[seat]]}"

@@ -6,7 +6,6 @@ from typing import ClassVar
 
 from gamechest.builtin.parts.scenery import GRASS, Scene, fences
 from gamechest.builtin.parts.track import TrackRace
-from gamechest.core.position import Move
 
 
 class JumpingJiminy(TrackRace):
@@ -23,5 +22,5 @@ class JumpingJiminy(TrackRace):
     default_board: ClassVar = {"length": 12}
     scene = Scene("STOP", GRASS, fences, across=7, step=66)
 
-    def spaces_moved(self, seat: int, space: int, outcome: Move) -> int:
-        return 0 if outcome % 2 else int(outcome) // 2
+    def spaces_moved(self, seat: int, space: int, outcome: int) -> int:
+        return 0 if outcome % 2 else outcome // 2

@@ -7,7 +7,6 @@ from typing import ClassVar
 from gamechest.builtin.parts.scenery import WATER, Scene, frogs
 from gamechest.builtin.parts.spinner import Spin
 from gamechest.builtin.parts.track import SpinnerTrackRace
-from gamechest.core.position import Move
 
 
 class LeapFrog(SpinnerTrackRace):
@@ -29,5 +28,5 @@ class LeapFrog(SpinnerTrackRace):
     def read_spin(self, seat: int, spin: Spin) -> int:
         return spin.one.second_number + spin.three.second_number
 
-    def spaces_moved(self, seat: int, space: int, outcome: Move) -> int:
-        return -space if outcome % 2 else int(outcome) // 2
+    def spaces_moved(self, seat: int, space: int, outcome: int) -> int:
+        return -space if outcome % 2 else outcome // 2

@@ -8,7 +8,6 @@ from gamechest.builtin.parts.luck import Drawn
 from gamechest.builtin.parts.race import RaceState
 from gamechest.builtin.parts.rope import rope_diagram, rope_picture, rope_points
 from gamechest.builtin.parts.track import TrackRace
-from gamechest.core.position import Move
 from gamechest.render.drawing import Point
 
 
@@ -27,8 +26,8 @@ class OddAndEven(TrackRace):
     lanes_differ = True
     player_counts = range(2, 3)
 
-    def spaces_moved(self, seat: int, space: int, outcome: Move) -> int:
-        return int(outcome + seat) % 2
+    def spaces_moved(self, seat: int, space: int, outcome: int) -> int:
+        return (outcome + seat) % 2
 
     def board_text(self, state: RaceState) -> str:
         signs = {at: name[0].upper() for name, at in self._circles(state).items()}

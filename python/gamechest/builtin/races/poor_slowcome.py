@@ -7,7 +7,6 @@ from typing import ClassVar
 from gamechest.builtin.parts.scenery import GRASS, Scene, trees
 from gamechest.builtin.parts.spinner import COLOURS, Reading, Spin
 from gamechest.builtin.parts.track import SpinnerTrackRace
-from gamechest.core.position import Move
 
 
 class PoorSlowcome(SpinnerTrackRace):
@@ -31,6 +30,6 @@ class PoorSlowcome(SpinnerTrackRace):
     def read_spin(self, seat: int, spin: Spin) -> Reading:
         return Reading((spin.one.largest_colour, spin.one.largest_number))
 
-    def spaces_moved(self, seat: int, space: int, outcome: Move) -> int:
+    def spaces_moved(self, seat: int, space: int, outcome: tuple[str, int]) -> int:
         colour, number = outcome
         return int(number) if colour == COLOURS[seat] else 0

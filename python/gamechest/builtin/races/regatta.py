@@ -9,7 +9,6 @@ from gamechest.builtin.parts.scenery import WATER, Scene, boats
 from gamechest.builtin.parts.track import SpinnerTrackRace
 from gamechest.builtin.parts.track_pictures import figure_eight
 from gamechest.builtin.races.nip_and_tuck import LANE_COLOURS
-from gamechest.core.position import Move
 
 
 class Regatta(SpinnerTrackRace):
@@ -31,5 +30,5 @@ class Regatta(SpinnerTrackRace):
     def seat_names(self) -> Sequence[str]:
         return LANE_COLOURS[: self.players]
 
-    def spaces_moved(self, seat: int, space: int, outcome: Move) -> int:
-        return -3 if outcome == 3 else int(outcome)
+    def spaces_moved(self, seat: int, space: int, outcome: int) -> int:
+        return -3 if outcome == 3 else outcome

@@ -6,7 +6,6 @@ from typing import ClassVar
 
 from gamechest.builtin.parts.scenery import SAND, Scene, chest
 from gamechest.builtin.parts.track import EXTRA_TURN, MISS_A_TURN, SpinnerTrackRace
-from gamechest.core.position import Move
 
 
 class TreasureHunt(SpinnerTrackRace):
@@ -29,5 +28,5 @@ class TreasureHunt(SpinnerTrackRace):
     scene = Scene("TREASURE", SAND, chest, across=9, room_below=36)
     finish = "exact"
 
-    def spaces_moved(self, seat: int, space: int, outcome: Move) -> int:
-        return int(outcome) if space or outcome == 2 else 0
+    def spaces_moved(self, seat: int, space: int, outcome: int) -> int:
+        return outcome if space or outcome == 2 else 0

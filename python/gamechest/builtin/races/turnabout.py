@@ -11,7 +11,6 @@ from gamechest.builtin.parts.scenery import Scene
 from gamechest.builtin.parts.spinner import COLOURS
 from gamechest.builtin.parts.track import SpinnerTrackRace
 from gamechest.builtin.parts.track_pictures import Look, oval
-from gamechest.core.position import Move
 from gamechest.core.structure import End, Step
 from gamechest.render import drawing
 
@@ -42,7 +41,7 @@ class Turnabout(SpinnerTrackRace):
     def lane_start(self, seat: int) -> Marker:
         return Marker(0, "on")
 
-    def lane_after(self, seat: int, lane: Marker, outcome: Move) -> Step:
+    def lane_after(self, seat: int, lane: Marker, outcome: int) -> Step:
         space = lane.space + (outcome if lane.facing == "on" else -outcome)
         if not 0 <= space < self.length:
             return Step(Marker(self.length, "on"))
@@ -50,7 +49,7 @@ class Turnabout(SpinnerTrackRace):
             return Step(Marker(space, "back" if lane.facing == "on" else "on"))
         return Step(Marker(space, lane.facing))
 
-    def spaces_visited(self, seat: int, lane: Marker, outcome: Move) -> list[int]:
+    def spaces_visited(self, seat: int, lane: Marker, outcome: int) -> list[int]:
         return [self.lane_after(seat, lane, outcome).lane.space] if outcome else []
 
     def lane_end(self, seat: int, lane: Marker) -> End | None:

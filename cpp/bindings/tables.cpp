@@ -79,8 +79,8 @@ py::bytes build_slice(BoundEngine& engine, Metric metric, std::uint64_t number) 
 
 std::size_t slice_memory(BoundEngine& engine, Metric metric, std::uint64_t number) {
   TableStore& store = store_of(engine);
-  return memory_to_solve(store.tables().folder(metric).rules(), slices_numbered(store, {number})[0],
-                         false);
+  return memory_to_solve(store.tables().folder(metric).rules(),
+                         slices_numbered(store, {number})[0]);
 }
 
 py::list summary(BoundEngine& engine, Metric metric, Extent extent, py::handle progress) {

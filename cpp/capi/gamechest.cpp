@@ -171,7 +171,7 @@ class SharedTables {
     const int pieces = count(board.occupied());
     if (pieces > kMostPiecesDecodedWhole) return;
     const bool reads_wdl = pieces <= wdl_pieces_ && !with_plies;
-    Tablebase& tablebase = tables_.dtw();
+    DtwTablebase& tablebase = tables_.dtw();
     const SubsliceId id = Address::of(index_, board).subslice;
     const SubsliceShape shape(index_, id);
     const std::size_t probes = tablebase.count_queries(id, kProbesInSample);

@@ -1,7 +1,5 @@
-// An allocator for large containers that are short-lived, with a choice of speed or thrift.
-//
-// malloc may keep several megabytes of freed memory for each thread, outside every budget. A Buffer
-// goes back to the system at once, but then the next one has to fault its pages in again.
+// An allocator whose large blocks go back to the system at once. malloc may keep several megabytes
+// of freed memory for each thread, outside every budget.
 #pragma once
 
 #include <memory>
@@ -15,23 +13,19 @@ template <class T>
 struct BufferAllocator {
   using value_type = T;
 
-  bool uses_buffers;
-
-  explicit BufferAllocator(bool uses_buffers = true) : uses_buffers(uses_buffers) {}
+  BufferAllocator() = default;
   template <class Other>
-  BufferAllocator(const BufferAllocator<Other>& other) : uses_buffers(other.uses_buffers) {}
+  BufferAllocator(const BufferAllocator<Other>&) {}
 
   // The Buffer that owns a block is kept in the block's own first bytes.
   T* allocate(std::size_t count) {
-    if (!uses_buffers) return std::allocator<T>().allocate(count);
     Buffer buffer(kHeader + count * sizeof(T));
     char* const start = static_cast<char*>(buffer.data());
     new (start) Buffer(std::move(buffer));
     return reinterpret_cast<T*>(start + kHeader);
   }
 
-  void deallocate(T* items, std::size_t count) {
-    if (!uses_buffers) return std::allocator<T>().deallocate(items, count);
+  void deallocate(T* items, std::size_t) {
     auto* const owner = reinterpret_cast<Buffer*>(reinterpret_cast<char*>(items) - kHeader);
     const Buffer dropped(std::move(*owner));
   }

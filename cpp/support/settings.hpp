@@ -23,6 +23,7 @@ struct Settings {
   std::shared_ptr<ScoreCache> table_cache = {};
   int pieces_built_unasked = 6;       // Read it through `most_built_unasked`.
   std::size_t disk = 10'000'000'000;  // The most that demanded proofs may grow the cache to.
+  bool build = true;                  // If not, nothing is ever written to the folder.
 
   // Tests lower these: to meet a full disk, and to reach two-byte scores with few pieces.
   std::size_t most_disk = SIZE_MAX;

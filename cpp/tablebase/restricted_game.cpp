@@ -47,11 +47,11 @@ Bitboard squares_for_anchor(const Movement& movement, Placement placement, Bitbo
 
 }  // namespace
 
-class RestrictedGame::Solver final : public PlaneSource {
+class RestrictedGame::Solver final : public HalfSource {
  public:
   Solver(const RestrictedGame& game, WdlTablebase& tables, const Control& control)
       : game_(game), tables_(tables) {
-    const PlacementIndex& index = rules().index;
+    const PlacementIndex& index = tables.rules().index;
     for (const int parity : {0, 1}) {
       const auto squares = squares_[parity] =
           std::make_shared<HalfSquares>(game.placements_[parity]);
@@ -75,7 +75,8 @@ class RestrictedGame::Solver final : public PlaneSource {
     const SliceId slice = game_.slice_against(band);
     SlicePlanes solved;
     try {
-      solved = solve_planes(*this, slice, control);
+      const auto fetch = [&](SubsliceId id) { return planes(id, control); };
+      solved = solve_planes({tables_.rules(), *this, fetch, tables_.pool(), control}, slice);
     } catch (...) {
       result.readiness.set_exception(std::current_exception());
       throw;
@@ -91,9 +92,7 @@ class RestrictedGame::Solver final : public PlaneSource {
     return solved;
   }
 
-  const TableRules& rules() const override { return tables_.rules(); }
-
-  SharedPlanes planes(SubsliceId id, const Control& control) override {
+  SharedPlanes planes(SubsliceId id, const Control& control) {
     if (!game_.is_own(id.movers)) return tables_.planes(id, control);
     const Result& result = results_.at(id.opponents & ~1u);
     std::shared_future(result.is_ready).get();
@@ -110,9 +109,6 @@ class RestrictedGame::Solver final : public PlaneSource {
   }
   std::shared_ptr<const HalfLosses> losses(HalfId half, const Control& control) override {
     return game_.is_own(half) ? losses_[half & 1] : tables_.losses(half, control);
-  }
-  std::shared_ptr<Planes> new_planes(PlaneShape shape) override {
-    return tables_.new_planes(shape);
   }
 
  private:

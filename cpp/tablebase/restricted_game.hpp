@@ -6,7 +6,7 @@
 // each of the opponent's in turn, in memory, from the WDL tables of fewer pieces.
 #pragma once
 
-#include "tablebase/build/wdl_tablebase.hpp"
+#include "tablebase/build/wdl/wdl_tablebase.hpp"
 
 namespace gamechest {
 

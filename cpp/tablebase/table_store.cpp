@@ -2,11 +2,8 @@
 
 #include <cmath>
 
-#include "tablebase/build/build.hpp"
-#include "tablebase/build/verify.hpp"
-#include "tablebase/build/wdl_build.hpp"
-#include "tablebase/build/wdl_checks.hpp"
-#include "tablebase/probe/sampled_check.hpp"
+#include "tablebase/build/scheduler.hpp"
+#include "tablebase/probe/verify.hpp"
 #include "tablebase/restricted_game.hpp"
 
 namespace gamechest {
@@ -17,16 +14,14 @@ constexpr int kLeastPiecesAnnounced = 7;
 // Each file that another program deletes or overwrites during a build can cost one attempt.
 constexpr int kMostAttempts = 8;
 
-// False if the deadline stopped the work.
-bool finishes_within(const Limits& limits, Control& control, auto&& work) {
+// The deadline ends the work quietly.
+void run_within(const Limits& limits, Control& control, auto&& work) {
   const Control::Deadline deadline(control, limits);
   try {
     work();
   } catch (const Stopped&) {
     if (control.stop) throw;
-    return false;
   }
-  return true;
 }
 
 }  // namespace
@@ -42,57 +37,51 @@ TableStore::TableStore(const DraughtsRules& rules, std::string_view game_id,
               settings.table_pieces, settings.most_narrow_moves) {}
 
 BuildPlan TableStore::plan(Metric metric, const Wanted& wanted, const Control& control) {
-  return plan_build(tables_.folder(metric), wanted, control);
+  return plan_build(tables_.folder(metric), wanted, Scrutiny::kEveryChecksum, control);
 }
 
 Cost TableStore::cost(Metric metric, const BuildPlan& plan) {
   return cost_of(tables_.folder(metric).rules(), plan, settings_);
 }
 
-void TableStore::approve(Metric metric, const BuildPlan& plan, bool must_save, Control& control) {
+void TableStore::approve(Metric metric, const BuildPlan& plan, bool must_save, Control& control,
+                         bool is_for_proof) {
   if (plan.waves.empty()) return;
   const Cost needed = cost(metric, plan);
   refuse_unless_it_fits(needed, settings_, tables_.folder(metric).root(), must_save);
-  if (plan.waves.back()[0].first.pieces() >= kLeastPiecesAnnounced ||
-      (metric == Metric::kWdl && !must_save)) {
+  const int pieces = plan.waves.back()[0].first.pieces();
+  // A search builds outcomes in many short turns, which are no news.
+  if (metric == Metric::kWdl && !must_save ? is_for_proof : pieces >= kLeastPiecesAnnounced) {
     control.announce("building " + std::string(metric == Metric::kWdl ? "outcome" : "distance") +
-                     " tables of up to " + std::to_string(plan.waves.back()[0].first.pieces()) +
-                     " pieces, " + describe(needed) +
+                     " tables of up to " + std::to_string(pieces) + " pieces, " + describe(needed) +
                      advice_on_memory(tables_.folder(metric).rules(), plan, settings_));
   }
 }
 
 void TableStore::carry_out(Metric metric, const BuildPlan& plan, bool must_save, Control& control) {
-  if (plan.waves.empty()) return;
-  // Decoded tiles would only take room from the planes.
-  if (plan.waves.size() > 1) tables_.wdl().drop_tiles();
-  const Workers workers = begin("building", control);
-  metric == Metric::kDtw ? build_tables(tables_.dtw(), plan.waves, workers, must_save)
-                         : build_wdl_tables(tables_.wdl(), plan, workers, must_save);
+  if (!settings_.build) {
+    throw TableError(tables_.folder(metric).root().string() +
+                     " lacks tables that are needed, and building is turned off");
+  }
+  build_tables(tables_.of(metric), plan, begin("building", control), must_save);
 }
 
 void TableStore::build(Metric metric, const Wanted& wanted, bool must_save, Control& control) {
-  const BuildPlan planned = plan(metric, wanted, control);
-  approve(metric, planned, must_save, control);
-  carry_out(metric, planned, must_save, control);
+  build_in_turn(metric, plan(metric, wanted, control), must_save, control);
 }
 
 std::vector<MaterialSummary> TableStore::summarise(Metric metric, const Wanted& slices,
                                                    Control& control) {
-  const Workers workers = begin("counting", control);
-  return metric == Metric::kDtw ? summarise_tables(tables_.dtw(), slices, workers)
-                                : summarise_wdl_tables(tables_.wdl(), slices, workers);
+  return summarise_tables(tables_.of(metric), slices, begin("counting", control));
 }
 
 void TableStore::verify(Metric metric, const Wanted& slices, Control& control) {
-  const Workers workers = begin("verifying", control);
-  metric == Metric::kDtw ? verify_tables(tables_.dtw(), slices, workers)
-                         : verify_wdl_tables(tables_.wdl(), slices, workers);
+  verify_tables(tables_.of(metric), slices, begin("verifying", control));
 }
 
 void TableStore::verify_sample(Metric metric, const Wanted& slices, std::size_t size,
                                std::uint64_t seed, Control& control) {
-  check_sample(tables_, metric, slices, size, seed, begin("verifying", control));
+  verify_sample_of(tables_.of(metric), slices, size, seed, begin("verifying", control));
 }
 
 bool TableStore::build_for(const Board& board, const Limits& limits, Control& control,
@@ -101,7 +90,7 @@ bool TableStore::build_for(const Board& board, const Limits& limits, Control& co
     if (!build_in_time(Metric::kDtw, {slice_of(board)}, limits, control)) return false;
     if (read()) return true;
     // Files that were sound when they were checked have changed since.
-    forget_checks();
+    tables_.folder(Metric::kDtw).forget_checks();
   }
   throw TableError("the tables in " + tables_.folder(Metric::kDtw).root().string() +
                    " can't be read back");
@@ -121,19 +110,22 @@ bool TableStore::build_outcomes_for(const Wanted& slices, const Limits& limits, 
 std::vector<Board> TableStore::held_positions(const RestrictedGame& game, const Limits& limits,
                                               Control& control) {
   std::vector<Board> held;
-  tables_.wdl().drop_tiles();
   tables_.reset_readers();
   control.begin("solving the ending with one piece held back");
-  finishes_within(limits, control,
-                  [&] { held = game.held_positions(tables_.wdl(), {settings_.threads, control}); });
+  run_within(limits, control, [&] {
+    const auto turn = take_turn(control);
+    held = game.held_positions(tables_.wdl(), {settings_.threads, control});
+  });
   return held;
 }
 
 double TableStore::seconds_to_build_for(const Board& board, const Limits& limits,
                                         Control& control) {
   double seconds = HUGE_VAL;
-  finishes_within(limits, control, [&] {
-    seconds = cost(Metric::kDtw, plan(Metric::kDtw, {slice_of(board)}, control)).seconds;
+  run_within(limits, control, [&] {
+    const BuildPlan missing = plan_build(tables_.folder(Metric::kDtw), {slice_of(board)},
+                                         Scrutiny::kChecksumsOnce, control);
+    if (settings_.build || missing.waves.empty()) seconds = cost(Metric::kDtw, missing).seconds;
   });
   return seconds;
 }
@@ -141,7 +133,9 @@ double TableStore::seconds_to_build_for(const Board& board, const Limits& limits
 double TableStore::seconds_to_build_up_to(int pieces) {
   pieces = std::min(pieces, settings_.most_built_unasked());
   if (pieces <= pieces_built_) return 0;
-  return cost(Metric::kDtw, {{slices_without_file(tables_.dtw().folder(), pieces)}}).seconds;
+  Wanted missing = up_to(pieces);
+  std::erase_if(missing, [&](SliceId slice) { return tables_.folder(Metric::kDtw).has(slice); });
+  return settings_.build || missing.empty() ? cost(Metric::kDtw, {{missing}}).seconds : HUGE_VAL;
 }
 
 bool TableStore::look_up(PackedQueries queries, bool may_build, Control& control) {
@@ -155,8 +149,9 @@ bool TableStore::look_up(PackedQueries queries, bool may_build, Control& control
     return buildable;
   };
   std::vector<SliceId> missing = read_distances();
-  for (int attempt = 0; attempt < kMostAttempts && may_build && !missing.empty(); ++attempt) {
-    if (attempt > 0) forget_checks();
+  for (int attempt = 0; attempt < kMostAttempts && may_build && settings_.build && !missing.empty();
+       ++attempt) {
+    if (attempt > 0) tables_.folder(Metric::kDtw).forget_checks();
     build_in_time(Metric::kDtw, missing, {}, control);
     missing = read_distances();
   }
@@ -167,6 +162,7 @@ bool TableStore::look_up(PackedQueries queries, bool may_build, Control& control
 }
 
 void TableStore::set_aside(std::size_t bytes) {
+  const std::lock_guard lock(set_aside_mutex_);
   if (bytes == set_aside_) return;
   const std::size_t before = std::exchange(set_aside_, bytes);
   tables_.cache().reserve(std::ptrdiff_t(bytes - before));
@@ -187,21 +183,43 @@ std::vector<TableWarning> TableStore::take_warnings() {
 
 bool TableStore::build_in_time(Metric metric, const Wanted& wanted, const Limits& limits,
                                Control& control) {
-  return finishes_within(limits, control, [&] {
-    for (int attempt = 1;; ++attempt) {
+  TableFolder& folder = tables_.folder(metric);
+  // A reader of distances checks the whole file first, so nothing is saved by trusting those.
+  Scrutiny scrutiny = metric == Metric::kWdl ? Scrutiny::kNames : Scrutiny::kChecksumsOnce;
+  bool is_built = false;
+  run_within(limits, control, [&] {
+    for (int attempt = 1; !is_built; ++attempt) {
+      const BuildPlan missing = plan_build(folder, wanted, scrutiny, control);
+      if (!settings_.build && !missing.waves.empty()) return;
       try {
-        return build(metric, wanted, false, control);
+        build_in_turn(metric, missing, false, control, limits.prove);
+        is_built = true;
       } catch (const MissingTable&) {
         if (attempt == kMostAttempts) throw;
-        // A file went missing under the build, and a new plan includes it.
-        forget_checks();
+        // A file was damaged or went missing under the build, and a new plan includes it.
+        folder.forget_checks();
+        scrutiny = Scrutiny::kEveryChecksum;
       }
     }
   });
+  return is_built;
 }
 
-void TableStore::forget_checks() {
-  for (const Metric metric : {Metric::kDtw, Metric::kWdl}) tables_.folder(metric).forget_checks();
+void TableStore::build_in_turn(Metric metric, const BuildPlan& plan, bool must_save,
+                               Control& control, bool is_for_proof) {
+  if (plan.waves.empty()) return;
+  approve(metric, plan, must_save, control, is_for_proof);
+  const auto turn = take_turn(control);
+  carry_out(metric, plan, must_save, control);
+}
+
+std::unique_lock<std::timed_mutex> TableStore::take_turn(const Control& control) {
+  std::unique_lock turn(turn_, std::defer_lock);
+  // By the system clock, since ThreadSanitizer doesn't see a lock that is timed by the steady one.
+  while (!turn.try_lock_until(std::chrono::system_clock::now() + std::chrono::milliseconds(5))) {
+    control.throw_if_stopped();
+  }
+  return turn;
 }
 
 }  // namespace gamechest

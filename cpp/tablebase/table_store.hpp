@@ -2,14 +2,16 @@
 #pragma once
 
 #include "tablebase/build/cost.hpp"
-#include "tablebase/build/summary.hpp"
 #include "tablebase/probe/bulk_reader.hpp"
 #include "tablebase/probe/game_tables.hpp"
+#include "tablebase/probe/summary.hpp"
 
 namespace gamechest {
 
 class RestrictedGame;
 
+// Safe to share between threads. Builds take turns, and all else runs beside them. A build that is
+// stopped keeps the slices that it has finished. Without `Settings::build`, none begins.
 class TableStore {
  public:
   // These slices, and all that they can reach.
@@ -33,12 +35,14 @@ class TableStore {
   Cost cost(Metric metric, const BuildPlan& plan);
 
   // Throws TableError if the plan won't fit, and else announces one that will take long.
-  void approve(Metric metric, const BuildPlan& plan, bool must_save, Control& control);
+  void approve(Metric metric, const BuildPlan& plan, bool must_save, Control& control,
+               bool is_for_proof = false);
 
-  // With `must_save`, a file that can't be written is an error; otherwise it stays in memory.
+  // With `must_save`, a file that can't be written is an error; otherwise it stays in memory. This
+  // alone doesn't wait its turn, so that an executor's tasks can run side by side.
   void carry_out(Metric metric, const BuildPlan& plan, bool must_save, Control& control);
 
-  // The three steps above.
+  // The three steps above. Throws TableError if tables are missing and may not be built.
   void build(Metric metric, const Wanted& wanted, bool must_save, Control& control);
 
   // These read finished tables, and throw TableError if one is missing or damaged.
@@ -53,7 +57,8 @@ class TableStore {
                  const std::function<bool()>& read);
   bool build_up_to(int pieces, const Limits& limits, Control& control);
 
-  // The same for WDL tables.
+  // The same for WDL tables. It is cheap to call often: it trusts the files that are there until a
+  // read fails, and what is decoded stays in the cache.
   bool build_outcomes_for(const Wanted& slices, const Limits& limits, Control& control);
 
   // As `RestrictedGame::held_positions`, or none if the time doesn't suffice.
@@ -65,7 +70,7 @@ class TableStore {
   double seconds_to_build_up_to(int pieces);
 
   // Answers from DTW tables, which it builds if it `may_build`, and then from WDL tables. Returns
-  // whether no DTW table was missing. Any thread may call it at any time, if it may not build.
+  // whether no DTW table was missing.
   bool look_up(PackedQueries queries, bool may_build, Control& control);
 
   // Leaves this many bytes of the engine's memory to its search.
@@ -81,13 +86,17 @@ class TableStore {
 
  private:
   bool build_in_time(Metric metric, const Wanted& wanted, const Limits& limits, Control& control);
-  void forget_checks();
+  void build_in_turn(Metric metric, const BuildPlan& plan, bool must_save, Control& control,
+                     bool is_for_proof = false);
+  std::unique_lock<std::timed_mutex> take_turn(const Control& control);
 
   const DraughtsRules rules_;
   const std::string game_id_;
   const Settings settings_;
   GameTables tables_;
-  int pieces_built_ = 1;
+  std::timed_mutex turn_;
+  std::atomic<int> pieces_built_ = 1;
+  std::mutex set_aside_mutex_;
   std::size_t set_aside_ = 0;
 };
 

@@ -15,17 +15,15 @@ std::array<SubsliceId, 2> stored_subslices(SliceId slice) {
 }
 
 // Both ways that a file of version 2 is read: whole, and a tile at a time.
-void read_tiles(const TableRules& rules, SubsliceId id, const SliceFile& file) {
-  const HalfSquares movers(rules.index, id.movers), opponents(rules.index, id.opponents);
-  const StoredSides sides{rules.index.movement(), movers, opponents};
+void read_tiles(const TableRules& rules, SubsliceId id, const StoredSides& sides,
+                const SliceFile& file) {
   Planes planes({rules.index, id});
   std::fill_n(planes.strip(kLoses), 2 * planes.shape().words(), 0);
-  std::vector<Bytes> pages(tile_pages_in(planes.shape()));
-  for (std::size_t page = 0; page < pages.size(); ++page) pages[page] = file.page(id, page).wdl;
+  const std::vector<Bytes> pages = file.wdl_pages(id);
   decode_tiles(sides, pages, planes, Control());
 
-  const auto mover = std::uint32_t(pages[0].size() % movers.placements.size());
-  const auto opponent = std::uint32_t(opponents.placements.size() - 1);
+  const auto mover = std::uint32_t(pages[0].size() % sides.movers->placements.size());
+  const auto opponent = std::uint32_t(sides.opponents->placements.size() - 1);
   const std::size_t tile = tile_of(planes.shape(), mover, opponent),
                     number = 1 + tile / kTilesInPage;
   decode_tile(sides, TileModel(pages[0]),
@@ -36,17 +34,18 @@ void read_file(const TableRules& rules, SliceId slice, ByteView bytes, bool wide
   const SliceFile file(rules, slice, format_version(rules.metric),
                        FileBytes(std::make_shared<const Bytes>(bytes.begin(), bytes.end())));
   for (const SubsliceId subslice : stored_subslices(slice)) {
+    const StoredSides stored{
+        rules.index.movement(),
+        std::make_shared<HalfSquares>(rules.index.placements(subslice.movers)),
+        std::make_shared<HalfSquares>(rules.index.placements(subslice.opponents))};
     if (file.version() == 2) {
-      read_tiles(rules, subslice, file);
+      read_tiles(rules, subslice, stored, file);
       continue;
     }
-    const StoredPositions stored(rules.index, subslice);
-    const Scoring scoring =
-        rules.scoring(pieces_in(subslice.movers), pieces_in(subslice.opponents));
     for (std::size_t page = 0; page < pages_in(stored.shape()); ++page) {
       Scores scores(entries_in_page(stored.shape(), page), wide);
-      decode_wdl(stored, page, file.page(subslice, page).wdl);
-      decode_page(stored, page, scoring, file.page(subslice, page), scores, 0);
+      OutcomePage(stored, page, file.page(subslice, page).wdl);
+      decode_page(stored, page, rules.scoring(subslice), file.page(subslice, page), scores, 0);
     }
   }
 }

@@ -6,7 +6,7 @@ namespace gamechest {
 namespace {
 
 // The bytes that each placement of the grouped side keeps in use, with its smaller tables. They are
-// for 4 v 4 and 5 v 3. Two pieces have so few placements that they make one group.
+// for WDL tables of 4 v 4 and 5 v 3. Two pieces have so few placements that they make one group.
 constexpr std::size_t bytes_for_a_grouped_placement(int swept_pieces) {
   return swept_pieces <= 4 ? 52'000 : 450'000;
 }
@@ -64,9 +64,10 @@ class BuildOrder {
 
 }  // namespace
 
-std::vector<SliceId> in_build_order(const PlacementIndex& index, std::vector<SliceId> slices,
+std::vector<SliceId> in_build_order(const TableRules& rules, std::vector<SliceId> slices,
                                     std::size_t memory) {
-  BuildOrder order(index, memory);
+  // A score takes four times the room of an outcome.
+  BuildOrder order(rules.index, rules.metric == Metric::kWdl ? memory : memory / 4);
   std::vector<decltype(order.key({}))> keys;
   for (const SliceId slice : slices) keys.push_back(order.key(slice));
   std::ranges::sort(keys);
@@ -78,8 +79,7 @@ std::vector<SliceId> in_build_order(const PlacementIndex& index, std::vector<Sli
 void BuildForecast::add(const PlacementIndex& index, SliceId slice) {
   std::vector<SubsliceId> reads;
   for (const SubsliceId id : slice.subslices()) {
-    for (const SubsliceId later : subslices_after_step(index, id)) reads.push_back(later);
-    for (const SubsliceId later : subslices_after_capture(index, id)) reads.push_back(later);
+    for (const SubsliceId later : subslices_after(index, id)) reads.push_back(later);
     reads.push_back({id.movers, 0});
   }
   add(slice.first.pieces(), reads);
@@ -93,6 +93,8 @@ void BuildForecast::add(int pieces, const std::vector<SubsliceId>& reads) {
 double BuildForecast::wait_for(const CacheKey& key, std::size_t last_used) const {
   if (key.owner != owner_) return HUGE_VAL;
   const std::size_t now = std::min(now_.load(), pieces_.size() - 1);
+  // Decoded tiles outlast what this build is done with, and nothing else.
+  if (key.kind == CacheKey::kDecodedTiles) return double(pieces_.size());
   const double age = double(now - std::min(now, last_used));
   if (age == 0) return 0;
   double wait = HUGE_VAL;
@@ -103,7 +105,7 @@ double BuildForecast::wait_for(const CacheKey& key, std::size_t last_used) const
   // The plan doesn't list what multiple captures read, or what decoding does. For those, the past
   // is the best guide. The smallest tables matter most, since decoding any other needs them.
   const int pieces = pieces_[now];
-  if (key.kind != CacheKey::kValues) {
+  if (key.kind != CacheKey::kWhole) {
     const bool is_cheap = key.kind == CacheKey::kSquares || key.kind == CacheKey::kLosses;
     return std::min(wait, age * (is_cheap ? 1 : 8));
   }

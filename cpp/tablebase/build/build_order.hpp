@@ -1,7 +1,8 @@
-// The order in which a WDL build solves its slices, and what that says of the cache's future.
+// The order in which a build solves its slices, and what that says of the cache's future.
 #pragma once
 
 #include "tablebase/build/plan.hpp"
+#include "tablebase/cache/score_cache.hpp"
 
 namespace gamechest {
 
@@ -13,7 +14,7 @@ inline std::pair<HalfId, HalfId> larger_first(SliceId slice) {
 }
 
 // Each slice comes after its successors.
-std::vector<SliceId> in_build_order(const PlacementIndex& index, std::vector<SliceId> slices,
+std::vector<SliceId> in_build_order(const TableRules& rules, std::vector<SliceId> slices,
                                     std::size_t memory);
 
 // Belady's rule: the plan says when each subslice is read next. Time is counted in slices.

@@ -75,7 +75,7 @@ Cost cost_of(const TableRules& rules, const BuildPlan& plan, const Settings& set
             : std::clamp(rates.ample_memory / double(settings.memory), 1.0, kMostSlowdown);
     cost.seconds += entries * (is_wdl ? rates.seconds[difference] * slowdown : kDtwSecondsAnEntry);
     disk += entries * (is_wdl ? rates.bytes[difference] : kDtwBytesAnEntry);
-    cost.memory = std::max(cost.memory, memory_to_solve(rules, slice, false));
+    cost.memory = std::max(cost.memory, memory_to_solve(rules, slice));
     if (!is_wdl) continue;
     // A rank band's moves are listed once for all the slices that pair it with this many pieces.
     for (const auto& [band, other] : {std::pair(movers, opponents), std::pair(opponents, movers)}) {

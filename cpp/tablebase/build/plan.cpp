@@ -1,7 +1,6 @@
 #include "tablebase/build/plan.hpp"
 
 #include <map>
-#include <set>
 
 #include "tablebase/index/planes.hpp"
 
@@ -16,41 +15,59 @@ auto material_of(SliceId slice) {
 
 class Planner {
  public:
-  Planner(TableFolder& folder, const Control& control) : folder_(folder), control_(control) {}
+  Planner(TableFolder& folder, Scrutiny scrutiny, const Control& control)
+      : folder_(folder), scrutiny_(scrutiny), control_(control) {}
 
   // Schedules the slice, after all that it needs. Returns how many waves of its own material it
-  // takes until the slice is solved.
+  // takes until the slice is solved, or kComplete.
   int waves_until_ready(SliceId slice) {
     if (const auto known = ready_after_.find(slice); known != ready_after_.end())
       return known->second;
+    if (scrutiny_ != Scrutiny::kEveryChecksum && folder_.is_complete(slice)) return kComplete;
     control_.throw_if_stopped();
-    int waves = 0;
+    int waves = kComplete;
     for (const SliceId later : slices_after(folder_.rules().index, slice)) {
       const int needed = waves_until_ready(later);
-      if (material_of(later) == material_of(slice)) waves = std::max(waves, needed);
+      waves =
+          std::max(waves, material_of(later) == material_of(slice) ? needed : std::min(needed, 0));
     }
-    if (!folder_.has_sound(slice, control_)) waves_[{material_of(slice), waves++}].push_back(slice);
+    if (!(scrutiny_ == Scrutiny::kNames ? folder_.seems_sound(slice, control_)
+                                        : folder_.has_sound(slice, control_))) {
+      waves = std::max(waves, 0);
+      waves_[{material_of(slice), waves++}].push_back(slice);
+    }
+    if (waves == kComplete) folder_.mark_complete(slice);
     return ready_after_[slice] = waves;
   }
 
   BuildPlan finish() {
-    const TableRules& rules = folder_.rules();
     BuildPlan plan;
     for (auto& [order, wave] : waves_) {
-      // Largest first, so that the threads end a wave together.
-      std::ranges::stable_sort(wave, std::greater(),
-                               [&](SliceId slice) { return entries_in(rules.index, slice); });
+      // Largest first, so that an executor's workers end a wave together.
+      std::ranges::stable_sort(wave, std::greater(), [&](SliceId slice) {
+        return entries_in(folder_.rules().index, slice);
+      });
       plan.waves.push_back(std::move(wave));
     }
     return plan;
   }
 
  private:
+  static constexpr int kComplete = -1;
+
   TableFolder& folder_;
+  const Scrutiny scrutiny_;
   const Control& control_;
   std::map<SliceId, int> ready_after_;
   std::map<std::pair<std::pair<int, int>, int>, std::vector<SliceId>> waves_;
 };
+
+std::size_t bytes_of(const TableRules& rules, SubsliceId id, int pieces) {
+  // A score takes two bytes in a slice with a very long ending, as none of fewer pieces has.
+  constexpr int kLeastPiecesWide = 7;
+  if (rules.metric == Metric::kWdl) return PlaneShape(rules.index, id).bytes();
+  return SubsliceShape(rules.index, id).entries() << (pieces >= kLeastPiecesWide);
+}
 
 }  // namespace
 
@@ -71,19 +88,12 @@ std::vector<SliceId> slices_up_to(const PlacementIndex& index, int pieces, bool 
   return slices;
 }
 
-std::vector<SubsliceId> subslices_after_step(const PlacementIndex& index, SubsliceId id) {
-  std::vector<SubsliceId> subslices;
-  for (const HalfId band : index.links(id.movers).after_step) {
-    if (band != (id.movers & ~1u)) subslices.push_back({id.opponents, band | (~id.movers & 1)});
-  }
-  return subslices;
-}
-
 // A jump keeps the mover's parity, but the piece that it takes may have had either.
 std::vector<SubsliceId> subslices_after_capture(const PlacementIndex& index, SubsliceId id) {
   std::vector<SubsliceId> subslices;
+  const std::vector<HalfId>& after_loss = index.links(id.opponents).after_loss;
   for (const HalfId jumped : index.links(id.movers).after_jump) {
-    for (const HalfId survivors : index.links(id.opponents).after_loss) {
+    for (const HalfId survivors : after_loss) {
       for (const HalfId parity : {0, 1})
         subslices.push_back({survivors | parity, jumped | (id.movers & 1)});
     }
@@ -91,15 +101,23 @@ std::vector<SubsliceId> subslices_after_capture(const PlacementIndex& index, Sub
   return subslices;
 }
 
-std::vector<SliceId> slices_after(const PlacementIndex& index, SliceId slice) {
-  std::set<SliceId> slices;
-  for (const SubsliceId id : slice.subslices()) {
-    for (const SubsliceId later : subslices_after_step(index, id))
-      slices.insert(SliceId::of(later));
-    for (const SubsliceId later : subslices_after_capture(index, id))
-      slices.insert(SliceId::of(later));
+std::vector<SubsliceId> subslices_after(const PlacementIndex& index, SubsliceId id) {
+  std::vector<SubsliceId> subslices = subslices_after_capture(index, id);
+  for (const HalfId band : index.links(id.movers).after_step) {
+    if (band != (id.movers & ~1u)) subslices.push_back({id.opponents, band | (~id.movers & 1)});
   }
-  return {slices.begin(), slices.end()};
+  return subslices;
+}
+
+std::vector<SliceId> slices_after(const PlacementIndex& index, SliceId slice) {
+  std::vector<SliceId> slices;
+  // The other two differ from these only in parity, and lead to the same slices.
+  for (const SubsliceId id : {slice.first, slice.first.next_in_slice()}) {
+    for (const SubsliceId later : subslices_after(index, id)) slices.push_back(SliceId::of(later));
+  }
+  std::ranges::sort(slices);
+  slices.erase(std::unique(slices.begin(), slices.end()), slices.end());
+  return slices;
 }
 
 std::size_t entries_in(const PlacementIndex& index, SliceId slice) {
@@ -108,35 +126,29 @@ std::size_t entries_in(const PlacementIndex& index, SliceId slice) {
   return entries;
 }
 
-std::size_t memory_to_solve(const TableRules& rules, SliceId slice, bool wide) {
-  const PlacementIndex& index = rules.index;
-  const bool has_planes = rules.metric == Metric::kWdl;
-  const std::size_t move_bytes_for_a_piece = has_planes ? 30 : 80;
-  const auto bytes_of = [&](SubsliceId id) {
-    return has_planes ? PlaneShape(index, id).bytes() : SubsliceShape(index, id).entries() << wide;
-  };
-  std::size_t own = 0, most_read = 0;
+std::size_t working_memory(const TableRules& rules, SliceId slice) {
+  std::size_t bytes = 0;
+  for (const SubsliceId id : slice.subslices()) bytes += bytes_of(rules, id, id.pieces());
+  // A plane has a twin, of its open positions. A score has the two ends of its successor range.
+  return bytes * (rules.metric == Metric::kWdl ? 2 : 3);
+}
+
+std::size_t memory_to_solve(const TableRules& rules, SliceId slice) {
+  constexpr std::size_t kListBytesForAPiece = 30;
+  std::size_t lists = 0, most_read = 0;
   for (const SubsliceId id : slice.subslices()) {
     std::size_t read = 0;
-    for (const SubsliceId later : subslices_after_step(index, id)) read += bytes_of(later);
-    for (const SubsliceId later : subslices_after_capture(index, id)) read += bytes_of(later);
+    for (const SubsliceId later : subslices_after(rules.index, id))
+      read += bytes_of(rules, later, id.pieces());
     most_read = std::max(most_read, read);
-    // A plane has a twin, of its open positions. A score has the two ends of its successor range.
-    own += (has_planes ? 2 : 3) * bytes_of(id);
-    own += index.size(id.movers) * move_bytes_for_a_piece * pieces_in(id.movers);
+    lists += rules.index.size(id.movers) * kListBytesForAPiece * pieces_in(id.movers);
   }
-  return own + most_read;
+  return working_memory(rules, slice) + lists + most_read;
 }
 
-std::vector<SliceId> slices_without_file(const TableFolder& folder, int pieces) {
-  std::vector<SliceId> slices = slices_up_to(folder.rules().index, pieces);
-  std::erase_if(slices, [&](SliceId slice) { return folder.has(slice); });
-  return slices;
-}
-
-BuildPlan plan_build(TableFolder& folder, const std::vector<SliceId>& wanted,
+BuildPlan plan_build(TableFolder& folder, const std::vector<SliceId>& wanted, Scrutiny scrutiny,
                      const Control& control) {
-  Planner planner(folder, control);
+  Planner planner(folder, scrutiny, control);
   for (const SliceId slice : wanted) planner.waves_until_ready(slice);
   return planner.finish();
 }

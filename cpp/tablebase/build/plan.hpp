@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "tablebase/build/tablebase.hpp"
+#include "tablebase/format/table_folder.hpp"
 
 namespace gamechest {
 
@@ -11,9 +11,9 @@ namespace gamechest {
 // only those whose sides differ by at most one.
 std::vector<SliceId> slices_up_to(const PlacementIndex& index, int pieces, bool balanced = false);
 
-// The subslices that one step leads to outside the slice, and that one capture of one piece does.
-std::vector<SubsliceId> subslices_after_step(const PlacementIndex& index, SubsliceId id);
+// The subslices that one capture of one piece leads to, and those with the steps out of the slice.
 std::vector<SubsliceId> subslices_after_capture(const PlacementIndex& index, SubsliceId id);
+std::vector<SubsliceId> subslices_after(const PlacementIndex& index, SubsliceId id);
 
 // The slices that one step, or one capture of one piece, can lead to.
 std::vector<SliceId> slices_after(const PlacementIndex& index, SliceId slice);
@@ -21,8 +21,9 @@ std::vector<SliceId> slices_after(const PlacementIndex& index, SliceId slice);
 // The size of its four subslices together.
 std::size_t entries_in(const PlacementIndex& index, SliceId slice);
 
-// The memory that solving it takes, with the subslices that it reads.
-std::size_t memory_to_solve(const TableRules& rules, SliceId slice, bool wide);
+// The memory that solving it takes: for its own values, and with all that it reads as well.
+std::size_t working_memory(const TableRules& rules, SliceId slice);
+std::size_t memory_to_solve(const TableRules& rules, SliceId slice);
 
 struct BuildPlan {
   // No slice needs another of its own wave or of a later one.
@@ -35,11 +36,15 @@ struct BuildPlan {
   }
 };
 
-// Quicker than a plan, since it reads no file.
-std::vector<SliceId> slices_without_file(const TableFolder& folder, int pieces);
+// How closely a plan looks at the files that are there.
+enum class Scrutiny {
+  kEveryChecksum,
+  kChecksumsOnce,  // Skips what an earlier plan found complete.
+  kNames,          // That, and trusts a file until a read finds it damaged.
+};
 
 // The slices without a sound file, among `wanted` and all that they can reach.
-BuildPlan plan_build(TableFolder& folder, const std::vector<SliceId>& wanted,
+BuildPlan plan_build(TableFolder& folder, const std::vector<SliceId>& wanted, Scrutiny scrutiny,
                      const Control& control);
 
 }  // namespace gamechest

@@ -40,25 +40,27 @@ ScoreCache::Entry ScoreCache::find_or_make_any(CacheKey key, const Control& cont
 void ScoreCache::insert(CacheKey key, Entry made) {
   const std::lock_guard lock(mutex_);
   if (touch(key)) return;
-  if (key.page == CacheKey::kWholeSubslice) {
+  if (key.kind == CacheKey::kWhole) {
     // A whole subslice makes its pages redundant.
-    auto page = entries_.lower_bound({key.owner, key.subslice, 0});
-    while (page != entries_.end() && page->first < key) erase(page++->second);
-    ++epoch_;
+    auto page = entries_.lower_bound(key);
+    while (page != entries_.end() && page->first.owner == key.owner &&
+           page->first.subslice == key.subslice) {
+      erase(page++->second);
+    }
+    ++arrivals_;
   }
-  // Each eviction makes every reader drop what it holds, so free 3% more than is needed.
-  if (bytes_ + made->bytes() > budget_) {
-    shrink_to(budget_ - std::min(budget_, made->bytes() + budget_ / 32));
-  }
-  bytes_ += made->bytes();
-  entries_[key] = oldest_first_.insert(oldest_first_.end(),
-                                       {key, std::move(made), forecast_ ? forecast_->now() : 0});
+  const std::size_t bytes = made->bytes(), now = forecast_ ? forecast_->now() : 0;
+  make_room(bytes);
+  bytes_ += bytes;
+  entries_[key] = oldest_first_.insert(oldest_first_.end(), {key, std::move(made), bytes, now});
 }
 
-void ScoreCache::retire(CacheKey key) {
+void ScoreCache::recount(CacheKey key) {
   const std::lock_guard lock(mutex_);
-  if (const auto found = entries_.find(key); found != entries_.end()) {
-    oldest_first_.splice(oldest_first_.begin(), oldest_first_, found->second);
+  if (const Entry grown = touch(key)) {
+    const std::size_t bytes = grown->bytes();
+    bytes_ += bytes - std::exchange(entries_[key]->bytes, bytes);
+    make_room(0);
   }
 }
 
@@ -66,7 +68,8 @@ void ScoreCache::reserve(std::ptrdiff_t bytes) {
   const std::lock_guard lock(mutex_);
   GAMECHEST_CHECK(bytes >= 0 || reserved_ >= std::size_t(-bytes));
   reserved_ += std::size_t(bytes);
-  shrink_to(budget_ = memory_ - std::min(memory_, reserved_));
+  budget_ = memory_ - std::min(memory_, reserved_);
+  make_room(0);
 }
 
 std::shared_ptr<void> ScoreCache::reserved(std::size_t bytes) {
@@ -92,25 +95,27 @@ bool ScoreCache::has_room_for(std::size_t bytes) {
 
 void ScoreCache::clear(const void* owner) {
   const std::lock_guard lock(mutex_);
-  auto entry = entries_.lower_bound({owner, {0, 0}, 0});
+  auto entry = entries_.lower_bound({owner, {0, 0}});
   while (entry != entries_.end() && entry->first.owner == owner) erase(entry++->second);
-  ++epoch_;
+  ++drops_;
 }
 
 void ScoreCache::erase(Entries::iterator entry) {
-  GAMECHEST_CHECK(bytes_ >= entry->entry->bytes());
-  bytes_ -= entry->entry->bytes();
+  GAMECHEST_CHECK(bytes_ >= entry->bytes);
+  bytes_ -= entry->bytes;
   entries_.erase(entry->key);
   oldest_first_.erase(entry);
-  ++epoch_;
+  ++drops_;
 }
 
-void ScoreCache::shrink_to(std::size_t bytes) {
-  if (forecast_ && bytes_ > bytes) {
+void ScoreCache::make_room(std::size_t bytes) {
+  if (bytes_ + bytes <= budget_) return;
+  if (forecast_) {
     for (Held& held : oldest_first_) held.wait = forecast_->wait_for(held.key, held.last_used);
     oldest_first_.sort([](const Held& a, const Held& b) { return a.wait > b.wait; });
   }
-  while (bytes_ > bytes) erase(oldest_first_.begin());
+  // Each eviction makes every reader drop what it holds, so free 3% more than is needed.
+  while (bytes_ > budget_ - std::min(budget_, bytes + budget_ / 32)) erase(oldest_first_.begin());
 }
 
 }  // namespace gamechest

@@ -1,5 +1,5 @@
-// The subslices and pages that are in memory. Over its budget, it drops the least recently used,
-// or during a build those that a forecast says are needed last.
+// All that the tables keep in memory. Over its budget, it drops the least recently used, or during
+// a build what a forecast says is needed last.
 #pragma once
 
 #include <condition_variable>
@@ -15,14 +15,23 @@
 namespace gamechest {
 
 struct CacheKey {
-  static constexpr std::size_t kWholeSubslice = ~std::size_t{0};
+  enum Kind {
+    kWhole,
+    kScorePage,
+    kOutcomePage,
+    kTilePage,
+    kDecodedTiles,
+    // These belong to one half, which the key has as the movers.
+    kSquares,
+    kSteps,
+    kJumps,
+    kLosses
+  };
 
-  enum Kind { kValues, kPackedWdl, kTiles, kSquares, kSteps, kJumps, kLosses };
-
-  const void* owner;  // The `Tablebase` or `WdlTablebase`.
+  const void* owner;  // The `Tablebase`.
   SubsliceId subslice;
-  std::size_t page = kWholeSubslice;
-  Kind kind = kValues;  // What belongs to one half has it as the movers, and no opponents.
+  Kind kind = kWhole;
+  std::size_t number = 0;
 
   auto operator<=>(const CacheKey&) const = default;
 };
@@ -51,15 +60,15 @@ class ScoreCache {
   }
 
   // Only one thread makes a key's entry; others that want it wait.
-  template <class T>
-  std::shared_ptr<const T> find_or_make(CacheKey key, const Control& control, auto&& make) {
-    return std::static_pointer_cast<const T>(find_or_make_any(key, control, make));
+  auto find_or_make(CacheKey key, const Control& control, auto&& make) {
+    using Made = typename decltype(make())::element_type;
+    return std::static_pointer_cast<const Made>(find_or_make_any(key, control, make));
   }
 
   void insert(CacheKey key, Entry entry);
 
-  // Makes it the first to go.
-  void retire(CacheKey key);
+  // Takes note that an entry has grown.
+  void recount(CacheKey key);
 
   // Follows the forecast while the result lives, unless it has one already.
   [[nodiscard]] std::shared_ptr<void> following(const Forecast& forecast);
@@ -75,14 +84,18 @@ class ScoreCache {
   // Drops all that belongs to one owner.
   void clear(const void* owner);
 
-  // Changes when scores are dropped or a whole subslice arrives. A reader that keeps pointers to
-  // scores must then release them, or the memory would not be freed.
-  std::uint64_t epoch() const { return epoch_.load(std::memory_order_relaxed); }
+  // Changes when an entry is dropped. A reader must then release what it holds, or the memory would
+  // not be freed.
+  std::uint64_t drops() const { return drops_.load(std::memory_order_relaxed); }
+
+  // Changes when a whole subslice arrives.
+  std::uint64_t arrivals() const { return arrivals_.load(std::memory_order_relaxed); }
 
  private:
   struct Held {
     CacheKey key;
     Entry entry;
+    std::size_t bytes;
     std::size_t last_used;  // By the forecast's clock.
     double wait = 0;
   };
@@ -91,7 +104,7 @@ class ScoreCache {
   Entry find_or_make_any(CacheKey key, const Control& control, const std::function<Entry()>& make);
   Entry touch(CacheKey key);
   void erase(Entries::iterator entry);
-  void shrink_to(std::size_t bytes);
+  void make_room(std::size_t bytes);
 
   std::mutex mutex_;
   std::condition_variable made_;
@@ -103,7 +116,7 @@ class ScoreCache {
   std::size_t budget_;
   std::size_t reserved_ = 0;
   std::size_t bytes_ = 0;
-  std::atomic<std::uint64_t> epoch_{1};
+  std::atomic<std::uint64_t> drops_ = 1, arrivals_ = 1;
 };
 
 }  // namespace gamechest

@@ -1,13 +1,16 @@
 #include "tablebase/format/page_codec.hpp"
 
+#include <cstring>
 #include <utility>
-
-#include "tablebase/format/packed_wdl.hpp"
 
 namespace gamechest {
 namespace {
 
 static_assert(std::endian::native == std::endian::little);
+
+struct StoredRow {
+  StripMask stored, threatened;
+};
 
 // Codes wins, draws and losses, as 2, 1 and 0. The context for each is its neighbours: the columns
 // to its left, where one of the mover's pieces stands elsewhere, and the rows above, where one of
@@ -122,21 +125,30 @@ StripMask columns_with_bit(const std::uint8_t (&bytes)[kStripWidth], int bit) {
   return columns;
 }
 
-auto rows_of_page(const StoredPositions& stored, std::size_t page) {
-  const std::size_t first = page * kRowsInPage;
-  return stored.rows(first, std::min(first + kRowsInPage, stored.shape().rows()));
+std::vector<StoredRow> rows_of_page(const StoredSides& sides, std::size_t page) {
+  const SubsliceShape shape = sides.shape();
+  const std::size_t size = entries_in_page(shape, page) / kStripWidth, height = shape.rows_in_strip;
+  std::vector<Word> stored(size), threatened(size);
+  for (std::size_t at = 0; at < size;) {
+    const std::size_t row = page * kRowsInPage + at, top = row % height;
+    sides.find(row / height, 1, top, size - at, &stored[at], &threatened[at]);
+    at += height - top;
+  }
+  std::vector<StoredRow> rows(size);
+  for (std::size_t at = 0; at < size; ++at) rows[at] = {stored[at], threatened[at]};
+  return rows;
 }
 
 // Reads `scores` if they are const, and writes them otherwise.
 template <class T>
-void code_page(const StoredPositions& stored, std::size_t page, const Scoring& scoring,
-               auto& wdl_coder, auto& dtw_coder, T* scores) {
+void code_page(const StoredSides& sides, std::size_t page, const Scoring& scoring, auto& wdl_coder,
+               auto& dtw_coder, T* scores) {
   using Value = std::remove_const_t<T>;
   constexpr bool kEncoding = std::is_const_v<T>;
   WdlModel wdl_model;
   DtwModel dtw_model;
   const bool has_dtw[3] = {!scoring.flat_losses, false, !scoring.flat_wins};
-  for (const StoredRow row : rows_of_page(stored, page)) {
+  for (const StoredRow row : rows_of_page(sides, page)) {
     T* const row_scores = std::exchange(scores, scores + kStripWidth);
     if (!row.stored) continue;
     std::uint8_t outcomes[kStripWidth] = {};
@@ -163,39 +175,53 @@ void code_page(const StoredPositions& stored, std::size_t page, const Scoring& s
 
 }  // namespace
 
-PageStreams encode_page(const StoredPositions& stored, std::size_t page, const Scoring& scoring,
+PageStreams encode_page(const StoredSides& sides, std::size_t page, const Scoring& scoring,
                         const Scores& subslice) {
   ArithmeticWriter wdl;
   RiceWriter dtw;
   subslice.visit([&](const auto* scores) {
-    code_page(stored, page, scoring, wdl, dtw, scores + page * kEntriesInPage);
+    code_page(sides, page, scoring, wdl, dtw, scores + page * kEntriesInPage);
   });
   return {wdl.finish(), dtw.finish()};
 }
 
-void decode_page(const StoredPositions& stored, std::size_t page, const Scoring& scoring,
+void decode_page(const StoredSides& sides, std::size_t page, const Scoring& scoring,
                  const PageStreams& streams, Scores& scores, std::size_t first_entry) {
   ArithmeticReader wdl(streams.wdl);
   RiceReader dtw(streams.dtw);
-  scores.visit([&](auto* all) { code_page(stored, page, scoring, wdl, dtw, all + first_entry); });
+  scores.visit([&](auto* all) { code_page(sides, page, scoring, wdl, dtw, all + first_entry); });
 }
 
-SharedScores decode_wdl(const StoredPositions& stored, std::size_t page, ByteView stream) {
+OutcomePage::OutcomePage(const StoredSides& sides, std::size_t page, ByteView stream)
+    : patterns_{{~Word{0}, ~Word{0}}, {0, ~Word{0}}, {0, 0}} {
   ArithmeticReader reader(stream);
   WdlModel model;
-  const auto rows = rows_of_page(stored, page);
-  PackedWdl packed(rows.size());
+  const auto rows = rows_of_page(sides, page);
+  numbers_.resize(rows.size());
   std::uint8_t outcomes[kStripWidth] = {};
   for (std::size_t row = 0; row < rows.size(); ++row) {
     if (!rows[row].stored) continue;
-    if (!model.code_row(reader, rows[row], outcomes)) {
-      packed.set(row, Outcome(int(model.usual()) - 1));
-      continue;
-    }
-    const StripMask wins = columns_with_bit(outcomes, 1);
-    packed.set(row, {wins, ~(wins | columns_with_bit(outcomes, 0))});
+    const bool differs = model.code_row(reader, rows[row], outcomes);
+    numbers_[row] = std::uint16_t(differs ? patterns_.size() : model.usual());
+    if (!differs) continue;
+    const Word not_wins = ~columns_with_bit(outcomes, 1);
+    patterns_.push_back({not_wins & ~columns_with_bit(outcomes, 0), not_wins});
   }
-  return packed.block();
+  patterns_.shrink_to_fit();
+}
+
+void decode_outcome_pages(const StoredSides& sides, std::vector<Bytes> pages, Planes& planes,
+                          const Control& control) {
+  const std::size_t height = planes.shape().rows;
+  for (std::size_t page = 0, row = 0; page < pages.size(); ++page) {
+    control.throw_if_stopped();
+    const OutcomePage outcomes(sides, page, pages[page]);
+    for (const auto [stored, threatened] : rows_of_page(sides, page)) {
+      const std::size_t place = planes.shape().place(row / height, row % height);
+      const RowBits& bits = outcomes.row(row++ % kRowsInPage);
+      for (const Plane plane : kPlanes) planes.strip(plane)[place] |= stored & bits[plane];
+    }
+  }
 }
 
 }  // namespace gamechest

@@ -113,6 +113,13 @@ PageStreams SliceFile::page(SubsliceId subslice, std::size_t number) const {
   return {{bytes.begin(), middle}, {middle, bytes.end()}};
 }
 
+std::vector<Bytes> SliceFile::wdl_pages(SubsliceId subslice) const {
+  std::vector<Bytes> streams(subslice == slice_.first ? pages_in_first_subslice_
+                                                      : pages_.size() - pages_in_first_subslice_);
+  for (std::size_t at = 0; at < streams.size(); ++at) streams[at] = page(subslice, at).wdl;
+  return streams;
+}
+
 void SliceFile::check_every_page(const Control& control) const {
   for (const Page& page : pages_) {
     control.throw_if_stopped();

@@ -41,6 +41,9 @@ class SliceFile {
   // Checks the page's checksum.
   PageStreams page(SubsliceId subslice, std::size_t page) const;
 
+  // The WDL streams of all its pages.
+  std::vector<Bytes> wdl_pages(SubsliceId subslice) const;
+
   void check_every_page(const Control& control) const;
 
  private:

@@ -29,11 +29,7 @@ fs::path TableFolder::path_of(SliceId slice, int version) const {
          (band_name(slice.first.movers) + "-" + band_name(slice.first.opponents) + ".gct");
 }
 
-fs::path TableFolder::path_of(SliceId slice) const {
-  return path_of(slice, version_to_read(slice));
-}
-
-int TableFolder::version_to_read(SliceId slice) const {
+int TableFolder::version_to_read(SliceId slice) {
   const int found = version_ == 1 ? 1 : version_of(slice);
   return found ? found : version_;
 }
@@ -63,12 +59,13 @@ void TableFolder::read(SliceId slice, const std::function<void(const SliceFile&)
   const std::string message = "the table " + path_of(slice).string() + " " + fault;
   const std::lock_guard lock(mutex_);
   sound_.erase(slice);
-  if (!absent && reported_.insert(slice).second)
+  complete_.clear();
+  if (!absent && damaged_.insert(slice).second)
     warnings_.push_back({TableWarning::kDamaged, message});
   throw MissingTable(message);
 }
 
-int TableFolder::version_of(SliceId slice) const {
+int TableFolder::version_of(SliceId slice) {
   {
     const std::lock_guard lock(mutex_);
     if (unsaved_.contains(slice)) return version_;
@@ -76,6 +73,12 @@ int TableFolder::version_of(SliceId slice) const {
   int version = version_;
   std::error_code ignored;
   while (version > 0 && !fs::exists(path_of(slice, version), ignored)) --version;
+  if (version == 0) {
+    // It may have been deleted since it was checked.
+    const std::lock_guard lock(mutex_);
+    sound_.erase(slice);
+    if (complete_.contains(slice)) complete_.clear();
+  }
   return version;
 }
 
@@ -91,13 +94,38 @@ bool TableFolder::has_sound(SliceId slice, const Control& control) {
   } catch (const MissingTable&) {
     return false;
   }
-  const std::lock_guard lock(mutex_);
-  sound_.insert(slice);
-  reported_.erase(slice);
+  mark_sound(slice);
   return true;
 }
 
+bool TableFolder::seems_sound(SliceId slice, const Control& control) {
+  std::unique_lock lock(mutex_);
+  const bool is_suspect = damaged_.contains(slice);
+  lock.unlock();
+  return is_suspect ? has_sound(slice, control) : has(slice);
+}
+
+void TableFolder::mark_sound(SliceId slice) {
+  const std::lock_guard lock(mutex_);
+  sound_.insert(slice);
+  damaged_.erase(slice);
+}
+
+bool TableFolder::is_complete(SliceId slice) const {
+  const std::lock_guard lock(mutex_);
+  return complete_.contains(slice);
+}
+
+void TableFolder::mark_complete(SliceId slice) {
+  const std::lock_guard lock(mutex_);
+  complete_.insert(slice);
+}
+
 std::size_t TableFolder::save(SliceId slice, Bytes bytes, bool must_save) {
+  if (!is_tidy_.exchange(true)) {
+    for (int pieces = 2; pieces <= kMostTablePieces; ++pieces)
+      remove_abandoned_writes(root() / folder_name(pieces));
+  }
   try {
     write_file_atomically(path_of(slice, version_), bytes);
   } catch (const std::system_error& error) {
@@ -110,21 +138,14 @@ std::size_t TableFolder::save(SliceId slice, Bytes bytes, bool must_save) {
       warnings_.push_back({TableWarning::kUnsaved, fault});
     return unsaved_.emplace(slice, owner).second ? owner->size() : 0;
   }
-  const std::lock_guard lock(mutex_);
-  sound_.insert(slice);
-  reported_.erase(slice);
+  mark_sound(slice);
   return 0;
 }
 
 void TableFolder::forget_checks() {
   const std::lock_guard lock(mutex_);
   sound_.clear();
-}
-
-void TableFolder::tidy() const {
-  for (int pieces = 2; pieces <= kMostTablePieces; ++pieces) {
-    remove_abandoned_writes(root() / folder_name(pieces));
-  }
+  complete_.clear();
 }
 
 int TableFolder::most_pieces() const {

@@ -34,18 +34,25 @@ class TableFolder {
   std::filesystem::path root() const { return root_of(version_); }
 
   // Of the file that is read, or else of the one that would be written.
-  std::filesystem::path path_of(SliceId slice) const;
+  std::filesystem::path path_of(SliceId slice) { return path_of(slice, version_to_read(slice)); }
 
   // Calls `use(SliceFile)`. Throws MissingTable if the file is absent or turns out to be damaged,
   // and in the second case leaves a warning.
   void read(SliceId slice, const std::function<void(const SliceFile&)>& use);
 
   // The latest format version in which the slice has a file at all, or 0.
-  int version_of(SliceId slice) const;
-  bool has(SliceId slice) const { return version_of(slice) > 0; }
+  int version_of(SliceId slice);
+  bool has(SliceId slice) { return version_of(slice) > 0; }
 
   // Whether the slice has a file whose every checksum is right. A yes is remembered.
   bool has_sound(SliceId slice, const Control& control);
+
+  // The same, but a file is trusted until a read finds it damaged.
+  bool seems_sound(SliceId slice, const Control& control);
+
+  // Whether the slice and all that it leads to were found built, and no file has failed since.
+  bool is_complete(SliceId slice) const;
+  void mark_complete(SliceId slice);
 
   // If the write fails and `must_save` is not set, keeps the file in memory and warns once.
   // Returns how many bytes that took.
@@ -54,14 +61,14 @@ class TableFolder {
   // Has every file looked at again.
   void forget_checks();
 
-  void tidy() const;
   int most_pieces() const;
   std::vector<TableWarning> take_warnings();
 
  private:
   std::filesystem::path root_of(int version) const;
   std::filesystem::path path_of(SliceId slice, int version) const;
-  int version_to_read(SliceId slice) const;
+  int version_to_read(SliceId slice);
+  void mark_sound(SliceId slice);
   FileBytes bytes_of(SliceId slice, int version) const;
 
   const TableRules& rules_;
@@ -69,9 +76,9 @@ class TableFolder {
   const int version_;
 
   mutable std::mutex mutex_;
-  std::set<SliceId> sound_;
-  std::set<SliceId> reported_;
+  std::set<SliceId> sound_, complete_, damaged_;
   std::map<SliceId, FileBytes::InMemory> unsaved_;
+  std::atomic<bool> is_tidy_ = false;
   bool warned_of_unsaved_ = false;
   std::vector<TableWarning> warnings_;
 };

@@ -5,8 +5,7 @@
 namespace gamechest {
 namespace {
 
-// A position is threatened if the opponent could capture were it to move. Those and the quiet ones
-// are so unlike that each kind has neighbours and contexts of its own.
+// Threatened and quiet positions are so unlike that each kind has its own neighbours and contexts.
 constexpr unsigned kAboveStates = 27;  // The last three symbols in the column, in base 3.
 constexpr unsigned kLeftStates = 11;   // The last two in the row, in base 4.
 constexpr unsigned kFirstRowContext = 2 * kAboveStates * kLeftStates;
@@ -50,9 +49,9 @@ template <class T>
     Word loses = usual_above(1), not_wins = usual_above(0);
     bool differs = false;
     if constexpr (kEncoding) {
-      differs = ((tile.rows[row][kLoses] ^ loses) | (tile.rows[row][kNotWins] ^ not_wins)) & stored;
-      loses = tile.rows[row][kLoses] & stored;
-      not_wins = tile.rows[row][kNotWins] & stored;
+      differs = ((tile[row][kLoses] ^ loses) | (tile[row][kNotWins] ^ not_wins)) & stored;
+      loses = tile[row][kLoses] & stored;
+      not_wins = tile[row][kNotWins] & stored;
     }
     const int threats = std::popcount(threatened);
     differs =
@@ -83,10 +82,7 @@ template <class T>
         usual[kind] = tally[symbol] > tally[usual[kind]] ? symbol : usual[kind];
       }
     }
-    if constexpr (!kEncoding) {
-      tile.rows[row][kLoses] = loses;
-      tile.rows[row][kNotWins] = not_wins;
-    }
+    if constexpr (!kEncoding) tile[row] = {loses, not_wins};
   }
 }
 
@@ -101,14 +97,11 @@ Tile read_tile(TileView view, const TileModel& model, ByteView stream) {
 // Calls `visit(number, place, view)` for every `step`th tile. `place` is that of its first word.
 void for_each_tile(const StoredSides& sides, const PlaneShape& shape, std::size_t step,
                    const Control& control, auto&& visit) {
-  const std::size_t words = shape.strips.words, rows = sides.opponents.placements.size();
-  std::vector<Word> stored(rows * words), threatened(rows * words), due(rows * words);
+  const std::size_t words = shape.strips.words, rows = sides.opponents->placements.size();
+  std::vector<Word> stored(rows * words), threatened(rows * words);
   for (std::size_t strip = 0, number = 0; strip < shape.strips.count; ++strip) {
     control.throw_if_stopped();
-    GAMECHEST_DISPATCH(
-        find_contacts({sides.movement, &sides.movers.words[strip * words], words,
-                       sides.opponents.placements, stored.data(), threatened.data(), due.data()}));
-    for (std::size_t at = 0; at < stored.size(); ++at) stored[at] &= ~due[at];
+    sides.find(strip * words, words, 0, rows, stored.data(), threatened.data());
     for (std::size_t top = 0; top < rows; top += kWordBits) {
       for (std::size_t at = top * words; at < (top + 1) * words; ++at, ++number) {
         if (number % step) continue;
@@ -123,8 +116,8 @@ void for_each_tile(const StoredSides& sides, const PlaneShape& shape, std::size_
 unsigned gather(const Planes& planes, std::size_t place, TileView view, Tile& tile) {
   Word seen[3] = {};
   for (std::size_t row = 0, at = 0; row < view.rows; ++row, at += view.stride) {
-    const Word loses = tile.rows[row][kLoses] = planes.strip(kLoses)[place + at];
-    const Word not_wins = tile.rows[row][kNotWins] = planes.strip(kNotWins)[place + at];
+    const Word loses = tile[row][kLoses] = planes.strip(kLoses)[place + at];
+    const Word not_wins = tile[row][kNotWins] = planes.strip(kNotWins)[place + at];
     seen[0] |= view.stored[at] & ~not_wins;
     seen[1] |= view.stored[at] & not_wins & ~loses;
     seen[2] |= view.stored[at] & loses;
@@ -149,7 +142,7 @@ Bytes fitted_model(const StoredSides& sides, const Planes& planes, const Control
   for_each_tile(sides, planes.shape(), step, control, [&](auto, std::size_t place, TileView view) {
     if (gather(planes, place, view, tile) < 3) return;
     for (std::size_t row = 0; row < view.rows; ++row) {
-      const auto [loses, not_wins] = tile.rows[row];
+      const auto [loses, not_wins] = tile[row];
       for (const unsigned kind : {0, 1}) {
         const Word columns = view.stored[row * view.stride] &
                              (view.threatened[row * view.stride] ^ (Word{kind} - 1));
@@ -275,22 +268,17 @@ void decode_tiles(const StoredSides& sides, std::vector<Bytes> pages, Planes& pl
     }
     const Tile tile = read_tile(view, model, page->stream(at));
     for (std::size_t row = 0; row < view.rows; ++row) {
-      loses[place + row * view.stride] |= tile.rows[row][kLoses];
-      not_wins[place + row * view.stride] |= tile.rows[row][kNotWins];
+      loses[place + row * view.stride] |= tile[row][kLoses];
+      not_wins[place + row * view.stride] |= tile[row][kNotWins];
     }
   });
 }
 
 Tile decode_tile(const StoredSides& sides, const TileModel& model, ByteView stream,
                  std::uint32_t mover, std::uint32_t opponent) {
-  const auto below =
-      std::span(sides.opponents.placements).subspan(opponent / kWordBits * kWordBits);
-  const auto rows = below.first(std::min(below.size(), kWordBits));
-  Word stored[kWordBits], threatened[kWordBits], due[kWordBits];
-  GAMECHEST_DISPATCH(find_contacts(
-      {sides.movement, &sides.movers.words[mover / kWordBits], 1, rows, stored, threatened, due}));
-  for (std::size_t row = 0; row < rows.size(); ++row) stored[row] &= ~due[row];
-  return read_tile({stored, threatened, 1, rows.size()}, model, stream);
+  Word stored[kWordBits] = {}, threatened[kWordBits];
+  sides.find(mover / kWordBits, 1, opponent / kWordBits * kWordBits, kWordBits, stored, threatened);
+  return read_tile({stored, threatened, 1, kWordBits}, model, stream);
 }
 
 }  // namespace gamechest

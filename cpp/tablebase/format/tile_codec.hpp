@@ -11,7 +11,7 @@
 
 #include "support/control.hpp"
 #include "tablebase/format/range_coder.hpp"
-#include "tablebase/index/half_squares.hpp"
+#include "tablebase/format/stored_sides.hpp"
 
 namespace gamechest {
 
@@ -29,9 +29,7 @@ inline std::size_t tile_pages_in(const PlaneShape& shape) {
 }
 
 // What a position that isn't stored holds has no meaning.
-struct Tile {
-  Word rows[kWordBits][std::size(kPlanes)];
-};
+using Tile = std::array<RowBits, kWordBits>;
 
 // Any bytes make some model.
 struct TileModel final : Cached {
@@ -64,12 +62,6 @@ class TilePage final : public Cached {
 
 // A symbol is the number of planes that a position is in.
 constexpr Outcome outcome_of_symbol(unsigned symbol) { return Outcome(1 - int(symbol)); }
-
-struct StoredSides {
-  const Movement& movement;
-  const HalfSquares& movers;
-  const HalfSquares& opponents;
-};
 
 std::vector<Bytes> encode_tiles(const StoredSides& sides, const Planes& planes,
                                 const Control& control);

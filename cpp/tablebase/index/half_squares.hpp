@@ -17,11 +17,17 @@ struct WordSquares {
 
   // The placements against which the other side's jump captures.
   Word open(Hop hop) const { return pieces[hop.over] & ~pieces[hop.to]; }
+
+  // Those that leave room for the other side's pieces.
+  Word apart_from(Bitboard others) const {
+    Word apart = present;
+    for (; others; others &= others - 1) apart &= ~pieces[lowest_bit(others)];
+    return apart;
+  }
 };
 
 struct HalfSquares final : Cached {
   explicit HalfSquares(const std::vector<Placement>& listed);
-  HalfSquares(const PlacementIndex& index, HalfId half) : HalfSquares(index.placements(half)) {}
 
   std::size_t bytes() const override { return bytes_in(placements, words); }
 

@@ -8,6 +8,7 @@
 // The cuts and the order within a half are part of the file format.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <bit>
 #include <compare>
@@ -29,6 +30,13 @@ constexpr HalfId half_id(int pieces, std::uint32_t band, int parity) {
 }
 constexpr int pieces_in(HalfId half) { return int(half >> 24); }
 constexpr std::uint32_t band_of(HalfId half) { return (half & 0xFFFFFF) >> 1; }
+
+// The place of a half in a short list, to which it is added if need be.
+inline std::uint32_t place_of(HalfId half, std::vector<HalfId>& halves) {
+  auto known = std::ranges::find(halves, half);
+  if (known == halves.end()) known = halves.insert(known, half);
+  return std::uint32_t(known - halves.begin());
+}
 
 // Where a placement is: its half, and its number within that.
 struct Location {

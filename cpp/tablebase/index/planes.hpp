@@ -23,8 +23,13 @@ inline constexpr Plane kPlanes[] = {kLoses, kNotWins};
 
 constexpr Plane other(Plane plane) { return Plane(plane ^ 1); }
 constexpr bool is_in(Plane plane, Outcome outcome) { return int(outcome) < int(plane); }
-constexpr Outcome outcome_of_bits(Word loses, Word not_wins) {
-  return Outcome(1 - int(loses & 1) - int(not_wins & 1));
+
+// A word of each plane.
+using RowBits = std::array<Word, std::size(kPlanes)>;
+
+constexpr Outcome outcome_in(const RowBits& row, std::size_t column) {
+  return Outcome(1 - int(row[kLoses] >> column % kWordBits & 1) -
+                 int(row[kNotWins] >> column % kWordBits & 1));
 }
 
 constexpr std::size_t words_for(std::size_t bits) { return (bits + kWordBits - 1) / kWordBits; }
@@ -83,8 +88,8 @@ class Planes final : public Cached {
   }
 
   Outcome outcome(std::uint32_t mover, std::uint32_t opponent) const {
-    const std::size_t place = shape_.place(mover / kWordBits, opponent), bit = mover % kWordBits;
-    return outcome_of_bits(strip(kLoses)[place] >> bit, strip(kNotWins)[place] >> bit);
+    const std::size_t place = shape_.place(mover / kWordBits, opponent);
+    return outcome_in({strip(kLoses)[place], strip(kNotWins)[place]}, mover);
   }
 
  private:

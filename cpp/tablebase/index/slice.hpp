@@ -73,6 +73,19 @@ struct SliceId {
   auto operator<=>(const SliceId&) const = default;
 };
 
+// Where a position's value is kept. Both sides must have pieces.
+struct Address {
+  SubsliceId subslice;
+  std::uint32_t mover;
+  std::uint32_t opponent;
+
+  static Address of(const PlacementIndex& index, const Board& board) {
+    const Location mover = index.locate(movers_of(board)),
+                   opponent = index.locate(opponents_of(board));
+    return {{mover.half, opponent.half}, mover.index, opponent.index};
+  }
+};
+
 // An entry is one cell of the matrix: a position, two placements that overlap, or padding.
 struct SubsliceShape {
   std::size_t strips;
@@ -122,20 +135,5 @@ class Scores final : public Cached {
 };
 
 using SharedScores = std::shared_ptr<const Scores>;
-
-template <class T>
-inline constexpr bool kIsWide = sizeof(T) > 1;
-
-// The same scores, or a copy if they have the other width.
-template <class T>
-SharedScores with_width(SharedScores scores) {
-  if (scores->wide() == kIsWide<T>) return scores;
-  auto copy = std::make_shared<Scores>(scores->size(), kIsWide<T>);
-  scores->visit([&](const auto* from) {
-    std::transform(from, from + scores->size(), copy->template data<T>(),
-                   [](auto score) { return converted<T>(score); });
-  });
-  return copy;
-}
 
 }  // namespace gamechest

@@ -5,8 +5,7 @@
 
 #include "games/draughts/geometry/board.hpp"
 #include "tablebase/index/metric.hpp"
-#include "tablebase/index/placement_index.hpp"
-#include "tablebase/index/score.hpp"
+#include "tablebase/index/slice.hpp"
 
 namespace gamechest {
 
@@ -39,6 +38,10 @@ struct TableRules {
             .flat_losses = metric == Metric::kWdl || endless == Outcome::kLoss,
             .stuck = stuck_side_wins || endless == Outcome::kWin ? Outcome::kWin : Outcome::kLoss,
             .endless = endless};
+  }
+
+  Scoring scoring(SubsliceId id) const {
+    return scoring(pieces_in(id.movers), pieces_in(id.opponents));
   }
 
   TableValue value(Score score) const {

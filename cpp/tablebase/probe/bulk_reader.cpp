@@ -90,8 +90,8 @@ class BulkReader {
       asked.push({row, Address::of(rules_.index, board), nullptr, 0});
     }
     for (Query& query : asked) {
-      const Reader::KnownSubslice& known = reader.subslice(query.address.subslice);
-      query.subslice = known.whole.get();
+      const Subslice& known = reader.in_memory(query.address.subslice);
+      query.subslice = known.scores.get();
       query.entry = known.shape.entry(query.address.mover, query.address.opponent);
     }
     for (const auto& [row, address, subslice, entry] : asked) {
@@ -113,7 +113,7 @@ class BulkReader {
     if (tablebase_.count_queries(id, rows.size()) * kEntriesWorthOneQuery >= entries &&
         tablebase_.cache().has_room_for(entries) && tablebase_.folder().has(SliceId::of(id))) {
       try {
-        tablebase_.subslice(id, {1, workers_.control});
+        tablebase_.whole(id, {1, workers_.control});
       } catch (const MissingTable&) {
         // Some of the rows may not need what is missing.
       }
@@ -150,15 +150,15 @@ std::vector<SliceId> look_up_packed(Tablebase& tablebase, const DraughtsRules& g
   return BulkReader(tablebase, game, max_pieces, queries, workers).run();
 }
 
-void look_up_outcomes(WdlTablebase& tablebase, const DraughtsRules& game, int max_pieces,
+void look_up_outcomes(Tablebase& tablebase, const DraughtsRules& game, int max_pieces,
                       PackedQueries queries, Workers workers) {
   max_pieces = std::min(max_pieces, tablebase.folder().most_pieces());
   const std::size_t size = max_pieces ? queries.outcomes.size() : 0;
-  std::vector<std::optional<WdlReader>> readers(workers.threads);
+  std::vector<std::optional<Reader>> readers(workers.threads);
   workers.control.total += size;
   parallel_for(
       (size + kRowsInTask - 1) / kRowsInTask, workers.threads, [&](std::size_t task, int worker) {
-        if (!readers[worker]) readers[worker].emplace(tablebase, nullptr);
+        if (!readers[worker]) readers[worker].emplace(tablebase);
         const std::size_t first = task * kRowsInTask, last = std::min(size, first + kRowsInTask);
         for (std::size_t row = first; row < last; ++row) {
           if (queries.outcomes[row] != kNotProven) continue;

@@ -5,7 +5,6 @@
 
 #include "games/draughts/variants.hpp"
 #include "tablebase/probe/reader.hpp"
-#include "tablebase/probe/wdl_reader.hpp"
 
 namespace gamechest {
 
@@ -23,7 +22,7 @@ std::vector<SliceId> look_up_packed(Tablebase& tablebase, const DraughtsRules& g
                                     PackedQueries queries, Workers workers);
 
 // Gives outcomes to the rows that `look_up_packed` has left.
-void look_up_outcomes(WdlTablebase& tablebase, const DraughtsRules& game, int max_pieces,
+void look_up_outcomes(Tablebase& tablebase, const DraughtsRules& game, int max_pieces,
                       PackedQueries queries, Workers workers);
 
 }  // namespace gamechest

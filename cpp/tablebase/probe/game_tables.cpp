@@ -10,29 +10,25 @@ class TableProber : public Prober {
   explicit TableProber(GameTables& tables)
       : rules_(tables.dtw().rules()),
         dtw_pieces_(std::min(tables.max_pieces(), tables.dtw().folder().most_pieces())),
-        wdl_pieces_(std::min(tables.max_pieces(), tables.wdl().folder().most_pieces())),
-        dtw_(tables.dtw()),
-        wdl_(tables.wdl(), dtw_pieces_ ? &tables.dtw() : nullptr) {}
+        pieces_(std::clamp(tables.wdl().folder().most_pieces(), dtw_pieces_, tables.max_pieces())),
+        reader_(dtw_pieces_ ? &tables.dtw() : nullptr, &tables.wdl()) {}
 
-  int max_pieces() const override { return std::max(dtw_pieces_, wdl_pieces_); }
+  int max_pieces() const override { return pieces_; }
 
   std::optional<Outcome> outcome(const Board& board, Outcome least, Outcome most) override {
-    return count(board.occupied()) <= max_pieces() ? wdl_.outcome(board, least, most)
-                                                   : std::nullopt;
+    return count(board.occupied()) <= pieces_ ? reader_.outcome(board, least, most) : std::nullopt;
   }
 
   std::optional<TableValue> value(const Board& board) override {
     if (count(board.occupied()) > dtw_pieces_) return std::nullopt;
-    const std::optional<Score> score = dtw_.score(board);
+    const std::optional<Score> score = reader_.score(board);
     return score ? std::optional(rules_.value(*score)) : std::nullopt;
   }
 
  private:
   const TableRules& rules_;
-  const int dtw_pieces_;
-  const int wdl_pieces_;
-  Reader dtw_;
-  WdlReader wdl_;
+  const int dtw_pieces_, pieces_;
+  Reader reader_;
 };
 
 // Orders moves that the tables hold equal: those that give nothing away and leave the opponent the
@@ -52,14 +48,14 @@ GameTables::GameTables(std::string_view game_id, const std::filesystem::path& fo
       dtw_(table_rules(game_id, Metric::kDtw), folder, *cache_, most_narrow_moves),
       wdl_(table_rules(game_id, Metric::kWdl), folder, *cache_),
       dtw_reader_(dtw_),
-      wdl_reader_(wdl_, nullptr) {}
+      wdl_reader_(wdl_) {}
 
 std::unique_ptr<Prober> GameTables::prober() { return std::make_unique<TableProber>(*this); }
 
 // A table that was missing a moment ago may since have been built, by this process or another.
-std::optional<Score> GameTables::fresh_score(Reader& reader, const Board& board) {
-  const std::optional<Score> score = reader.score(board);
-  if (!score) reader.forget_missing();
+std::optional<Score> GameTables::fresh_score(const Board& board) {
+  const std::optional<Score> score = dtw_reader_.score(board);
+  if (!score) dtw_reader_.forget_missing();
   return score;
 }
 
@@ -69,7 +65,7 @@ std::optional<TableValue> GameTables::probe(const Board& board) {
   if (moves.empty()) return TableValue{dtw_.rules().final_outcome(board), 0};
   if (count(board.occupied()) > max_pieces_) return std::nullopt;
   const std::lock_guard lock(readers_mutex_);
-  if (const auto score = fresh_score(dtw_reader_, board)) return dtw_.rules().value(*score);
+  if (const auto score = fresh_score(board)) return dtw_.rules().value(*score);
   if (const auto outcome = wdl_reader_.outcome(board)) return TableValue{*outcome, -1};
   wdl_reader_.forget_missing();
   return std::nullopt;
@@ -82,14 +78,13 @@ std::optional<std::pair<TableValue, std::vector<RankedMove>>> GameTables::rank_m
   rules.generate(board, moves);
   if (moves.empty()) return {{{rules.final_outcome(board), 0}, {}}};
   const std::lock_guard lock(readers_mutex_);
-  if (count(board.occupied()) > max_pieces_ || !fresh_score(dtw_reader_, board))
-    return std::nullopt;
+  if (count(board.occupied()) > max_pieces_ || !fresh_score(board)) return std::nullopt;
 
   const Scoring scoring = rules.scoring(count(board.own), count(board.other));
   MoveList<std::array<int, 3>, 256> order;
   for (int at = 0; at < moves.size(); ++at) {
     const Board next = rules.after(board, moves[at]);
-    const std::optional<Score> score = fresh_score(dtw_reader_, next);
+    const std::optional<Score> score = fresh_score(next);
     if (!score) return std::nullopt;
     order.push({*score, rules.side_ahead_wins ? freedom_after(rules, next) : 0, at});
   }
@@ -107,15 +102,15 @@ std::vector<int> GameTables::settling_sweeps(const Board& board, std::span<const
                                              Outcome outcome, const Control& control) {
   const SubsliceId next = Address::of(index(), board).subslice.next_in_slice();
   const SliceId slice = SliceId::of(next);
-  if (memory_to_solve(wdl_.rules(), slice, false) > cache_->memory()) {
+  if (memory_to_solve(wdl_.rules(), slice) > cache_->memory()) {
     throw TableError("there is too little memory to solve the slice again");
   }
-  const auto reservation = cache_->reserved(2 * 4 * PlaneShape(index(), next).bytes());
+  const auto reservation = cache_->reserved(working_memory(wdl_.rules(), slice));
   const auto subslices = slice.subslices();
   const auto place = std::ranges::find(subslices, next) - subslices.begin();
   std::vector<int> sweeps(successors.size());
   int sweep = 0;
-  solve_planes(wdl_, slice, control, [&](const SlicePlanes& planes) {
+  solve_planes(wdl_.source(control), slice, [&](const SlicePlanes& planes) {
     ++sweep;
     for (std::size_t at = 0; at < successors.size(); ++at) {
       const auto [id, mover, opponent] = Address::of(index(), successors[at]);

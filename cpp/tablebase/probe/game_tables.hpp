@@ -1,9 +1,10 @@
 // All of one game's tables, DTW and WDL, behind one memory budget.
 #pragma once
 
+#include "tablebase/build/dtw/dtw_tablebase.hpp"
+#include "tablebase/build/wdl/wdl_tablebase.hpp"
 #include "tablebase/probe/prober.hpp"
 #include "tablebase/probe/reader.hpp"
-#include "tablebase/probe/wdl_reader.hpp"
 
 namespace gamechest {
 
@@ -21,11 +22,12 @@ class GameTables : public ProberSource {
              std::shared_ptr<ScoreCache> cache, int max_pieces, int most_narrow_moves);
 
   ScoreCache& cache() { return *cache_; }
-  Tablebase& dtw() { return dtw_; }
+  DtwTablebase& dtw() { return dtw_; }
   WdlTablebase& wdl() { return wdl_; }
-  TableFolder& folder(Metric metric) {
-    return metric == Metric::kDtw ? dtw_.folder() : wdl_.folder();
+  Tablebase& of(Metric metric) {
+    return metric == Metric::kDtw ? dtw_ : static_cast<Tablebase&>(wdl_);
   }
+  TableFolder& folder(Metric metric) { return of(metric).folder(); }
   const PlacementIndex& index() const { return dtw_.rules().index; }
   int max_pieces() const { return max_pieces_; }
   std::unique_ptr<Prober> prober() override;
@@ -48,15 +50,14 @@ class GameTables : public ProberSource {
   void release_memory();
 
  private:
-  std::optional<Score> fresh_score(Reader& reader, const Board& board);
+  std::optional<Score> fresh_score(const Board& board);
 
   const int max_pieces_;
   const std::shared_ptr<ScoreCache> cache_;
-  Tablebase dtw_;
+  DtwTablebase dtw_;
   WdlTablebase wdl_;
   std::mutex readers_mutex_;
-  Reader dtw_reader_;
-  WdlReader wdl_reader_;
+  Reader dtw_reader_, wdl_reader_;
 };
 
 }  // namespace gamechest

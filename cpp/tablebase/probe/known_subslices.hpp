@@ -9,19 +9,6 @@
 
 namespace gamechest {
 
-// Where a position's value is kept. Both sides must have pieces.
-struct Address {
-  SubsliceId subslice;
-  std::uint32_t mover;
-  std::uint32_t opponent;
-
-  static Address of(const PlacementIndex& index, const Board& board) {
-    const Location mover = index.locate(movers_of(board)),
-                   opponent = index.locate(opponents_of(board));
-    return {{mover.half, opponent.half}, mover.index, opponent.index};
-  }
-};
-
 template <class Known>
 class KnownSubslices {
  public:

@@ -67,23 +67,20 @@ class Miner {
       : leaders(limit), tablebase_(tablebase), kind_(kind), control_(control), reader_(tablebase) {}
 
   void mine(const Side& movers, const Side& opponents) {
-    const SubsliceId id{movers.half, opponents.half}, passed_id{opponents.half, movers.half};
-    const PlacementIndex& index = tablebase_.rules().index;
-    const SubsliceShape shape(index, id), passed_shape(index, passed_id);
     const bool is_zugzwang = kind_ == Notable::kZugzwang;
-    const SharedScores scores = tablebase_.subslice(id, {1, control_});
-    const SharedScores passed =
-        is_zugzwang ? tablebase_.subslice(passed_id, {1, control_}) : scores;
+    const Subslice own = tablebase_.whole({movers.half, opponents.half}, {1, control_});
+    const Subslice passed =
+        is_zugzwang ? tablebase_.whole({opponents.half, movers.half}, {1, control_}) : own;
     for (const auto& [row, opponent] : opponents.placements) {
       control_.throw_if_stopped();
       const Bitboard taken = turned(opponent.pieces);
       for (const auto& [column, mover] : movers.placements) {
-        const Score score = (*scores)[shape.entry(column, row)];
+        const Score score = own.score(column, row);
         const int moves = score ? moves_of(score) : -1;
         if (moves < leaders.fewest_moves() || (score > 0) == is_zugzwang) continue;
         if (mover.pieces & taken) continue;
         const Board board = board_of_placements(mover, opponent);
-        if (is_zugzwang ? zugzwang(board, score, (*passed)[passed_shape.entry(row, column)])
+        if (is_zugzwang ? zugzwang(board, score, passed.score(row, column))
                         : kind_ == Notable::kWin || has_only_move(board)) {
           leaders.add({-moves, packed(board)});
         }

@@ -4,7 +4,7 @@
 #include <span>
 
 #include "games/draughts/validity.hpp"
-#include "tablebase/build/tablebase.hpp"
+#include "tablebase/cache/tablebase.hpp"
 
 namespace gamechest {
 

@@ -8,7 +8,8 @@
 
 namespace gamechest {
 
-// For one thread at a time. It answers from the tables that are built, and never builds.
+// For one thread at a time. It answers from the tables that are built, and never builds. It keeps
+// what it has read in memory until its next call, so it should not outlive its search.
 class Prober {
  public:
   virtual ~Prober() = default;
@@ -16,7 +17,7 @@ class Prober {
   // No position with more pieces has an answer.
   virtual int max_pieces() const = 0;
 
-  // Cheaper than `value`, and also answers from WDL tables. See `WdlReader::outcome`.
+  // Cheaper than `value`, and also answers from WDL tables. See `Reader::outcome`.
   virtual std::optional<Outcome> outcome(const Board& board, Outcome least = Outcome::kLoss,
                                          Outcome most = Outcome::kWin) = 0;
   virtual std::optional<TableValue> value(const Board& board) = 0;

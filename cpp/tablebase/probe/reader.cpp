@@ -2,67 +2,176 @@
 
 namespace gamechest {
 
-Reader::Reader(Tablebase& tablebase) : tablebase_(tablebase), rules_(tablebase.rules()) { reset(); }
+Reader::Reader(Tablebase* dtw, Tablebase* wdl)
+    : dtw_(dtw),
+      wdl_(wdl),
+      rules_((dtw ? dtw : wdl)->rules()),
+      cache_((dtw ? dtw : wdl)->cache()),
+      drops_(cache_.drops()),
+      arrivals_(cache_.arrivals()) {}
 
 std::optional<Score> Reader::score(const Board& board) {
-  if (count(board.occupied()) > kMostTablePieces) return std::nullopt;
-  if (epoch_ != tablebase_.cache().epoch()) reset();
-  const Score score = look_up(board);
-  return score == kNoValue<Score> ? std::nullopt : std::optional(score);
+  if (!dtw_ || count(board.occupied()) > kMostTablePieces) return std::nullopt;
+  catch_up();
+  const int found = look_up<Metric::kDtw>(board, 0, 0);
+  return found == kMissing ? std::nullopt : std::optional(Score(found));
 }
 
-void Reader::reset() {
-  epoch_ = tablebase_.cache().epoch();
-  subslices_.clear();
-  missing_.clear();
+std::optional<Outcome> Reader::outcome(const Board& board, Outcome least, Outcome most) {
+  if (count(board.occupied()) > kMostTablePieces) return std::nullopt;
+  catch_up();
+  const int found = look_up<Metric::kWdl>(board, int(least), int(most));
+  return found == kMissing ? std::nullopt : std::optional(Outcome(found));
 }
 
 void Reader::forget_missing() {
-  for (KnownSubslice* known : missing_) known->has_file.reset();
+  for (Parts* parts : missing_) *parts = {};
   missing_.clear();
 }
 
-Score Reader::look_up(const Board& board) {
-  if (!board.own || !board.other) return score_of<Score>(rules_.final_outcome(board), 0);
-  const Address address = Address::of(rules_.index, board);
-  KnownSubslice& known = subslice(address.subslice);
-  const std::size_t entry = known.shape.entry(address.mover, address.opponent);
-  GAMECHEST_CHECK(!known.whole || (*known.whole)[entry] != kNoValue<Score>);
-  if (known.whole) return (*known.whole)[entry];
-  if (!known.has_file) {
-    known.has_file = tablebase_.folder().has_sound(SliceId::of(address.subslice), Control());
-    if (!*known.has_file) missing_.push_back(&known);
-  }
-  if (!*known.has_file) return kNoValue<Score>;
-  if (!address.subslice.is_stored() || rules_.jumpers(board)) return look_ahead(board);
-  return from_page(known, address.subslice, entry);
+void Reader::reset() {
+  drops_ = cache_.drops();
+  known_.clear();
+  missing_.clear();
+  tiles_.reset();
 }
 
-Score Reader::look_ahead(const Board& board) {
-  const Scoring scoring = rules_.scoring(count(board.own), count(board.other));
+void Reader::catch_up() {
+  if (drops_ != cache_.drops()) reset();
+  arrivals_ = cache_.arrivals();
+}
+
+void Reader::find_whole(Known& known, SubsliceId id) {
+  known.arrivals = arrivals_;
+  if (dtw_ && !known.whole.scores) known.whole.scores = cache_.find<Scores>(dtw_->key(id));
+  if (wdl_ && !known.whole.planes) known.whole.planes = cache_.find<Planes>(wdl_->key(id));
+}
+
+template <Metric M>
+int Reader::look_up(const Board& board, int least, int most) {
+  if (board.own && board.other) {
+    return look_up<M>(board, Address::of(rules_.index, board), least, most);
+  }
+  return int(rules_.final_outcome(board)) * (M == Metric::kDtw ? kTop<Score> : 1);
+}
+
+template <Metric M>
+int Reader::look_up(const Board& board, const Address& address, int least, int most) {
+  const auto [id, mover, opponent] = address;
+  Known& known = known_of(id);
+  if (M == Metric::kWdl && known.whole.planes) {
+    return int(known.whole.planes->outcome(mover, opponent));
+  }
+  if (known.whole.scores) {
+    const Score score = known.whole.score(mover, opponent);
+    return M == Metric::kDtw ? score : int(outcome_of(score));
+  }
+  Parts& parts = known.parts[int(M)];
+  if (parts.source == Source::kUnknown) {
+    parts.source = source_of(SliceId::of(id), M);
+    if (parts.source == Source::kNone) missing_.push_back(&parts);
+  }
+  if (parts.source == Source::kNone) return kMissing;
+  if (!id.is_stored() || rules_.jumpers(board)) return look_ahead<M>(board, address, least, most);
+  try {
+    return parts.source == Source::kTiles ? int(from_tiles(known, address))
+                                          : from_pages<M>(known, address);
+  } catch (const MissingTable&) {
+    // A damaged WDL file leaves the DTW one to try.
+    const bool has_other =
+        parts.source != Source::kDtwPages && dtw_ && dtw_->folder().has(SliceId::of(id));
+    parts = {has_other ? Source::kDtwPages : Source::kNone};
+    missing_.push_back(&parts);
+  }
+  return look_up<M>(board, address, least, most);
+}
+
+template <Metric M>
+int Reader::look_ahead(const Board& board, const Address& address, int least, int most) {
   BoardMoves moves;
   rules_.generate(board, moves);
-  Score lowest = moves.empty() ? scoring.no_successor<Score>() : kNoValue<Score>;
-  for (const BoardMove& move : moves) {
-    const Score next = look_up(rules_.after(board, move));
-    if (next == kNoValue<Score>) return next;
-    lowest = std::min(lowest, next);
+  if (moves.empty())
+    return int(rules_.final_outcome(board)) * (M == Metric::kDtw ? kTop<Score> : 1);
+  int lowest = kMissing;
+  // Tells whether the other moves can be left untried.
+  const auto take_in = [&](const Board& next, bool is_step) {
+    const int floor = -most, ceiling = std::min(lowest, -least);
+    int found;
+    if (is_step) {
+      const Location moved = rules_.index.locate(opponents_of(next));
+      const Address after{{address.subslice.opponents, moved.half}, address.opponent, moved.index};
+      found = look_up<M>(next, after, floor, ceiling);
+    } else {
+      found = look_up<M>(next, floor, ceiling);
+    }
+    lowest = found == kMissing ? found : std::min(lowest, found);
+    return found == kMissing || (M == Metric::kWdl && lowest <= floor);
+  };
+  // A move that offers a capture takes longer to look up and is seldom better, so those go last.
+  MoveList<Board, 4 * kMostTablePieces> offers;
+  bool is_settled = false;
+  for (int at = 0; at < moves.size() && !is_settled; ++at) {
+    const Board next = rules_.after(board, moves[at]);
+    if (M == Metric::kWdl && !moves[at].captured && rules_.jumpers(next)) {
+      offers.push(next);
+    } else {
+      is_settled = take_in(next, !moves[at].captured);
+    }
   }
-  return scoring.backed_up(lowest);
+  for (int at = 0; at < offers.size() && !is_settled; ++at) is_settled = take_in(offers[at], true);
+  if (lowest == kMissing) return kMissing;
+  return M == Metric::kWdl ? -lowest : rules_.scoring(address.subslice).backed_up(Score(lowest));
 }
 
-Score Reader::from_page(KnownSubslice& known, SubsliceId id, std::size_t entry) {
-  if (known.pages.empty()) known.pages.resize(pages_in(known.shape));
-  const std::size_t number = entry / kEntriesInPage, within = entry % kEntriesInPage;
-  SharedScores& page = known.pages[number];
-  try {
-    if (!page) page = tablebase_.page(id, number);
-  } catch (const MissingTable&) {
-    known.has_file = false;
-    missing_.push_back(&known);
-    return kNoValue<Score>;
+Reader::Source Reader::source_of(SliceId slice, Metric metric) {
+  if (metric == Metric::kDtw) {
+    return dtw_->folder().has_sound(slice, Control()) ? Source::kDtwPages : Source::kNone;
   }
-  return (*page)[within];
+  if (const int version = wdl_ ? wdl_->folder().version_of(slice) : 0) {
+    return version == 1 ? Source::kWdlPages : Source::kTiles;
+  }
+  return dtw_ && dtw_->folder().has(slice) ? Source::kDtwPages : Source::kNone;
+}
+
+template <Metric M>
+int Reader::from_pages(Known& known, const Address& address) {
+  const auto [id, mover, opponent] = address;
+  auto& [source, pages] = known.parts[int(M)];
+  if (pages.empty()) pages.resize(pages_in(known.whole.shape));
+  const std::size_t entry = known.whole.shape.entry(mover, opponent);
+  const std::size_t number = entry / kEntriesInPage, within = entry % kEntriesInPage;
+  ScoreCache::Entry& page = pages[number];
+  if constexpr (M == Metric::kDtw) {
+    if (!page) page = dtw_->score_page(id, number);
+    return static_cast<const Scores&>(*page)[within];
+  } else {
+    if (!page) page = (source == Source::kDtwPages ? dtw_ : wdl_)->outcome_page(id, number);
+    return int(outcome_in(static_cast<const OutcomePage&>(*page).row(within / kStripWidth), mover));
+  }
+}
+
+Outcome Reader::from_tiles(Known& known, const Address& address) {
+  const auto [id, mover, opponent] = address;
+  if (!tiles_) tiles_ = wdl_->decoded_tiles();
+  const std::size_t number = tile_of(known.shape, mover, opponent);
+  const std::uint64_t key = DecodedTiles::key_of(id, number);
+  if (const auto found = tiles_->outcome(key, mover, opponent)) return *found;
+
+  std::vector<ScoreCache::Entry>& pages = known.parts[int(Metric::kWdl)].pages;
+  if (pages.empty()) pages.resize(tile_pages_in(known.shape));
+  auto& held = pages[1 + number / kTilesInPage];
+  if (!held) held = wdl_->tile_page(id, 1 + number / kTilesInPage);
+  const auto& page = static_cast<const TilePage&>(*held);
+  if (page.only_symbol(number) < 3) return outcome_of_symbol(page.only_symbol(number));
+
+  if (!pages[0]) {
+    known.sides = wdl_->sides(id);
+    pages[0] = wdl_->tile_model(id);
+  }
+  const Tile tile = decode_tile(known.sides, static_cast<const TileModel&>(*pages[0]),
+                                page.stream(number), mover, opponent);
+  wdl_->keep_tile(*tiles_, key, tile);
+  return outcome_in(tile[opponent % kWordBits], mover);
 }
 
 }  // namespace gamechest

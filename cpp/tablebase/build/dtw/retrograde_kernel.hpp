@@ -8,7 +8,7 @@
 #include <cstdint>
 
 #include "support/isa.hpp"
-#include "tablebase/index/slice.hpp"
+#include "tablebase/index/half_steps.hpp"
 
 namespace gamechest {
 
@@ -26,18 +26,12 @@ struct SuccessorRange {
   ScoreRow<T> ceiling;
 };
 
-// A step that leaves the slice, for a row of a finished subslice.
-struct Exit {
-  std::uint32_t subslice;
-  std::uint32_t row;
-};
-
 template <class T>
 struct RangeTask {
   int movers;
   const Placement* placements;
   const std::uint32_t* first_exit;  // For each mover, and one past the last.
-  const Exit* exits;
+  const std::uint32_t* exits;       // As in `HalfSteps`.
   const ScoreRow<T>* const* exit_strips;
   // By bit: kNoValue for the opponents with a piece there, and -kNoValue for the others. The row at
   // kOffBoard marks the columns that are padding.

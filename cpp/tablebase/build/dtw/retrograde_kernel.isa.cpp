@@ -95,8 +95,8 @@ struct Kernel {
         for (int part = 0; part < kParts; ++part) floor[part] = max(floor[part], overlap[part]);
       }
       for (auto exit = task.first_exit[mover]; exit < task.first_exit[mover + 1]; ++exit) {
-        const Vector* next =
-            parts(task.exit_strips[task.exits[exit].subslice][task.exits[exit].row]);
+        const std::uint32_t to = task.exits[exit], row = to % (1 << HalfSteps::kExitShift);
+        const Vector* next = parts(task.exit_strips[to >> HalfSteps::kExitShift][row]);
         for (int part = 0; part < kParts; ++part) ceiling[part] = min(ceiling[part], next[part]);
       }
       for (int part = 0; part < kParts; ++part) {

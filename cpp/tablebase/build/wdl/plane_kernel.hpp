@@ -6,26 +6,18 @@
 
 #include <functional>
 
-#include "tablebase/build/wdl/half_captures.hpp"
-#include "tablebase/build/wdl/half_steps.hpp"
+#include "tablebase/index/half_captures.hpp"
+#include "tablebase/index/half_steps.hpp"
 
 namespace gamechest {
 
-// The smaller subslices that the captures of one subslice lead to.
-struct CaptureSources {
-  const HalfJumps& jumps;
-  const HalfLosses& losses;
-  const WordSquares* const* survivors;  // For each of `losses.survivor_halves`.
-  // By places in `losses.survivor_halves` and in `jumps.after_halves`.
-  std::function<const Planes*(std::size_t, std::size_t)> fetch;
-  const Planes** fetched;  // What `fetch` has given, or null.
-  Outcome wiped_out;       // For a side with no piece left.
-  bool must_capture_most;
-};
-
 // For a strip of movers. Sets a position in each plane if some capture leads into the other.
 struct CaptureTask {
-  const CaptureSources& sources;
+  const SubsliceCaptures& captures;
+  const std::function<SharedPlanes(SubsliceId)>& fetch;
+  SharedPlanes* fetched;  // What `fetch` has given so far, by `successor_number`.
+  Outcome wiped_out;      // For a side with no piece left.
+  bool must_capture_most;
   const Planes& planes;
   std::size_t strip;
 };

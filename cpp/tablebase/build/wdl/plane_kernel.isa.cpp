@@ -18,19 +18,19 @@ template <int Words>
 class Captures {
  public:
   explicit Captures(const CaptureTask& task)
-      : sources_(task.sources),
-        jumpers_(task.sources.jumps.jumpers.data()),
+      : task_(task),
+        captures_(task.captures),
+        jumpers_(captures_.jumps->jumpers.data()),
         out_{task.planes.strip(kLoses, task.strip), task.planes.strip(kNotWins, task.strip)} {}
 
-  void add(const HalfJumps::Route* first, const HalfJumps::Route* end) {
-    while (first != end) {
-      const HalfJumps::Route* last = first;
-      while (last != end && victims_in(last->victims) == victims_in(first->victims)) ++last;
-      // Where these routes are legal, the shorter ones that came before are not.
-      if (sources_.must_capture_most && victims_in(first->victims) > 1) add_sets<true>(first, last);
-      add_sets<false>(first, last);
-      first = last;
-    }
+  void add() { captures_.for_each_match(task_.strip, task_.must_capture_most, *this); }
+
+  template <bool Erases>
+  void operator()(std::bool_constant<Erases>, std::span<const HalfJumps::Route> routes,
+                  const HalfLosses::Block& block) {
+    const std::size_t jumpers = routes.back().last - routes.front().first;
+    jumpers* std::popcount(block.survivors) <= kMostSingleBits ? add_bits<Erases>(routes, block)
+                                                               : add_block<Erases>(routes, block);
   }
 
  private:
@@ -49,46 +49,16 @@ class Captures {
   };
 
   template <bool Erases>
-  void add_sets(const Route* first, const Route* end) {
-    for (const Route* last = first; first != end; first = last) {
-      while (last != end && last->victims == first->victims) ++last;
-      const HalfLosses& losses = sources_.losses;
-      const std::size_t jumpers = last[-1].last - first->first;
-      for (auto at = losses.first_block[first->victims];
-           at < losses.first_block[first->victims + 1]; ++at) {
-        const Block& block = losses.blocks[at];
-        const std::uint32_t* const losers = &losses.losers[block.first];
-        if (jumpers * std::popcount(block.survivors) <= kMostSingleBits) {
-          add_bits<Erases>(first, last, block, losers);
-        } else {
-          add_block<Erases>(first, last, block, losers);
-        }
-      }
-    }
-  }
-
-  template <bool Erases>
   [[gnu::always_inline]] Successors successors(const Route& route, const Block& block) const {
     static constexpr Word kConstant[] = {0, ~Word{0}};
-    const Word* const all = &kConstant[1];
+    const Word legal = captures_.legal(route, block);
+    if (Erases || !legal) return {legal, {&kConstant[1], &kConstant[1]}, 0};
     if (block.half == HalfLosses::kNoSurvivor) {
-      if (Erases) return {block.survivors, {all, all}, 0};
-      return {block.survivors,
-              {&kConstant[is_in(kLoses, sources_.wiped_out)],
-               &kConstant[is_in(kNotWins, sources_.wiped_out)]},
-              0};
+      const Outcome outcome = task_.wiped_out;
+      return {legal, {&kConstant[is_in(kLoses, outcome)], &kConstant[is_in(kNotWins, outcome)]}, 0};
     }
-    const WordSquares& squares = sources_.survivors[block.half][block.word];
-    Word barred = squares.open(route.further[0]) | squares.open(route.further[1]) |
-                  squares.open(route.further[2]);
-    for (Bitboard rest = route.landings; rest; rest &= rest - 1) {
-      barred |= squares.pieces[lowest_bit(rest)];
-    }
-    const Word legal = block.survivors & ~barred;
-    if (Erases || !legal) return {legal, {all, all}, 0};
-    const Planes*& planes =
-        sources_.fetched[block.half * sources_.jumps.after_halves.size() + route.after];
-    if (!planes) planes = sources_.fetch(block.half, route.after);
+    SharedPlanes& planes = task_.fetched[captures_.successor_number(route, block)];
+    if (!planes) planes = task_.fetch(captures_.successor(route, block));
     const std::size_t place = planes->shape().place(block.word, 0);
     return {legal,
             {planes->strip(kLoses) + place, planes->strip(kNotWins) + place},
@@ -96,14 +66,13 @@ class Captures {
   }
 
   template <bool Erases>
-  void add_bits(const Route* route, const Route* end, const Block& block,
-                const std::uint32_t* losers) const {
-    for (; route != end; ++route) {
-      const auto [legal, planes, stride] = successors<Erases>(*route, block);
+  void add_bits(std::span<const Route> routes, const Block& block) const {
+    for (const Route& route : routes) {
+      const auto [legal, planes, stride] = successors<Erases>(route, block);
       for (Word rest = legal; rest; rest &= rest - 1) {
         const int bit = std::countr_zero(rest);
-        const std::size_t row = losers[std::popcount(block.survivors & ((Word{1} << bit) - 1))];
-        for (auto at = route->first, last = route->last; at < last; ++at) {
+        const std::size_t row = captures_.loser(block, bit);
+        for (auto at = route.first, last = route.last; at < last; ++at) {
           const auto [column, after] = jumpers_[at];
 #pragma GCC unroll 2
           for (int plane = 0; plane < 2; ++plane) {
@@ -118,12 +87,11 @@ class Captures {
 
   // Gathers a word of survivors for each mover, and transposes those into a row for each survivor.
   template <bool Erases>
-  void add_block(const Route* route, const Route* end, const Block& block,
-                 const std::uint32_t* losers) {
+  void add_block(std::span<const Route> routes, const Block& block) {
     Word any[2] = {};
-    for (; route != end; ++route) {
-      const auto [legal, planes, stride] = successors<Erases>(*route, block);
-      for (auto at = route->first, last = legal ? route->last : 0; at < last; ++at) {
+    for (const Route& route : routes) {
+      const auto [legal, planes, stride] = successors<Erases>(route, block);
+      for (auto at = route.first, last = legal ? route.last : 0; at < last; ++at) {
         const auto [column, after] = jumpers_[at];
         const std::size_t place = column % kSide * Words + column / kSide;
 #pragma GCC unroll 2
@@ -138,7 +106,7 @@ class Captures {
       // A capture seldom saves a side that is far behind, and then there is nothing to write.
       if (!any[plane]) continue;
       Row::transpose(rows_[plane]);
-      const std::uint32_t* loser = losers;
+      const std::uint32_t* loser = &captures_.losses->losers[block.first];
       for (Word rest = block.survivors; rest; rest &= rest - 1) {
         Word* const out = out_[plane] + std::size_t{*loser++} * Words;
         const Row found = Row::load(rows_[plane] + std::countr_zero(rest) * Words);
@@ -148,7 +116,8 @@ class Captures {
     }
   }
 
-  const CaptureSources& sources_;
+  const CaptureTask task_;
+  const SubsliceCaptures& captures_;
   const HalfJumps::Jumper* const jumpers_;
   Word* const out_[2];
   alignas(64) Word rows_[2][kSide * Words] = {};  // All 0 between calls of `add_block`.
@@ -298,11 +267,8 @@ struct Steps {
 }  // namespace
 
 void add_captures(const CaptureTask& task) {
-  const HalfJumps& jumps = task.sources.jumps;
-  const HalfJumps::Route* const first = jumps.routes.data() + jumps.first_route[task.strip];
-  const HalfJumps::Route* const end = jumps.routes.data() + jumps.first_route[task.strip + 1];
-  task.planes.shape().strips.words == 1 ? Captures<1>(task).add(first, end)
-                                        : Captures<kWordsInBroadRow>(task).add(first, end);
+  task.planes.shape().strips.words == 1 ? Captures<1>(task).add()
+                                        : Captures<kWordsInBroadRow>(task).add();
 }
 
 void close_exits(const ExitTask& task) {

@@ -2,24 +2,26 @@
 #pragma once
 
 #include <atomic>
+#include <mutex>
 #include <optional>
 
 #include "support/zeroed_array.hpp"
-#include "tablebase/cache/score_cache.hpp"
 #include "tablebase/format/tile_codec.hpp"
 
 namespace gamechest {
 
-// Safe to share between threads. It takes its memory from the cache's budget as it fills, and then
-// overwrites the oldest tile.
-class TileCache {
+// One entry of the cache, which grows until it is full and then overwrites its oldest tile. Safe to
+// share between threads.
+class DecodedTiles final : public Cached {
  public:
-  TileCache(ScoreCache& cache, std::size_t most_bytes)
-      : cache_(cache),
-        slots_(std::clamp<std::size_t>(most_bytes / kBytesForATile, 1, kMostTiles)),
+  explicit DecodedTiles(std::size_t most_bytes)
+      : slots_(std::clamp<std::size_t>(most_bytes / kBytesForATile, 1, kMostTiles)),
         index_(std::bit_ceil(2 * slots_.size())) {}
-  TileCache(const TileCache&) = delete;
-  ~TileCache() { cache_.reserve(-std::ptrdiff_t(reserved_)); }
+
+  std::size_t bytes() const override {
+    return std::min((inserted_ / kTilesInAStep + 1) * kTilesInAStep, slots_.size()) *
+           kBytesForATile;
+  }
 
   static std::uint64_t key_of(SubsliceId id, std::size_t tile) {
     const auto short_id = [](HalfId half) { return std::uint64_t{half >> 24 << 13 | half % 8192}; };
@@ -39,16 +41,12 @@ class TileCache {
     if (!is_wanted || version % 2 || slot.version.load(std::memory_order_relaxed) != version) {
       return std::nullopt;
     }
-    return outcome_of_bits(loses >> mover % kWordBits, not_wins >> mover % kWordBits);
+    return outcome_in({loses, not_wins}, mover);
   }
 
-  void insert(std::uint64_t key, const Tile& tile) {
+  // Returns whether `bytes` has grown.
+  bool insert(std::uint64_t key, const Tile& tile) const {
     const std::lock_guard lock(mutex_);
-    if (inserted_ < slots_.size() && inserted_ * kBytesForATile >= reserved_) {
-      const std::size_t more = std::min(kTilesInAStep, slots_.size() - inserted_) * kBytesForATile;
-      cache_.reserve(std::ptrdiff_t(more));
-      reserved_ += more;
-    }
     const auto place = std::uint32_t(inserted_++ % slots_.size());
     Slot& slot = slots_[place];
     const std::uint64_t version = slot.version.load(std::memory_order_relaxed);
@@ -56,11 +54,12 @@ class TileCache {
     slot.key.store(key, std::memory_order_release);
     for (std::size_t row = 0; row < kWordBits; ++row) {
       for (const Plane plane : kPlanes) {
-        slot.rows[row][plane].store(tile.rows[row][plane], std::memory_order_release);
+        slot.rows[row][plane].store(tile[row][plane], std::memory_order_release);
       }
     }
     slot.version.store(version + 2, std::memory_order_release);
     index_of(key).store(place, std::memory_order_relaxed);
+    return inserted_ % kTilesInAStep == 0 && inserted_ < slots_.size();
   }
 
  private:
@@ -76,11 +75,10 @@ class TileCache {
     return index_[((key ^ key >> 29) * 0x9E3779B97F4A7C15 >> 32) & (index_.size() - 1)];
   }
 
-  ScoreCache& cache_;
   ZeroedArray<Slot> slots_;
   ZeroedArray<std::atomic<std::uint32_t>> index_;
-  std::mutex mutex_;
-  std::size_t inserted_ = 0, reserved_ = 0;
+  mutable std::mutex mutex_;
+  mutable std::atomic<std::size_t> inserted_ = 0;
 };
 
 }  // namespace gamechest

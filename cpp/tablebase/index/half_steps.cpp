@@ -1,4 +1,4 @@
-#include "tablebase/build/wdl/half_steps.hpp"
+#include "tablebase/index/half_steps.hpp"
 
 #include <numeric>
 
@@ -29,11 +29,9 @@ HalfSteps::HalfSteps(const Movement& movement, HalfId half, const HalfSquares& s
       if (!found) return;
       const Location after = *found;
       if (after.half == (half ^ 1)) return steps.items.push_back(after.index);
-      auto known = std::ranges::find(exit_halves, after.half);
-      if (known == exit_halves.end()) known = exit_halves.insert(known, after.half);
-      GAMECHEST_CHECK(after.index >> kExitShift == 0 &&
-                      exit_halves.size() >> (32 - kExitShift) == 0);
-      exits.items.push_back(std::uint32_t(known - exit_halves.begin()) << kExitShift | after.index);
+      const std::uint32_t place = place_of(after.half, exit_halves);
+      GAMECHEST_CHECK(after.index >> kExitShift == 0 && place >> (32 - kExitShift) == 0);
+      exits.items.push_back(place << kExitShift | after.index);
     });
     steps.close_list();
     exits.close_list();

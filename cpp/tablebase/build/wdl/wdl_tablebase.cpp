@@ -1,4 +1,4 @@
-#include "tablebase/build/wdl/plane_solver.hpp"
+#include "tablebase/build/wdl/wdl_tablebase.hpp"
 
 #include <optional>
 
@@ -9,45 +9,25 @@ namespace {
 
 class PlaneSolver {
  public:
-  PlaneSolver(PlaneSource& source, SubsliceId id, const Control& control)
+  PlaneSolver(const PlaneSource& source, SubsliceId id)
       : source_(source),
-        rules_(source.rules()),
+        rules_(source.rules),
         id_(id),
-        control_(control),
-        scoring_(rules_.scoring(pieces_in(id.movers), pieces_in(id.opponents))),
-        movers_(source.squares(id.movers, control)),
-        opponents_(source.squares(id.opponents, control)),
+        control_(source.control),
+        scoring_(rules_.scoring(id)),
+        movers_(source.halves.squares(id.movers, control_)),
+        opponents_(source.halves.squares(id.opponents, control_)),
         open_shape_(opponents_->placements.size(), movers_->placements.size()),
-        planes_(source.new_planes({movers_->placements.size(), opponents_->placements.size()})) {}
+        planes_(std::make_shared<Planes>(
+            PlaneShape(movers_->placements.size(), opponents_->placements.size()), source.pool)) {}
 
   const std::shared_ptr<Planes>& planes() const { return planes_; }
 
   // Fills in the positions with a capture due, and clears the others.
   void settle_captures() {
-    const auto jumps = source_.jumps(id_.movers, pieces_in(id_.opponents), control_);
-    const auto losses = source_.losses(id_.opponents, control_);
-    std::vector<std::shared_ptr<const Cached>> pinned;
-    std::vector<const WordSquares*> survivors;
-    for (const HalfId half : losses->survivor_halves) {
-      const auto squares = source_.squares(half, control_);
-      survivors.push_back(squares->words.data());
-      pinned.push_back(squares);
-    }
-    std::vector<const Planes*> fetched(survivors.size() * jumps->after_halves.size());
-    const auto fetch = [&](std::size_t survivor, std::size_t after) {
-      const SharedPlanes planes =
-          source_.planes({losses->survivor_halves[survivor], jumps->after_halves[after]}, control_);
-      pinned.push_back(planes);
-      return planes.get();
-    };
-    const CaptureSources sources{*jumps,
-                                 *losses,
-                                 survivors.data(),
-                                 fetch,
-                                 fetched.data(),
-                                 rules_.scoring(0, pieces_in(id_.movers)).stuck,
-                                 rules_.must_capture_most};
-
+    const SubsliceCaptures captures = source_.halves.captures(id_, control_);
+    std::vector<SharedPlanes> fetched(captures.successors());
+    const Outcome wiped_out = rules_.scoring(0, pieces_in(id_.movers)).stuck;
     const PlaneShape& shape = planes_->shape();
     const std::size_t size = opponents_->placements.size() * shape.strips.words;
     std::vector<Word> apart(size), due(size);
@@ -56,7 +36,8 @@ class PlaneSolver {
       for (const Plane plane : kPlanes) {
         std::fill_n(planes_->strip(plane, strip), shape.words_in_strip(), 0);
       }
-      GAMECHEST_DISPATCH(add_captures({sources, *planes_, strip}));
+      GAMECHEST_DISPATCH(add_captures({captures, source_.planes, fetched.data(), wiped_out,
+                                       rules_.must_capture_most, *planes_, strip}));
       Contacts contacts = contacts_of(*movers_, shape, strip, *opponents_, apart);
       contacts.column_captures = due.data();
       GAMECHEST_DISPATCH(find_contacts(contacts));
@@ -70,11 +51,11 @@ class PlaneSolver {
   // Gives the other positions their first values. With `next`, which every step within the slice
   // leads to, those are final. Otherwise it keeps the open ones, which may yet change.
   void begin_steps(const Planes* next) {
-    steps_ = source_.steps(id_.movers, control_);
-    if (!next) open_ = source_.new_planes(open_shape_);
+    steps_ = source_.halves.steps(id_.movers, control_);
+    if (!next) open_ = std::make_shared<Planes>(open_shape_, source_.pool);
     std::vector<SharedPlanes> exits;
     for (const HalfId half : steps_->exit_halves) {
-      exits.push_back(source_.planes({id_.opponents, half}, control_));
+      exits.push_back(source_.planes({id_.opponents, half}));
     }
     const std::size_t size = movers_->placements.size() * open_shape_.strips.words;
     const bool stuck_wins = scoring_.stuck == Outcome::kWin;
@@ -153,7 +134,7 @@ class PlaneSolver {
             open_ ? open_->strip(plane, strip) : nullptr};
   }
 
-  PlaneSource& source_;
+  const PlaneSource& source_;
   const TableRules& rules_;
   const SubsliceId id_;
   const Control& control_;
@@ -170,12 +151,12 @@ class PlaneSolver {
 
 }  // namespace
 
-SlicePlanes solve_planes(PlaneSource& source, SliceId slice, const Control& control,
+SlicePlanes solve_planes(const PlaneSource& source, SliceId slice,
                          const std::function<void(const SlicePlanes&)>& after_sweep) {
   SlicePlanes planes;
   std::optional<PlaneSolver> solvers[4];
   for (int at = 0; at < 4; ++at) {
-    solvers[at].emplace(source, slice.subslices()[at], control);
+    solvers[at].emplace(source, slice.subslices()[at]);
     planes[at] = solvers[at]->planes();
     solvers[at]->settle_captures();
   }
@@ -193,11 +174,40 @@ SlicePlanes solve_planes(PlaneSource& source, SliceId slice, const Control& cont
   return planes;
 }
 
-std::shared_ptr<Planes> derive_planes(PlaneSource& source, SubsliceId id, const Control& control) {
-  PlaneSolver solver(source, id, control);
-  solver.settle_captures();
-  if (!id.is_stored()) solver.begin_steps(source.planes(id.next_in_slice(), control).get());
-  return solver.planes();
+PlaneSource WdlTablebase::source(const Control& control) {
+  return {rules(), *this, [this, &control](SubsliceId id) { return planes(id, control); }, pool(),
+          control};
+}
+
+SharedPlanes WdlTablebase::planes(SubsliceId id, const Control& control) {
+  return cache().find_or_make(key(id), control, [&] {
+    // A derived subslice is only as good as its slice's file, so both kinds need that.
+    folder().read(SliceId::of(id), [](const SliceFile&) {});
+    const PlaneSource from = source(control);
+    PlaneSolver solver(from, id);
+    solver.settle_captures();
+    if (id.is_stored()) {
+      folder().read(SliceId::of(id), [&](const SliceFile& file) {
+        const auto decode = file.version() == 1 ? decode_outcome_pages : decode_tiles;
+        decode(sides(id, control), file.wdl_pages(id), *solver.planes(), control);
+      });
+    } else {
+      solver.begin_steps(planes(id.next_in_slice(), control).get());
+    }
+    return solver.planes();
+  });
+}
+
+void WdlTablebase::build(SliceId slice, Workers workers, bool must_save) {
+  const Control& control = workers.control;
+  const SlicePlanes solved = solve_planes(source(control), slice);
+  std::vector<PageStreams> pages;
+  for (const int at : {0, 2}) {
+    for (Bytes& page : encode_tiles(sides(slice.subslices()[at], control), *solved[at], control)) {
+      pages.push_back({std::move(page), {}});
+    }
+  }
+  save(slice, 0, pages, {solved[0], solved[1], solved[2], solved[3]}, must_save);
 }
 
 }  // namespace gamechest

@@ -1,4 +1,4 @@
-#include "tablebase/build/wdl/half_captures.hpp"
+#include "tablebase/index/half_captures.hpp"
 
 #include <numeric>
 #include <unordered_map>
@@ -59,12 +59,6 @@ void for_each_victim_set(Placement placement, auto&& visit) {
       if (kHasRoute[some | parity]) visit(some | parity);
     }
   }
-}
-
-std::uint32_t place_of(HalfId half, std::vector<HalfId>& halves) {
-  auto known = std::ranges::find(halves, half);
-  if (known == halves.end()) known = halves.insert(known, half);
-  return std::uint32_t(known - halves.begin());
 }
 
 // Gathers the routes of one strip.

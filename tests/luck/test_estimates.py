@@ -207,6 +207,8 @@ def test_the_commands_show_intervals_and_whose_play_it_is():
     text = "seat=0 markers=0,0,0,2,5,9/0,0,0,1,3,4 roll=3"
     shown = output("analyse", "--game", "piggy-back", text, "--node-limit", 50_000)
     assert shown.count("±") == shown.count("estimated with greedy play") == 4
+    shown = output("analyse", "--game", "piggy-back", text, "--node-limit", 20_000, "--live")
+    assert shown.count("±") == shown.count("with greedy play") == 3
     shown = " ".join(output("odds", "climb-the-mountain").split())
     assert "23.2 plies" in shown
     assert "on average with best play" in shown

@@ -76,7 +76,8 @@ def _run_live(position: Position, args: argparse.Namespace) -> int:
         work = (f"{nodes:,}", f"{nodes / max(seconds, 1e-6) / 1e6:.1f} M") if nodes else ("", "")
         figures: tuple[str, ...] = (str(depth or ""), f"{seconds:.2f}", *work)
         for _, solution in ranking:
-            row = _LIVE_ROW.format(*figures, _value(solution, seat), "")
+            value = f"{_value(solution, seat)} {whose_play(solution)}".rstrip()
+            row = _LIVE_ROW.format(*figures, value, "")
             print(row + _fitted(solution.line, width() - len(row)), flush=True)
             figures = ("",) * len(figures)
     if not (shown or args.json or position.is_over):

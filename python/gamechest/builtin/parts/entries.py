@@ -84,19 +84,10 @@ class Entry:
     def real(self, least: float, most: float) -> float:
         """Any number in a range."""
         value: Any = self.value
-        if (
-            isinstance(value, bool)
-            or not isinstance(value, Real)
-            or not least <= self.value <= most
-        ):
+        is_number = isinstance(value, Real) and not isinstance(value, bool)
+        if not (is_number and least <= value <= most):
             self.refuse(f"must be a number from {least:g} to {most:g}, not {quoted(value)}")
         return float(value)
-
-    def flag(self) -> bool:
-        """True or false."""
-        if not isinstance(self.value, bool):
-            self.refuse(f"must be true or false, not {quoted(self.value)}")
-        return self.value
 
     def word(self, choices: Sequence[str]) -> str:
         """One of some words, in any case."""

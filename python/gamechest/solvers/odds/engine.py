@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any, NamedTuple, cast
 
 from gamechest.core.game import Game
@@ -31,6 +32,9 @@ _SMALL_TABLES = 1 / 32
 _LONGEST_OPEN_LINE = 200
 _OUTCOMES = {1.0: Outcome.WIN, 0.5: Outcome.DRAW, 0.0: Outcome.LOSS}
 _NO_ANSWER = "the limits ran out before one game was sampled"
+
+_Line = Callable[[Any], Iterable[Move]]
+"""Best play from a state."""
 
 
 class _Choice(NamedTuple):
@@ -59,11 +63,9 @@ class OddsEngine(Engine):
         with self._exactly(limits) as meter:
             value = self._exact.value(state, meter)
             _, best, is_complete = self._ranking(state, meter)
-            return self._solution(
-                position, value, best, meter.nodes, self._line(state), is_complete
-            )
+            return self._solution(position, value, best, meter, self._line, is_complete)
         if forced := self._force(state, limits):
-            return self._forced_solution(position, state, forced, meter.nodes)
+            return self._forced_solution(position, forced, meter)
         with self._roughly(limits, meter.nodes) as rest:
             return self._estimate(position, state, rest)
 
@@ -141,35 +143,24 @@ class OddsEngine(Engine):
             return ForcedWins(self.game, meter).find(state)
         return None
 
-    def _line(self, state: Any) -> Callable[[], list[Move]]:
+    def _line(self, state: Any) -> Iterator[Move]:
         """Best moves up to the next roll, the end of the game, or a repetition."""
+        meter, seen = Meter(memory=self.resources.memory), set()
+        with self._lock, suppress(Exhausted):
+            while self._decides(state) and state not in seen:
+                seen.add(state)
+                self._exact.value(state, meter)
+                move, value, _ = self._exact.ranked(state, meter)[0]
+                yield move
+                state = self._rules.after(state, move)
+                if value.distance is None and len(seen) == _LONGEST_OPEN_LINE:
+                    break
 
-        def line() -> list[Move]:
-            current, seen, moves = state, set(), []
-            meter = Meter(memory=self.resources.memory)
-            with self._lock, suppress(Exhausted):
-                while self._decides(current) and current not in seen:
-                    seen.add(current)
-                    self._exact.value(current, meter)
-                    move, value, _ = self._exact.ranked(current, meter)[0]
-                    moves.append(move)
-                    current = self._rules.after(current, move)
-                    if value.distance is None and len(moves) == _LONGEST_OPEN_LINE:
-                        break
-            return moves
-
-        return line
-
-    def _forced_line(self, state: Any) -> Callable[[], list[Move]]:
-        def line() -> list[Move]:
-            current, moves = state, []
-            search = ForcedWins(self.game, Meter(memory=self.resources.memory))
-            while self._decides(current) and (forced := search.find(current)):
-                moves.append(forced.moves[0])
-                current = self._rules.after(current, moves[-1])
-            return moves
-
-        return line
+    def _forced_line(self, state: Any) -> Iterator[Move]:
+        search = ForcedWins(self.game, Meter(memory=self.resources.memory))
+        while self._decides(state) and (forced := search.find(state)):
+            yield forced.moves[0]
+            state = self._rules.after(state, forced.moves[0])
 
     def _outcome(self, position: Position, value: Value) -> Outcome | None:
         seat = position.side_to_move
@@ -183,8 +174,8 @@ class OddsEngine(Engine):
         position: Position,
         value: Value,
         best: Sequence[Move],
-        nodes: int,
-        line: Callable[[], Iterable[Move]] | None,
+        meter: Meter,
+        line_from: _Line,
         is_complete: bool = False,
     ) -> Solution:
         chances, scores, error, method = value.valuation
@@ -195,11 +186,11 @@ class OddsEngine(Engine):
             self._outcome(position, value),
             value.distance,
             best,
-            line,
+            partial(line_from, cast(RulesPosition, position).state),
             win_chances=[min(1.0, max(0.0, chance)) for chance in chances],
             expected_scores=scores if self.game.keeps_score else None,
             error=float(error),
-            nodes=nodes,
+            nodes=meter.nodes,
             best_moves_complete=is_complete,
         )
 
@@ -209,16 +200,17 @@ class OddsEngine(Engine):
         move: Move,
         value: Value,
         meter: Meter,
-        line_from: Callable[[Any], Callable[[], list[Move]]],
+        line_from: _Line,
         is_complete: bool = False,
     ) -> Solution:
         """The solution of a position in which a move is made that leads to `value`."""
-        rest = line_from(self._rules.after(cast(RulesPosition, position).state, move))
+
+        def line(state: Any) -> list[Move]:
+            return [move, *line_from(self._rules.after(state, move))]
+
         if value.distance is not None:
             value = value._replace(distance=value.distance + 1)
-        return self._solution(
-            position, value, [move], meter.nodes, lambda: [move, *rest()], is_complete
-        )
+        return self._solution(position, value, [move], meter, line, is_complete)
 
     def _choice(self, position: Position, state: Any, meter: Meter) -> _Choice:
         """`solve` and `analyse` must agree, so a choice that the clock had a say in is kept."""
@@ -244,19 +236,15 @@ class OddsEngine(Engine):
     def _estimate(self, position: Position, state: Any, meter: Meter) -> Solution:
         estimator, opinion, forced = self._choice(position, state, meter)
         if forced is not None:
-            return self._forced_solution(position, state, forced, meter.nodes)
+            return self._forced_solution(position, forced, meter)
         # Fresh games: any that picked the move would flatter it.
         start = state if opinion is None else self._rules.after(state, opinion.move)
         (sample,) = estimator.compare([start], meter)
         return self._sampled(position, estimator, opinion, sample, meter.nodes)
 
-    def _forced_solution(
-        self, position: Position, state: Any, forced: Forced, nodes: int
-    ) -> Solution:
-        line = self._forced_line(state)
-        return self._solution(
-            position, _proven(forced), forced.moves, nodes, line, is_complete=True
-        )
+    def _forced_solution(self, position: Position, forced: Forced, meter: Meter) -> Solution:
+        value, line = _proven(forced), self._forced_line
+        return self._solution(position, value, forced.moves, meter, line, is_complete=True)
 
     def _estimate_moves(
         self, position: Position, state: Any, meter: Meter, proofs: dict[Move, Forced | None]

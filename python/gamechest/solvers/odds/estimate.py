@@ -18,9 +18,8 @@ from gamechest.core.structure import MOST_PLIES, Arrayed, Guided, Playouts, Samp
 from gamechest.solvers.odds.array_play import play_out, searched_move
 from gamechest.solvers.odds.fitting import fit_guide
 from gamechest.solvers.odds.lookahead import Expectimax, Guide, Opinion
-from gamechest.solvers.odds.markov import Sampler
 from gamechest.solvers.odds.playing import Player, chooser, has_choices, structured_sampler
-from gamechest.solvers.odds.sample import Sample
+from gamechest.solvers.odds.sample import Sample, ending, playouts_of
 
 ENOUGH_GAMES = 1_000_000
 _ENOUGH_TO_COMPARE = 50_000
@@ -33,17 +32,6 @@ _LONGEST_WITHOUT_CHANCE = 1000
 
 _Round = Callable[[int], list[Playouts]]
 """Plays that many more games from each of some states, on the same dice."""
-
-
-def playouts_of(ends: Sequence[tuple[RulesPosition, int]]) -> Playouts:
-    """Some games, from the last position and the plies of each."""
-    game = ends[0][0].game
-    winners = [end.winners for end, _ in ends]
-    return Playouts(
-        np.array([[seat in won for seat in range(game.players)] for won in winners]),
-        np.array([plies for _, plies in ends]),
-        np.array([end.scores for end, _ in ends], float) if game.keeps_score else None,
-    )
 
 
 class Estimator:
@@ -124,12 +112,9 @@ class Estimator:
             return None
         samplers = []
         for state in states:
-            if rules.turn(state) is None:
-                samplers.append(_finished(RulesPosition(self._game, state)))
-            elif sampler := structured_sampler(self._game, state, self.policy, meter.part(0.3)):
-                samplers.append(sampler)
-            else:
+            if not (sampler := structured_sampler(self._game, state, self.policy, meter.part(0.3))):
                 return None
+            samplers.append(sampler)
 
         def play(games: int) -> list[Playouts]:
             (dice,) = seeds.spawn(1)
@@ -146,7 +131,8 @@ class Estimator:
                 same = rng.getrandbits(64)
                 for state in states:
                     dice = random.Random(same) if len(states) > 1 else None
-                    ends.append(self.player.play(state, rng, self.most_plies, meter, dice))
+                    end, plies = self.player.play(state, rng, self.most_plies, meter, dice)
+                    ends.append(ending(end, end.winners, plies))
             return [playouts_of(ends[at :: len(states)]) for at in range(len(states))]
 
         return play
@@ -182,12 +168,3 @@ class Estimator:
             contenders = sorted(contenders, key=mean, reverse=True)[: (len(contenders) + 1) // 2]
         best = contenders[0]
         return Opinion(best, mean(best) if samples[best].games else None)
-
-
-def _finished(end: RulesPosition) -> Sampler:
-    winners, plies, scores = playouts_of([(end, 0)])
-    return lambda games, rng: Playouts(
-        winners.repeat(games, 0),
-        plies.repeat(games),
-        None if scores is None else scores.repeat(games, 0),
-    )

@@ -35,6 +35,7 @@ from gamechest.solvers.odds.metering import Pace
 from gamechest.solvers.odds.mistakes import check_chances, examine
 from gamechest.solvers.odds.racer_chain import AGAIN, FINISH
 from gamechest.solvers.odds.racing import RaceOdds
+from gamechest.solvers.odds.sample import ending, playouts_of
 from gamechest.solvers.odds.totals import totals_sampler
 
 Chooser = Callable[[Any, random.Random], Move]
@@ -133,7 +134,9 @@ class Player:
 def structured_sampler(
     game: RulesGame, state: Any, policy: SampledPolicy, meter: Meter
 ) -> Sampler | None:
-    """A fast way to play many games from an unfinished state, if the game's structure has one."""
+    """A fast way to play many games from a state, if the game's structure has one."""
+    if (end := RulesPosition(game, state)).is_over:
+        return lambda games, rng: playouts_of([ending(end, end.winners, 0)], games)
     rules: object = game.rules
     if isinstance(rules, Sampled) and rules.play_out(state, 1, np.random.default_rng(0), policy):
         play_out: Callable[..., Any] = rules.play_out

@@ -12,7 +12,7 @@ from gamechest.core.locks import ForkSafeLock
 from gamechest.core.meter import Exhausted, Meter
 from gamechest.core.position import Move
 from gamechest.core.resources import DEFAULT_MEMORY
-from gamechest.core.rules_game import RulesGame, RulesPosition
+from gamechest.core.rules_game import RulesPosition
 from gamechest.core.structure import Arrayed, Valued
 from gamechest.solvers.odds.estimate import Estimator
 from gamechest.solvers.odds.exact import ExactValues, is_duel
@@ -28,10 +28,10 @@ _MOST_MOVES_KEPT = 200_000
 
 
 class Policies:
-    """`best` is perfect if the game can be solved from `root`, and otherwise a small search."""
+    """`best` is perfect if the game can be solved from `start`, and otherwise a small search."""
 
-    def __init__(self, game: RulesGame, root: Any) -> None:
-        self._game, self._root = game, root
+    def __init__(self, start: RulesPosition) -> None:
+        self._game, self._root = start.game, start.state
         self._moves: dict[Any, Move] = {}
         self._lock = ForkSafeLock()
 
@@ -55,7 +55,7 @@ class Policies:
             return self._exact is not None
 
     def greedy(self) -> Chooser:
-        """The policy that an estimate from `root` plays by."""
+        """The policy that an estimate from the start plays by."""
         with self._lock:
             guide = self._estimator.guide
         if guide is None and has_choices(self._game.rules):

@@ -2,13 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from gamechest.core.position import Position
 from gamechest.core.structure import MOST_PLIES, Playouts
 
 _Z = 1.959964
+
+
+Ending = tuple[list[bool], int, Sequence[float]]
+"""One game's row of `Playouts`."""
+
+
+def ending(end: Position, winners: Sequence[int], plies: int) -> Ending:
+    won = [seat in winners for seat in range(end.game.players)]
+    return won, plies, end.scores if end.game.keeps_score else won
+
+
+def playouts_of(endings: Sequence[Ending], times: int = 1) -> Playouts:
+    """These games, each so many times."""
+    return Playouts(*(np.repeat(each, times, axis=0) for each in zip(*endings, strict=True)))
 
 
 class Sample:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import random
 import time
 from collections.abc import Callable
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 
@@ -21,6 +21,7 @@ from gamechest.solvers.odds.array_play import play_out
 from gamechest.solvers.odds.markov import Sampler
 from gamechest.solvers.odds.playing import has_choices, listed_sampler, structured_sampler
 from gamechest.solvers.odds.policy import Policies
+from gamechest.solvers.odds.sample import Ending, playouts_of
 from gamechest.solvers.simulation.one_game import Policy, game_player
 
 _ARRAY_BLOCK, _GREEDY_ARRAY_BLOCK = 16_384, 1024
@@ -29,6 +30,7 @@ _FEWEST_BLOCKS = 32
 _MOST_STATES_LISTED = 200_000
 _MOST_KEPT = 4
 
+_Made = TypeVar("_Made")
 _kept: dict[Any, Any] = {}
 _keeping = ForkSafeLock()
 
@@ -36,8 +38,7 @@ _keeping = ForkSafeLock()
 class Begun(NamedTuple):
     """A block that was left between two games: their results so far, and its random numbers."""
 
-    results: Playouts
-    games: int
+    endings: list[Ending]
     rng: random.Random
 
 
@@ -61,21 +62,13 @@ class Plan(NamedTuple):
         seeds = np.random.SeedSequence([self.seed, block])
         if (sampler := self._sampler()) is not None:
             return sampler(games, np.random.default_rng(seeds))
-        if begun is None:
-            shape = games, self.position.game.players
-            blank = Playouts(np.zeros(shape, bool), np.zeros(games, np.int32), np.zeros(shape))
-            begun = Begun(blank, 0, random.Random(seeds.generate_state(4).tobytes()))
-        # Copies, since an executor may hand over arrays that can't be written.
-        winners, plies, scores = (np.array(each) for each in begun.results)
+        endings, rng = begun or ([], random.Random(seeds.generate_state(4).tobytes()))
         play = game_player(self.position, self.policies, self._named_policies)
-        for game in range(begun.games, games):
+        while len(endings := [*endings, play(rng)]) < games:
             # A solver learns from game to game, so a block that searches is played in one go.
-            if game > begun.games and time.monotonic() >= until and not self._searches():
-                return Begun(Playouts(winners, plies, scores), game, begun.rng)
-            end, seats, plies[game] = play(begun.rng)
-            winners[game, list(map(int, seats))] = True
-            scores[game] = end.scores if end.game.keeps_score else winners[game]
-        return Playouts(winners, plies, scores)
+            if time.monotonic() >= until and not self._searches():
+                return Begun(endings, rng)
+        return playouts_of(endings)
 
     def policy_names(self) -> tuple[str, ...]:
         """What each seat plays by. "best" keeps its name only where it is perfect."""
@@ -100,8 +93,7 @@ class Plan(NamedTuple):
         return "best" in self.policies and not isinstance(self.position, RulesPosition)
 
     def _named_policies(self) -> Policies:
-        policies: Policies = _once(_policies, self.position)
-        return policies
+        return _once(Policies, self.position)
 
     def _sampler(self) -> Sampler | None:
         """A way to play many games at once, if there is one."""
@@ -116,12 +108,10 @@ class Plan(NamedTuple):
         if self._is_random() or not has_choices(rules):
             # Listing a state costs about as much as playing a tenth of a game.
             states = 0 if self.games < 1000 else min(_MOST_STATES_LISTED, 2 * self.games)
-            sampler: Sampler | None = _once(_sampler, position, "random", states)
-        elif isinstance(rules, Guided) and all(policy == "greedy" for policy in self.policies):
-            sampler = _once(_sampler, position, "greedy", 0)
-        else:
-            sampler = None
-        return sampler
+            return _once(_sampler, position, "random", states)
+        if isinstance(rules, Guided) and all(policy == "greedy" for policy in self.policies):
+            return _once(_sampler, position, "greedy", 0)
+        return None
 
     def _array_sampler(self, rules: Arrayed, state: Any) -> Sampler | None:
         if any(map(callable, self.policies)) or "best" in self.policy_names():
@@ -137,7 +127,7 @@ def forget(position: Position) -> None:
             del _kept[key]
 
 
-def _once(make: Callable[..., Any], position: Position, *details: Any) -> Any:
+def _once(make: Callable[..., _Made], position: Position, *details: Any) -> _Made:
     """`make(position, *details)`, kept for the other blocks that this process plays."""
     key = (make, position, type(position.game.provider), *details)
     with _keeping:
@@ -145,11 +135,7 @@ def _once(make: Callable[..., Any], position: Position, *details: Any) -> Any:
             if len(_kept) >= _MOST_KEPT:
                 del _kept[next(iter(_kept))]
             _kept[key] = make(position, *details)
-        return _kept[key]
-
-
-def _policies(position: RulesPosition) -> Policies:
-    return Policies(position.game, position.state)
+        return cast(_Made, _kept[key])
 
 
 def _sampler(position: RulesPosition, policy: SampledPolicy, most_states: int) -> Sampler | None:

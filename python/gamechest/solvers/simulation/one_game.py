@@ -12,14 +12,15 @@ from gamechest.core.rules_game import RulesPosition
 from gamechest.core.structure import MOST_PLIES
 from gamechest.solvers.odds.playing import Chooser, Player, chooser
 from gamechest.solvers.odds.policy import Policies
+from gamechest.solvers.odds.sample import Ending, ending
 
 PolicyFunction = Callable[[Position, random.Random], Move]
 Policy = str | PolicyFunction
 
 _Seat = Callable[[Match, random.Random], Move]
 
-Play = Callable[[random.Random], tuple[Position, Sequence[int], int]]
-"""Plays one game, and returns its last position, its winners and its plies."""
+Play = Callable[[random.Random], Ending]
+"""Plays one game."""
 
 BOARD_NODES = 2000
 """What `"best"` may search for each move of a board game."""
@@ -62,20 +63,20 @@ def _game_of_states(
 
     player = Player(game, [as_chooser(policy) for policy in policies])
 
-    def play(rng: random.Random) -> tuple[Position, Sequence[int], int]:
+    def play(rng: random.Random) -> Ending:
         end, plies = player.play(start.state, rng, MOST_PLIES)
-        return end, end.winners, plies
+        return ending(end, end.winners, plies)
 
     return play
 
 
 def _match(start: Position, seats: Sequence[_Seat]) -> Play:
-    def play(rng: random.Random) -> tuple[Position, Sequence[int], int]:
+    def play(rng: random.Random) -> Ending:
         match, plies = Match(start, 0, MOST_PLIES), 0
         while not match.is_over:
             match.play(seats[match.position.turn or 0](match, rng))
             plies += 1
-        return match.position, match.winners, plies
+        return ending(match.position, match.winners, plies)
 
     return play
 

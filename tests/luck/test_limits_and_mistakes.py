@@ -8,8 +8,11 @@ import pytest
 
 import gamechest as gc
 from designers_games import PlainPig, loaded
+from gamechest.core.limits import Limits
+from gamechest.core.meter import TooLarge
 from gamechest.core.structure import Draw, End, Racer, Step, Tally
 from gamechest.solvers.odds import metering
+from gamechest.solvers.odds.exact import ExactValues
 from gamechest.solvers.simulation import tasks
 from registry_fixture import own_registry  # noqa: F401
 from toy_games import Nim
@@ -80,6 +83,15 @@ def test_a_mistaken_structure_gets_an_error(asked, base, answers):
 def test_chances_typed_as_decimals_are_scaled_to_one():
     rounded = variant(PlainPig, chances=[(face, 0.1666667) for face in range(1, 7)])
     assert gc.solve(rounded.start()).win_chances[0] == pytest.approx(0.615559, abs=1e-6)
+
+
+@pytest.mark.parametrize("game", ["hideout", "climb-the-mountain"])
+def test_a_game_that_fits_the_memory_but_not_the_time_is_not_listed(game):
+    exact = ExactValues(game := gc.load(game, players=4))
+    meter = metering.exact_meter(Limits(nodes=1000), 8e9, None)
+    with pytest.raises(TooLarge):
+        exact.value(game.start().state, meter)
+    assert meter.nodes == 0
 
 
 class Wide(gc.Rules):

@@ -21,9 +21,8 @@ from gamechest.solvers.odds.totals import totals_valuation
 
 LARGEST_ERROR = 1e-3
 """A listing that converges no further than this is given up for an estimate."""
-LEAST_STATE_BYTES = 600
-"""A game whose `state_count` is too large for the memory even at this rate is not listed."""
 
+_STATE_BYTES, _STATE_SECONDS, _LEAST_SECONDS = 600, 40e-6, 100
 _TIE = 1e-12
 _LOOK_AHEAD_STATES = 300
 _STATES_AFTER_OVERFLOW = 100_000
@@ -50,6 +49,15 @@ class _Piece(NamedTuple):
 def is_duel(game: RulesGame) -> bool:
     """Whether the game has a proven outcome and distance: two players and no chance."""
     return game.players == 2 and not game.has_chance
+
+
+def most_listed(meter: Meter) -> float:
+    """A game with more states than this is not listed, since memory or time would run out.
+
+    A short time rules out no small game, whose listing a later call can finish.
+    """
+    seconds = max(meter.seconds_left, _LEAST_SECONDS)
+    return min(meter.memory / _STATE_BYTES, seconds / _STATE_SECONDS)
 
 
 class ExactValues:
@@ -154,7 +162,7 @@ class ExactValues:
             raise TooLarge
         most_states = _STATES_AFTER_OVERFLOW if self._overflowed else math.inf
         count = self._counted.state_count(state) if self._counted else 0
-        if count * LEAST_STATE_BYTES > meter.memory:
+        if count > most_listed(meter):
             if not self._valuers:
                 raise TooLarge
             most_states = _LOOK_AHEAD_STATES

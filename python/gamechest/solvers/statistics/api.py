@@ -12,11 +12,11 @@ import numpy as np
 from gamechest.core.course import Charted, Course, Tracked
 from gamechest.core.game import Game
 from gamechest.core.limits import Limits, limits_from_now
+from gamechest.core.machine import default_memory
 from gamechest.core.meter import Exhausted, Meter
 from gamechest.core.position import Position
 from gamechest.core.progress import Progress, ProgressCallback
 from gamechest.core.registry import as_game
-from gamechest.core.resources import DEFAULT_MEMORY
 from gamechest.core.rules_game import RulesPosition
 from gamechest.core.solution import Status
 from gamechest.core.structure import Racing, Tallied
@@ -115,13 +115,15 @@ def statistics(
     `ValueError` for a game of the native core, or mistaken rules. Any thread may call it.
     """
     limits = limits_from_now(time_limit, None)
-    return statistics_within(rules_position(game_or_position, "statistics"), limits)
+    return statistics_within(
+        rules_position(game_or_position, "statistics"), limits, default_memory()
+    )
 
 
 def statistics_within(
     position: RulesPosition,
     limits: Limits,
-    memory: float = DEFAULT_MEMORY,
+    memory: float,
     progress: bool | ProgressCallback | None = None,
     sampling_seconds: float | None = None,
 ) -> Statistics:

@@ -16,7 +16,7 @@ from gamechest.core.position import Move
 from gamechest.core.rules import Rules
 from gamechest.core.rules_game import RulesGame
 from gamechest.core.structure import MOST_PLIES, Arrayed, Counted
-from gamechest.solvers.odds.exact import LEAST_STATE_BYTES, ExactValues
+from gamechest.solvers.odds.exact import ExactValues, most_listed
 from gamechest.solvers.odds.linear import can_leave
 from gamechest.solvers.odds.listing import LEAF, Listing
 from gamechest.solvers.odds.playing import has_choices
@@ -66,7 +66,7 @@ def listed_course(game: RulesGame, root: Any, exact: ExactValues, meter: Meter) 
     if isinstance(rules, Counted):
         # Best play in an ending that arrays can solve reaches a small part of its states.
         count = rules.state_count(root) / (4 if isinstance(rules, Arrayed) else 1)
-        if count * LEAST_STATE_BYTES > meter.memory:
+        if count > most_listed(meter):
             raise TooLarge
     if has_choices(game.rules):
         exact.value(root, meter)

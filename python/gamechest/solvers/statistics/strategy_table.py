@@ -11,13 +11,13 @@ import numpy as np
 
 from gamechest.core.game import Game
 from gamechest.core.limits import limits_from_now
+from gamechest.core.machine import default_memory
 from gamechest.core.meter import Exhausted, Meter, TooLarge
 from gamechest.core.position import Position
 from gamechest.core.progress import Progress
-from gamechest.core.resources import DEFAULT_MEMORY
 from gamechest.core.rules_game import RulesGame
 from gamechest.core.structure import Counted
-from gamechest.solvers.odds.exact import LARGEST_ERROR, LEAST_STATE_BYTES, is_duel
+from gamechest.solvers.odds.exact import LARGEST_ERROR, is_duel, most_listed
 from gamechest.solvers.odds.graph_values import solve_graph
 from gamechest.solvers.odds.listing import Graph, GraphValues, Listing
 from gamechest.solvers.odds.metering import exact_meter
@@ -49,8 +49,8 @@ def strategy(
         return {name: [] for name in _COLUMNS}
     try:
         with Progress(f"Listing {game.id}") as progress:
-            meter = exact_meter(limits, DEFAULT_MEMORY, progress, 1)
-            if _is_too_large(game, root, meter.part(_PROBING_SHARE)):
+            meter = exact_meter(limits, default_memory(), progress, 1)
+            if _is_too_large(game, root, meter):
                 raise TooLarge
             listing = Listing(game, root)
             return _table(game, listing.states, listing.finish(meter), meter)
@@ -67,15 +67,15 @@ def _is_too_large(game: RulesGame, root: Any, meter: Meter) -> bool:
 
     Of n games that end in one of N states, at least n^2 / 2N pairs can be expected to coincide.
     """
-    most = meter.memory / LEAST_STATE_BYTES
+    most = most_listed(meter)
     if isinstance(game.provider, Counted):
         return game.provider.state_count(root) > most
     player, rng = Player(game, [chooser(game, None)] * game.players), random.Random(0)
-    ends, alike = set(), 0
+    ends, alike, probing = set(), 0, meter.part(_PROBING_SHARE)
     with suppress(Exhausted):
         # So many games that two or three pairs would coincide among `most` states.
         for _ in range(math.isqrt(int(5 * most))):
-            end, plies = player.play(root, rng, _PROBE_PLIES, meter)
+            end, plies = player.play(root, rng, _PROBE_PLIES, probing)
             if plies == _PROBE_PLIES:
                 alike += end.state in ends
                 ends.add(end.state)

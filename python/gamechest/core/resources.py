@@ -13,7 +13,8 @@ from gamechest.core.checks import quoted, whole_number
 from gamechest.core.machine import default_memory, usable_cores
 from gamechest.core.progress import ProgressCallback
 
-DEFAULT_MEMORY = 10**9
+DEFAULT_MEMORY = min(10**9, default_memory())
+"""For calls without a `memory`. The same on all but small machines, so their results are too."""
 DEFAULT_DISK = 10**10
 LEAST_MEMORY = 10**6
 MOST_THREADS = 1024

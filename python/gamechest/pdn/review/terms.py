@@ -15,13 +15,15 @@ from gamechest.pdn.tags import RESULTS, standard_result
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _COLOUR = r"black|white|red|[bw](?= to )"
 _VERDICT = re.compile(
-    rf"(?:(?:and|but|for|result|terms|stipulation|it is|it's) )*(?:(?P<side>{_COLOUR}) )?"
-    r"(?:(?:is|to|can|only|must|forces?|gets?|holds?|a|the) )*"
+    rf"(?:(?:and|&|but|for|result|terms|stipulation|it is|it's) )*(?:(?P<side>{_COLOUR}) )?"
+    r"(?:(?:is|to|(?:play|move) and|can|only|must|forces?|gets?|holds?|a|the) )*"
     r"(?:(?P<win>wins?|won)|(?P<draw>draw[ns]?)|(?P<loss>los(?:es?|t|s)|resign(?:s|ed)))"
     rf"(?: for (?P<whose>{_COLOUR}))?"
     rf"(?: in (?P<moves>[0-9]{{1,3}}|{'|'.join(_NUMBERS)})(?: moves?)?)?"
+    r"(?:,? (?:by|with|easily|thus|as follows)\b.*(?<!\?))?"
 )
 _NAMES_AN_OUTCOME = re.compile(r"\b(?:wins?|draw[ns]?|loses?)\b")
+_TO_PLAY = re.compile(r"\bto (?:play|move) (?:and|&) ")
 _SENTENCE = re.compile(r"[^.;:!?\n()\[\]\"*#|]+\??")
 _NOT_TERMS = ("Black", "White", "FEN", "Result")
 
@@ -101,7 +103,7 @@ def _statements(text: str, is_closing: bool = False) -> Iterator[_Statement]:
         verdict = _VERDICT.fullmatch(rest)
         if verdict and is_closing and not (verdict["draw"] or verdict["side"] or verdict["whose"]):
             continue  # A bare `wins` is said of the last move, whoever made it.
-        if turn or verdict:
+        if turn or verdict or (_TO_PLAY.search(words) and not is_closing):
             is_claim = bool(_NAMES_AN_OUTCOME.search(words)) and not words.endswith("?")
             mover = turn and (turn[1] or turn[2])
             yield _Statement(sentence.strip(), mover, verdict, is_claim and not verdict)

@@ -174,7 +174,7 @@ def test_an_odd_separator_is_an_error(before, join):
         ("10-14/24-20/6-10", "could be played here"),
         ("1,10-14,24-20\n2,6-10,22-18", "looks like a game"),
         (f"The game went {FOUR} before he slipped.", "looks like a game"),
-        ("1 10-14 24-20 7 6-10", "'7' is not a move"),
+        ("1 10-14 24-20 6-", "'6-' is not a move"),
         ("11-15 22-18 15\u043622", "is not a move"),
         ("11-15 22-18 \u0661\u0665x22", "is not a move"),
         ("11-15 -- 23-19", "could be played here"),
@@ -295,7 +295,7 @@ def test_games_under_headings_or_labels_stay_apart_though_they_could_be_one(layo
     assert games("\n".join(layout.format(line, n=n) for n, line in enumerate(lines, 1))) == lines
 
 
-@pytest.mark.parametrize("heading", ["Brown v Green", "## Brown v Green"])
+@pytest.mark.parametrize("heading", ["Brown v Green", "## Brown v Green", "2"])
 def test_a_heading_that_could_be_a_remark_is_an_error(heading):
     (record,) = read_text(f"11-15 23-19\n\n{heading}\n9-13 24-20")
     assert len(record.moves) == 2

@@ -103,6 +103,7 @@ def _fields(number: int, record: Record, checked: CheckedProblem | None) -> dict
         "solution": checked.solution.to_dict(),
         "claimed": checked.claimed,
         "claimed_moves": checked.claimed_moves,
+        "faults_in_terms": checked.faults_in_terms,
         "agrees": checked.agrees,
         "key_moves": [str(move) for move in checked.key_moves],
         "key_moves_complete": checked.key_moves_complete,

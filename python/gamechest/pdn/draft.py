@@ -11,7 +11,6 @@ import re
 from dataclasses import dataclass, field
 from itertools import count, islice, takewhile
 
-from gamechest.core.checks import quoted
 from gamechest.pdn import limits, prose
 from gamechest.pdn.escapes import tag_text, tag_value
 from gamechest.pdn.notation import FORCED, NUMBER, PLAY, RESULT
@@ -23,7 +22,6 @@ from gamechest.pdn.scanner import (
     MOVES_IN_LINES,
     TAG,
     TAG_LINE,
-    TOKEN,
     Scanner,
     Token,
     move_texts,
@@ -44,9 +42,9 @@ _NOTHING_MORE = re.compile(rf"\s{{0,80}}(?:\Z|\[|{_FIRST_NUMBER})")
 _GLUED_MOVE = re.compile(PLAY)
 _MOVE_IN_LINE = re.compile(rf"[ \t]{{1,9}}{PLAY}")
 _LATER_NUMBER = re.compile(rf" {{0,9}}\n?(?!1\.){NUMBER} ?{PLAY}")
-_BARE_NUMBER = re.compile(rf"([0-9]{{1,3}})\)?(?=[ \t]{{0,9}}[ \t\n]\*?{PLAY})")
-_NUMBER = re.compile(r"(?<![-xX0-9a-h])([0-9]{1,6})(?:(\. ?\.|\.? ?…)|[.)]|: |\Z)")
+_NUMBER = re.compile(rf"(?<![-xX0-9a-h])(?={NUMBER}|[0-9]+\)?\Z)([0-9]+)(\. ?\.|\.? ?…)?")
 _FOOTNOTE_MARK = re.compile(r"\((?:[A-Za-z*]|[0-9]{1,2})\)")
+_STARRED_FOOTNOTE = re.compile(rf"\* ?{prose.SENTENCE.pattern}")
 _LEADS_ON = re.compile(
     r"(?i)(?:[:,]|\b(?:is|was|by|with|or|if|then|after|and|not|of|try|better|instead))\Z"
     r"|\A\W*(?:var|note|alternat|analysis)"
@@ -86,8 +84,8 @@ class Drafter:
     def __init__(self, scanner: Scanner, draft: Draft, columns: int) -> None:
         self._scanner, self._draft, self._columns = scanner, draft, columns
         self._items = draft.items
-        self._open: list[Token] = []
-        self._outer: list[list[Token]] = []
+        self._open: list[list[Token]] = []
+        """The lists that hold each group that is not yet closed."""
         self._marks: set[str] = set()
         self._plies = self._line_of_move = 0
         self._has_setup = False
@@ -103,8 +101,7 @@ class Drafter:
         draft.tags = scanner.plain_tags()
         draft.tag_lines = dict(zip(draft.tags, count(draft.line), strict=False))
         while scanner.advance():
-            match = scanner.sees(TOKEN)
-            assert match is not None
+            match = scanner.next_token()
             if "\n" in scanner.gap and self._sees_new_record(match.lastgroup):
                 break
             token = self._inner_token(match) if self._open else self._token(match)
@@ -112,7 +109,7 @@ class Drafter:
                 if not self._add_tag(token):
                     scanner.put_back(token)
                     break
-            elif token.text == "*" and token.kind == "result" and self._add_star(token):
+            elif token.kind == "result" and token.text == "*" and self._add_star(token):
                 pass
             elif token.kind == "result" and not self._open:
                 draft.ending = token
@@ -124,7 +121,7 @@ class Drafter:
             if scanner.offset > limit:
                 return self._give_up(token, limits.TOO_LARGE)
         if self._open:
-            self._report(self._open[0].line, "a variation opens with ( and is never closed")
+            self._report(draft.items[-1].line, "a variation opens with ( and is never closed")
 
     @property
     def _previous(self) -> str:
@@ -134,75 +131,57 @@ class Drafter:
         """The next token outside any parentheses."""
         scanner, kind = self._scanner, match.lastgroup
         begins_line = "\n" in scanner.gap
-        if kind in ("tag", "comment", "remark", "glyph", "strength", "close", "setup"):
-            return scanner.token(match)
         if kind == "moves":
-            if self._is_certain(begins_line):
-                is_one_game = self._draft.tags or self._numbered or match[0] != match["move"]
-                return scanner.token(match, MOVES_IN_LINES if is_one_game else MOVES_IN_LINE)
-            return self._prose()
+            is_one_game = self._draft.tags or self._numbered or match[0] != match["move"]
+            more = MOVES_IN_LINES if is_one_game else MOVES_IN_LINE
+            return scanner.token(match, more) if self._is_certain() else self._prose()
         if kind == "open" and (mark := scanner.sees(_FOOTNOTE_MARK)):
             if begins_line:
                 return self._prose("footnote" if mark[0] in self._marks else "prose")
             self._marks.add(mark[0])
-        if kind == "open" or (kind == "result" and self._is_result(begins_line)):
+        if kind == "result" and begins_line and scanner.sees(_STARRED_FOOTNOTE):
+            return self._prose()
+        if kind not in ("number", "punctuation", "word"):
             return scanner.token(match)
-        if aside := scanner.sees(prose.ASIDE):
-            return aside_token(scanner, aside)
+        if aside := take_aside(scanner):
+            return aside
         may_start = begins_line or self._previous in ("", "label", "setup")
         if may_start and not self._plies and (start := self._label_or_position()):
             return start
-        number = self._previous != "number" and scanner.sees(_BARE_NUMBER)
-        if number and self._is_due(int(number[1])):
-            if self._is_certain(begins_line):
-                return scanner.take("number", len(number[0]))
-        elif kind in ("number", "punctuation") and not prose.odd_move(scanner.ahead()):
-            is_heading = begins_line and not prose.begins_with_moves(scanner.ahead())
-            if not (self._words or (is_heading and scanner.gap == "\n\n" and self._plies)):
-                return scanner.token(match)
-        elif not (self._words and self._plies) and (broken := self._broken_move(match)):
-            return broken
-        return self._prose()
+        if kind == "word" or prose.odd_move(scanner.ahead()):
+            may_be_move = not (self._words and self._plies)
+            return (may_be_move and self._broken_move(match)) or self._prose()
+        is_paragraph = self._plies and scanner.gap == "\n\n"
+        if self._words or (is_paragraph and not prose.begins_with_moves(scanner.ahead())):
+            return self._prose()
+        return scanner.token(match)
 
     def _inner_token(self, match: re.Match[str]) -> Token:
-        """Parentheses end their own words, so here those are taken one by one."""
+        """Parentheses end their own words, so those don't run to the end of the line."""
         is_broken = match.lastgroup == "word" and self._previous != "word"
         return (is_broken and self._broken_move(match)) or self._scanner.token(match, MOVES_IN_LINE)
 
-    def _is_certain(self, begins_line: bool) -> bool:
+    def _is_certain(self) -> bool:
         """Whether the moves that come next can only be the main line's."""
-        scanner, words = self._scanner, self._words
-        goes_on = self._line_of_move == scanner.line or self._previous in ("label", "number")
-        if goes_on and not (words or begins_line or self._previous == "group"):
+        scanner, words, previous = self._scanner, self._words, self._previous
+        goes_on = self._line_of_move == scanner.line and previous != "group"
+        if "\n" not in scanner.gap and (words or goes_on):
+            return not words
+        number = scanner.sees(_NUMBER)
+        is_apart = self._plies and (words or scanner.gap == "\n\n") and previous != "setup"
+        if (number or previous == "number") and not is_apart:
             return True
-        if words and not begins_line:
-            return self._previous == "number"
-        number = scanner.sees(_NUMBER) or scanner.sees(_BARE_NUMBER)
-        is_apart = self._plies and (words or scanner.gap == "\n\n") and self._previous != "setup"
-        if number and not is_apart:
-            return True
-        if self._previous != "number" and scanner.sees(prose.SENTENCE):
+        if scanner.sees(prose.SENTENCE):
             return False
         if not is_apart or not (words or (number and self._numbered)):
             return True
         if number and self._numbered and not (words and _LEADS_ON.search(words.text)):
-            is_second_move = number.re is _NUMBER and bool(number[2])
-            if self._is_due(int(number[1]) + is_second_move):
+            last, _ = _NUMBER.findall(self._numbered.text)[-1]
+            if int(number[1]) == int(last) + (not number[2]):
                 return True
         if not (self._draft.errors or (words and words.kind == "footnote")):
             self._report(scanner.line, _UNCERTAIN)
         return False
-
-    def _is_due(self, number: int) -> bool:
-        if not self._numbered:
-            return not self._plies or number == (self._plies + 1) // 2 + 1
-        numbers = _NUMBER.findall(self._numbered.text)
-        return bool(numbers) and number == int(numbers[-1][0]) + 1
-
-    def _is_result(self, begins_line: bool) -> bool:
-        """A line may begin with a score, or with a star for a footnote."""
-        line = self._scanner.ahead().partition("\n")[0] if begins_line else ""
-        return not (line.startswith("*") and prose.SENTENCE.match(line.lstrip("* ")))
 
     def _prose(self, kind: str = "prose") -> Token:
         """The rest of the line. A result may end it, unless it is a paragraph of its own."""
@@ -322,10 +301,8 @@ class Drafter:
             self._plies and self._draft.tags and not self._open and scanner.sees(_MOVE_IN_LINE)
         ):
             scanner.advance()
-            match = scanner.sees(TOKEN)
-            assert match is not None
-            is_mark = not (self._words and self._plies and self._previous != "number")
-            self._add(scanner.token(match) if is_mark else self._prose())
+            is_mark = not (self._words and self._plies)
+            self._add(scanner.token(scanner.next_token()) if is_mark else self._prose())
         else:
             is_mark = bool(self._plies and not self._open and scanner.sees(_LATER_NUMBER))
         if is_mark:
@@ -334,21 +311,16 @@ class Drafter:
 
     def _add(self, token: Token) -> None:
         if token.kind == "open":
-            self._outer.append(self._items)
+            self._open.append(self._items)
             self._items = []
-            self._open.append(token._replace(kind="group", items=self._items))
-            self._outer[-1].append(self._open[-1])
-            return
-        if token.kind == "close" and self._open:
-            self._open.pop()
-            self._items = self._outer.pop()
-            return
+            return self._open[-1].append(token._replace(kind="group", items=self._items))
         if token.kind == "close":
-            return self._report(token.line, "a ) closes no variation")
+            if not self._open:
+                return self._report(token.line, "a ) closes no variation")
+            self._items = self._open.pop()
+            return
         if token.kind == "bad":
             self._report(token.line, token.detail)
-        elif token.kind == "broken":
-            token = token._replace(detail=f"{quoted(token.text)} is not a move{token.detail}")
         self._items.append(token)
         if self._open:
             return
@@ -359,7 +331,7 @@ class Drafter:
             self._plies += len(token.moves) + (token.kind == "broken")
             self._line_of_move = self._scanner.line
             self._has_setup |= token.kind == "setup" and not token.text.startswith("/")
-        if token.kind == "number" or (token.moves and ("." in token.text or ": " in token.text)):
+        if token.kind in ("number", "moves") and _NUMBER.search(token.text):
             self._numbered = token
 
     def _report(self, line: int, cause: str) -> None:
@@ -372,8 +344,10 @@ class Drafter:
         self._scanner.skip_to(_NEXT_RECORD)
 
 
-def aside_token(scanner: Scanner, aside: re.Match[str]) -> Token:
-    """Take what `prose.ASIDE` has matched."""
+def take_aside(scanner: Scanner) -> Token | None:
+    """The comment in another notation that comes next, if any."""
+    if not (aside := scanner.sees(prose.ASIDE)):
+        return None
     return scanner.rest_of_line("aside") if aside["line"] else scanner.take("aside", len(aside[0]))
 
 

@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 
 from gamechest.pdn import limits, prose
-from gamechest.pdn.draft import TAG_AFTER_WORDS, Draft, Drafter, aside_token
+from gamechest.pdn.draft import TAG_AFTER_WORDS, Draft, Drafter, take_aside
 from gamechest.pdn.record import RecordError
-from gamechest.pdn.scanner import TAG, TOKEN, Scanner, Token
+from gamechest.pdn.scanner import TAG, Scanner, Token
 from gamechest.pdn.tags import start_of
 
 _CSV_HEADER = re.compile(
@@ -70,8 +70,7 @@ def _between_records(scanner: Scanner, last: Draft | None) -> tuple[list[Token],
 
 def _outside_token(scanner: Scanner) -> Token | None:
     """The next piece of text, unless a record begins here."""
-    match = scanner.sees(TOKEN)
-    assert match is not None
+    match = scanner.next_token()
     if match.lastgroup in ("tag", "setup"):
         return None
     if match.lastgroup == "comment":
@@ -79,8 +78,8 @@ def _outside_token(scanner: Scanner) -> Token | None:
     text = scanner.ahead()
     if match.lastgroup == "remark" or text.startswith(";"):
         return scanner.rest_of_line("aside")
-    if aside := scanner.sees(prose.ASIDE):
-        return aside_token(scanner, aside)
+    if aside := take_aside(scanner):
+        return aside
     if prose.begins_with_moves(text) or prose.position_in(text):
         return None
     if label := prose.label_in(text):

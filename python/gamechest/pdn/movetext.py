@@ -7,6 +7,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from gamechest.core.checks import quoted
 from gamechest.core.position import Position
 from gamechest.core.registry import load
 from gamechest.pdn.doubts import unplayed_moves
@@ -44,6 +45,8 @@ def fill_line(line: Line, items: Items, errors: list[RecordError]) -> Position |
 
     Returns its last position, if it was read to the end.
     """
+    if any(item.kind in _JOINED for item in items):
+        items = list(_with_prose_joined(items))
     cuts = [at for at, item in enumerate(items) if item.kind == "setup"]
     part, first, last = line, 0, None
     for end in [*cuts, len(items)]:
@@ -63,11 +66,7 @@ def fill_line(line: Line, items: Items, errors: list[RecordError]) -> Position |
 
 def _fill_part(line: Line, items: Items, errors: list[RecordError]) -> Position | None:
     assert line.start is not None
-    kinds = [item.kind for item in items]
-    if not _JOINED.isdisjoint(kinds):
-        items = list(_with_prose_joined(items))
-        kinds = [item.kind for item in items]
-    end = kinds.index("broken") if "broken" in kinds else len(items)
+    end = next((at for at, item in enumerate(items) if item.kind == "broken"), len(items))
     played = replay(line.start, texts := move_texts(items[:end]))
     line.moves = played.moves
     good, passed = len(played.moves) + len(played.hops), 0
@@ -95,7 +94,8 @@ def _fill_part(line: Line, items: Items, errors: list[RecordError]) -> Position 
             return None
     if end == len(items):
         return played.positions[-1]
-    errors.append(RecordError(items[end].line, f"ply {len(line.moves) + 1}: {items[end].detail}"))
+    cause = f"ply {len(line.moves) + 1}: {quoted(items[end].text)} is not a move{items[end].detail}"
+    errors.append(RecordError(items[end].line, cause))
     line.unread = unread_text(items[end - (end > 0 and items[end - 1].kind == "number") :])
     return None
 
@@ -192,8 +192,8 @@ def unread_text(items: Items) -> str:
             item.kind == "setup" and not item.text.startswith("/")
         ):
             text = comment_text(_comment(item))
-        elif item.kind == "number" and item.text.rstrip(")").isdigit():
-            text = f"{item.text.rstrip(')')}."
+        elif item.kind == "number":
+            text = re.sub(r"(?<=[0-9])[:)]?\Z", ".", item.text)
         elif item.kind == "glyph":
             text = item.detail or item.text
         else:

@@ -18,8 +18,11 @@ RESULT = (
 )
 PLAY = rf"(?!{RESULT}){MOVE}"
 """A move that is not a result."""
-# In `1: 11-15` the colon ends a number, though in `15:22` it joins two squares.
-NUMBER = r"[0-9]{1,6}(?:\.(?: ?(?:\.\.\.?|…))?|…|:(?= ?[0-9][0-9]?[-x][0-9]))"
+# A number with no dot is a move's if one follows. In `15:22` the colon joins two squares.
+NUMBER = (
+    r"[0-9]{1,6}(?:\.(?: ?(?:\.\.\.?|…))?|…"
+    r"|(?::|\)|(?=[ \t]))(?=[ \t]{0,9}\*?[0-9a-h][0-9]?[-x][0-9a-h]))"
+)
 STRENGTH = r"[!?]{1,16}|\([!?]{1,16}\)"
 GLYPH = r"\$[0-9]{1,9}"
 GLYPH_OF = {"!": "$1", "?": "$2", "!!": "$3", "??": "$4", "!?": "$5", "?!": "$6"}

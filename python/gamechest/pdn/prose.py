@@ -41,7 +41,7 @@ _ODD_MOVE = re.compile(
 _LIKE_A_MOVE = re.compile(r"(?![xX])\w{0,3}\d\w?[-xX:]+\w{0,3}(?:[-xX:][\w:-]{0,60})?[!?.,]*")
 _MENTION = re.compile(rf"(?<![0-9])(?<![0-9][-:]){MOVE}")
 _ONLY_MARKS = re.compile(rf"(?:[\s,;.!?*]|{NUMBER}){{0,12}}")
-_MOVES_AHEAD = re.compile(rf"(?:{NUMBER}\s{{0,9}}|[0-9]{{1,3}}\)?[ \t]{{1,9}})?\*?{PLAY}")
+_MOVES_AHEAD = re.compile(rf"(?:{NUMBER}\s{{0,9}})?\*?{PLAY}")
 _SOLUTION = (
     r"(?:the |main )?(?:solution|answer|key(?: move)?|moves?|play|line)\b(?:[ .#]*\d+(?=:))?"
     rf"|{HEADING.pattern.removeprefix('(?i)')}(?![-x0-9])|.{{0,60}}\band (?:win|draw)s?(?=[.:])"
@@ -60,7 +60,9 @@ _FEN = re.compile(
     r"""(?::[HF]\d+)*\.?["']?"""
 )
 _BROKEN_FEN = re.compile(r"[WBR]:[WBR]K?\d[^\s{]*")
-_NOT_A_START = re.compile(r"(?i)\A[%#;]|[{(/\[<]|\b(?:final|ends?|ended|after|reach\w*|not)\b")
+_NOT_A_START = re.compile(
+    r"(?i)\A[%#;]|[{(/\[<]|\d[-x]|\b(?:final|ends?|ended|after|reach\w*|not)\b"
+)
 _SQUARES = r"(?:[\s:,.;()=-]|\b(?:m[ae]n|pieces?|kings?|on|at|and|has|k)\b){1,20}K?[a-h]?\d"
 _SIDE_IN_WORDS = re.compile(rf"(?i)\b(?:black|white|red)(?: \(?to (?:play|move))?{_SQUARES}")
 _SEVERAL_PIECES = re.compile(r"(?i)\d,? (?:and )?[a-h]?\d|\bk(?:ings?)?[ :]*(?:on )?[a-h]?\d")
@@ -131,7 +133,7 @@ def position_in(text: str) -> tuple[int, int] | None:
     if fen := _FEN.search(text.partition("\n")[0]):
         label = text[: fen.start()]
         is_label = len(label) <= _LONGEST_LABEL and not _NOT_A_START.search(label)
-        return fen.span() if is_label and not _MENTION.search(label) else None
+        return fen.span() if is_label else None
     if broken := _BROKEN_FEN.match(text):
         return broken.span()
     end = 0

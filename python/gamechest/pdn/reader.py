@@ -7,7 +7,6 @@ import io
 import os
 import re
 from collections.abc import Iterator
-from itertools import islice
 from typing import IO, Any
 
 from gamechest.core.checks import not_text, quoted, text_encoding
@@ -32,7 +31,7 @@ from gamechest.pdn.tags import (
 )
 
 _BLOCK = 1 << 16
-_FIRST_NUMBER = re.compile(r"[0-9]+(?=[.…)]|\Z)")
+_FIRST_NUMBER = re.compile(r"[0-9]+")
 
 
 def read(path_or_file: FilePath | IO[Any], *, encoding: str | None = None) -> Iterator[Record]:
@@ -82,7 +81,8 @@ def _chunks(file: IO[Any], encoding: str) -> Iterator[str]:
 
 
 def _record(draft: Draft) -> Record:
-    outside = _outside_text(draft)
+    before = (trimmed(draft.text_before), _outside_text(draft, "text_before"))
+    after = (_outside_text(draft, "text_after"), trimmed(draft.text_after))
     _settle_result(draft)
     tags, start, kind = draft.tags, None, STANDARD
     if other := other_game(tags):
@@ -92,7 +92,8 @@ def _record(draft: Draft) -> Record:
     else:
         start = take_start(draft, kind)
     record = Record(tags=tags, start=start, errors=draft.errors, line=draft.line)
-    record.text_before, record.text_after = outside
+    record.text_before = "\n".join(filter(None, before))
+    record.text_after = "\n".join(filter(None, after))
     if start is None:
         record.unread = unread_text(draft.items)
     else:
@@ -102,29 +103,22 @@ def _record(draft: Draft) -> Record:
             _check_result(record, last, draft.tag_lines.get("Result", draft.line))
     if record.moves:
         first = next(item for item in draft.items if item.kind in ("number", "moves"))
-        if number := _FIRST_NUMBER.match(first.text):
+        if first.is_numbered and (number := _FIRST_NUMBER.match(first.text)):
             record.first_number = max(int(number[0]), 1)
     record.errors += unread_game_or_start(draft, record)
     record.errors.sort(key=lambda error: error.line)
     return record
 
 
-def _outside_text(draft: Draft) -> list[str]:
-    texts, taken = [], 0
-    for name, command in OUTSIDE_TEXT.items():
-        inside = ""
-        for item in islice(draft.items, taken, None):
-            if not (item.kind == "comment" and item.text.startswith(command)):
-                break
-            if not item.text.endswith("]"):
-                break
-            inside += comment_value(item.text)[len(command) : -1]
-            taken += 1
-        bare = getattr(draft, name) and trimmed(getattr(draft, name))
-        parts = (bare, inside) if name == "text_before" else (inside, bare)
-        texts.append("\n".join(filter(None, parts)))
-    del draft.items[:taken]
-    return texts
+def _outside_text(draft: Draft, name: str) -> str:
+    """Take out the first comments if they hold text from outside the record, as `write` puts it."""
+    command, pieces = OUTSIDE_TEXT[name], []
+    for item in draft.items:
+        if not (item.kind == "comment" and item.text.startswith(command) and item.text[-1] == "]"):
+            break
+        pieces.append(comment_value(item.text)[len(command) : -1])
+    del draft.items[: len(pieces)]
+    return "".join(pieces)
 
 
 def _settle_result(draft: Draft) -> None:

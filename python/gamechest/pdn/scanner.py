@@ -40,14 +40,13 @@ _TOKENS = {
     "word": r"[A-Za-z]{1,40}(?:[,.]? [A-Za-z]{1,40}){1,80}(?![^\s(){}.,])"
     rf"|[^\s(){{}}][^\s(){{}}\[]{{0,{LONGEST_TOKEN}}}",
 }
-TOKEN = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _TOKENS.items()))
-"""It matches any text, and `lastgroup` is the kind of token."""
+_TOKEN = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _TOKENS.items()))
 
 # Most of a file is plain tags and plain moves. Taking many at once is what makes reading fast.
 _PLAIN_TAG = re.compile(r'\[([A-Z][A-Za-z0-9_]{0,40}) "([^"\\\n&\u2063]{0,400})"\]')
 _PLAIN_TAGS = re.compile(rf"{_PLAIN_TAG.pattern}(?:\n{_PLAIN_TAG.pattern}){{0,40}}")
 _PLAIN_MOVE = (
-    r"(?:(?!1\.)[0-9]{1,3}\.[ \n]?|)(?!1-1\b)"
+    r"(?:(?!1\.)[0-9]{1,3}\.[ \n]?|)(?!1-1(?![0-9]))"
     r"(?:[1-9][0-9]?[-x][1-9][0-9]?|[a-h][1-8][-x][a-h][1-8])(?:x[1-9][0-9]?){0,9}"
     r"(?![-0-9/xX:]| [-xX:])"
 )
@@ -129,6 +128,12 @@ class Scanner:
         """Look at what comes next."""
         return pattern.match(self._text, self._at)
 
+    def next_token(self) -> re.Match[str]:
+        """Look at the next token. Its kind is `lastgroup`."""
+        match = _TOKEN.match(self._text, self._at)
+        assert match is not None
+        return match
+
     def ahead(self) -> str:
         """The next few lines."""
         return self._text[self._at : self._at + _LOOK_AHEAD]
@@ -139,7 +144,7 @@ class Scanner:
         return Token(kind, self._take(self._at + length), line, gap, detail)
 
     def token(self, match: re.Match[str], more: re.Pattern[str] | None = None) -> Token:
-        """Take the match of `TOKEN` here. A move takes along the moves that `more` matches."""
+        """Take what `next_token` saw. A move takes along the moves that `more` matches."""
         kind, line, gap, end = str(match.lastgroup), self.line, self.gap, match.end()
         if kind == "moves":
             moves = [match["move"]]

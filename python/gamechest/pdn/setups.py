@@ -118,19 +118,15 @@ def take_start(draft: Draft, kind: GameType) -> Position | None:
         return None
     if setup is None or (setup.text.startswith("/") and has_fen(tags)):
         return start
+    is_same = False
+    with suppress(ValueError):
+        is_same = _position(setup.detail, draft, kind) == start
+    if not is_same:
+        draft.errors.append(RecordError(setup.line, "this position is not that of the FEN tag"))
     if not has_fen(tags):
         tags["FEN"] = fen_text(start, kind)
-    elif not _is_position(setup.detail, start, draft, kind):
-        draft.errors.append(RecordError(setup.line, "this position is not that of the FEN tag"))
-        items.insert(items.index(setup), setup._replace(kind="comment"))
     # Words may say more than the position, such as who is to win.
-    if re.search(r"(?i)win|draw|lose|result", setup.text):
-        items.insert(items.index(setup), setup._replace(kind="comment"))
-    items.remove(setup)
+    is_kept = not is_same or re.search(r"(?i)win|draw|lose|result", setup.text)
+    at = items.index(setup)
+    items[at : at + 1] = [setup._replace(kind="comment")] if is_kept else []
     return start
-
-
-def _is_position(text: str, position: Position, draft: Draft, kind: GameType) -> bool:
-    with suppress(ValueError):
-        return _position(text, draft, kind) == position
-    return False

@@ -26,9 +26,10 @@ LAYERS = [
     ["tablebase/format"],
     ["tablebase/index"],
     ["nnue"],
-    ["games/draughts/notation"],
+    ["games", "games/draughts/notation"],
     ["games/draughts", "games/mnk", "markov"],
-    ["games/draughts/rules", "games/fox", "games/hopping"],
+    ["games/fox", "games/hopping"],
+    ["games/draughts/rules"],
     ["games/draughts/geometry"],
     ["support"],
 ]

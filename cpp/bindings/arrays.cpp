@@ -1,10 +1,8 @@
 // Whatever takes or gives NumPy arrays of many positions or games. In each function `example` is
 // any position of the game.
-#include <pybind11/numpy.h>
-
 #include "bindings/draughts_position.hpp"
 #include "bindings/mnk_position.hpp"
-#include "engine/batch.hpp"
+#include "games/batch.hpp"
 #include "games/draughts/actions.hpp"
 #include "games/draughts/random_games.hpp"
 #include "games/draughts/validity.hpp"
@@ -73,6 +71,11 @@ struct Games {
     }
   }
 
+  // Of a game on the dark squares.
+  Board board(const DraughtsRules& game, std::size_t index) const {
+    return unpacked_or_throw(game, static_cast<const std::uint32_t*>(rows) + 4 * index, index);
+  }
+
   std::unique_ptr<BatchRules> rules;
   BatchRules::Layout layout;
   const void* rows;
@@ -94,10 +97,10 @@ py::object observations(py::handle example, const py::array& rows, py::object ou
   return out;
 }
 
-py::object random_actions(py::handle example, const py::array& rows, std::uint64_t seed) {
+py::array random_actions(py::handle example, const py::array& rows, std::uint64_t seed) {
   const Games games(example, rows);
-  py::object out = py::none();
-  std::int64_t* const actions = output<std::int64_t>(out, {games.size});
+  Array<std::int64_t> out(games.size);
+  std::int64_t* const actions = out.mutable_data();
   SplitMix64 random(seed);
   games.in_ranges(
       [&](Range range) { games.rules->random_actions(games.rows, range, random, actions); });
@@ -119,11 +122,11 @@ py::object step(py::handle example, const py::array& rows, const Array<std::int6
                           output<float>(rewards, {games.size, games.layout.players}),
                           output<bool>(done, {games.size}),
                           memory.is_none() ? nullptr : elements_of<bool>(truncated, {games.size})};
-  std::size_t reached = 0;
-  games.in_ranges([&](Range range) {
-    if (reached == range.begin) reached = games.rules->step(games.rows, range, arrays);
-  });
-  if (reached < std::size_t(games.size)) return py::int_(reached);
+  try {
+    games.in_ranges([&](Range range) { games.rules->step(games.rows, range, arrays); });
+  } catch (const IllegalAction& illegal) {
+    return py::int_(illegal.index);
+  }
   if (!memory.is_none()) {
     const py::object plies = memory.attr("plies"), kept = memory.attr("kept");
     const py::array past = memory.attr("rows");
@@ -166,9 +169,7 @@ py::object flip(py::handle example, const py::array& rows) {
   std::uint32_t* const flipped = output<std::uint32_t>(out, {games.size, 4});
   games.in_ranges([&](Range range) {
     for (std::size_t index = range.begin; index < range.end; ++index) {
-      const std::uint32_t* row = static_cast<const std::uint32_t*>(games.rows) + 4 * index;
-      const Board board = unpacked_or_throw(rules, row, index);
-      std::ranges::copy(packed(mirrored(board)), flipped + 4 * index);
+      std::ranges::copy(packed(mirrored(games.board(rules, index))), flipped + 4 * index);
     }
   });
   return out;
@@ -206,8 +207,7 @@ py::list unpack(py::handle example, const py::array& rows) {
   py::list positions;
   for (std::size_t index = 0; index < std::size_t(games.size); ++index) {
     if (index % kRangeSize == 0) check_signals();
-    const std::uint32_t* row = static_cast<const std::uint32_t*>(games.rows) + 4 * index;
-    positions.append(position_like(example, unpacked_or_throw(rules, row, index)));
+    positions.append(position_like(example, games.board(rules, index)));
   }
   return positions;
 }
@@ -219,9 +219,9 @@ py::tuple random_games(py::handle position, py::ssize_t games, std::uint64_t see
   Array<std::int32_t> plies(games);
   const std::span winner_span(winners.mutable_data(), std::size_t(games));
   const std::span ply_span(plies.mutable_data(), std::size_t(games));
-  Control control;
-  run_watched(control, py::none(),
-              [&] { play_random_games(rules, start, seed, winner_span, ply_span, control); });
+  watched(py::none(), [&](Control& control) {
+    play_random_games(rules, start, seed, winner_span, ply_span, control);
+  });
   return py::make_tuple(winners, plies);
 }
 

@@ -3,7 +3,6 @@
 #include <structmember.h>
 
 #include <map>
-#include <tuple>
 
 #include "bindings/cpython.hpp"
 #include "games/draughts/routes.hpp"
@@ -42,6 +41,15 @@ PyObject* new_move(const BoardMove& move) {
   made.captured = captured.release().ptr();
   made.text = text.release().ptr();
   return object;
+}
+
+// The games share the objects of the moves that they have in common.
+[[gnu::noinline]] PyObject* interned(const BoardMove& move) {
+  static std::map<std::array<Bitboard, 3>, PyObject*> made;
+  const std::array key{move.from, move.to, move.captured};
+  if (const auto found = made.find(key); found != made.end()) return found->second;
+  // Allocating can let another thread in, so the first object to be stored is the one kept.
+  return made.emplace(key, new_move(move)).first->second;
 }
 
 PyObject* move_str(PyObject* self) { return Py_NewRef(as_move(self).text); }
@@ -93,7 +101,7 @@ PyMethodDef move_methods[] = {
 
 PyType_Slot move_slots[] = {
     {Py_tp_doc,
-     const_cast<char*>("A whole move on the dark squares. Its str is its full spelling.")},
+     const_cast<char*>("A whole move. Its str is its full spelling, and threads may share it.")},
     {Py_tp_str, slot(move_str)},
     {Py_tp_repr, slot(move_repr)},
     {Py_tp_hash, slot(move_hash)},
@@ -118,18 +126,10 @@ const BoardMove* move_in(PyObject* object) {
   return Py_TYPE(object) == move_type ? &as_move(object).move : nullptr;
 }
 
-MoveObjects& MoveObjects::of(const DraughtsRules& rules) {
-  static std::optional<MoveObjects> by_game[std::variant_size_v<DraughtsRules>];
-  std::optional<MoveObjects>& objects = by_game[rules.index()];
-  return objects ? *objects : objects.emplace(rules);
-}
-
-PyObject* MoveObjects::interned(const BoardMove& move) {
-  static std::map<std::tuple<Bitboard, Bitboard, Bitboard>, PyObject*> made;
-  const std::tuple key(move.from, move.to, move.captured);
-  if (const auto found = made.find(key); found != made.end()) return found->second;
-  // Allocating can let another thread in, so the first object to be stored is the one kept.
-  return made.emplace(key, new_move(move)).first->second;
+py::handle MoveObjects::at(int action) const {
+  static PyObject* by_game[std::variant_size_v<DraughtsRules>][Actions::kMost];
+  PyObject*& object = by_game[rules.index()][action];
+  return object ? object : object = interned(Actions::of(rules).move(action));
 }
 
 }  // namespace gamechest::bindings

@@ -12,25 +12,11 @@ void add_move_type(py::module_& module);
 const BoardMove* move_in(PyObject* object);
 
 // The objects for the moves of one game, which live as long as the process.
-class MoveObjects {
- public:
-  explicit MoveObjects(const DraughtsRules& rules)
-      : actions_(Actions::of(rules)), objects_(actions_.size()) {}
+struct MoveObjects {
+  static MoveObjects of(const DraughtsRules& rules) { return {rules}; }
+  py::handle at(int action) const;
 
-  static MoveObjects& of(const DraughtsRules& rules);
-
-  py::handle at(int action) {
-    PyObject*& object = objects_[action];
-    return object ? object : object = interned(actions_.move(action));
-  }
-
-  py::handle at(const BoardMove& move) { return at(actions_.number(move)); }
-
- private:
-  static PyObject* interned(const BoardMove& move);
-
-  const Actions& actions_;
-  std::vector<PyObject*> objects_;
+  DraughtsRules rules;
 };
 
 }  // namespace gamechest::bindings

@@ -6,8 +6,8 @@
 #include "bindings/draughts_move.hpp"
 #include "games/draughts/notation/fen.hpp"
 #include "games/draughts/notation/notation.hpp"
-#include "games/draughts/perft.hpp"
 #include "games/draughts/validity.hpp"
+#include "games/perft.hpp"
 
 namespace gamechest::bindings {
 namespace {
@@ -59,15 +59,15 @@ BoardMove legal_move(const PositionObject& position, PyObject* given) {
                          Py_TYPE(given)->tp_name);
 }
 
-py::object winners_of(Outcome outcome, Colour turn) {
-  if (outcome == Outcome::kDraw) return py::tuple();
-  return py::make_tuple(winning_seat(outcome, turn));
+py::object object_for(const DraughtsRules& rules, const BoardMove& move) {
+  const int action = Actions::of(rules).number(move);
+  return py::reinterpret_borrow<py::object>(MoveObjects::of(rules).at(action));
 }
 
 py::object moves(const PositionObject& self, PyObject*) {
   ActionList actions;
   legal_actions(self.rules, self.board, actions);
-  MoveObjects& objects = MoveObjects::of(self.rules);
+  const MoveObjects objects = MoveObjects::of(self.rules);
   auto moves = stolen<py::object>(PyTuple_New(actions.size()));
   for (int index = 0; index < actions.size(); ++index) {
     PyTuple_SET_ITEM(moves.ptr(), index, objects.at(actions[index]).inc_ref().ptr());
@@ -80,7 +80,7 @@ py::object play(const PositionObject& self, PyObject* move) {
 }
 
 py::object parse_move(const PositionObject& self, PyObject* move) {
-  return py::reinterpret_borrow<py::object>(MoveObjects::of(self.rules).at(legal_move(self, move)));
+  return object_for(self.rules, legal_move(self, move));
 }
 
 py::object action(const PositionObject& self, PyObject* move) {
@@ -110,22 +110,21 @@ py::object side_to_move(const PositionObject& self, PyObject*) {
   return py::int_(int(self.board.turn));
 }
 
+// When the game is over or, with `Stalled`, if a match stalls here.
+template <bool Stalled>
 py::object winners(const PositionObject& self, PyObject*) {
-  if (!is_over(self)) return py::tuple();
-  return winners_of(final_outcome(self.rules, self.board), self.board.turn);
-}
-
-py::object stall_winners(const PositionObject& self, PyObject*) {
-  return winners_of(endless_outcome(self.rules, self.board), self.board.turn);
+  const auto outcome_in = [&](const auto& game) {
+    if (Stalled) return game.endless_outcome(self.board);
+    return has_moves(game, self.board) ? Outcome::kDraw : game.final_outcome(self.board);
+  };
+  const int seat = winning_seat(std::visit(outcome_in, self.rules), self.board.turn);
+  return seat == kDrawn ? py::tuple() : py::tuple(py::make_tuple(seat));
 }
 
 py::object makes_progress(const PositionObject& self, PyObject* given) {
   const BoardMove* const known = move_in(given);
   const BoardMove move = known ? *known : legal_move(self, given);
-  const auto ask = [&]<class G>(const G&) {
-    if constexpr (kIsCheckers<G>) return G::makes_progress(self.board, move);
-    return true;
-  };
+  const auto ask = [&](const auto& game) { return game.makes_progress(self.board, move); };
   return py::bool_(std::visit(ask, self.rules));
 }
 
@@ -188,12 +187,7 @@ PyObject* position_str(PyObject* self) {
   return guarded([&] { return py::str(write_fen(as_position(self).board)); });
 }
 
-Py_hash_t position_hash(PyObject* self) {
-  const auto [own, other, kings, turn] = as_position(self).board;
-  std::uint64_t hash = (std::uint64_t{own} << 32 | other) * 0x9E3779B97F4A7C15;
-  hash = (hash ^ hash >> 32 ^ (std::uint64_t{kings} << 1 | turn)) * 0xD6E8FEB86659FD93;
-  return std::size_t(hash ^ hash >> 32) >> 1;
-}
+Py_hash_t position_hash(PyObject* self) { return BoardHash()(as_position(self).board); }
 
 PyObject* position_compare(PyObject* self, PyObject* other, int operation) {
   if ((operation != Py_EQ && operation != Py_NE) || !is_draughts_position(other)) {
@@ -210,11 +204,14 @@ PyMethodDef position_methods[] = {
      "moves($self, /)\n--\n\nThe legal moves, in the order of their action numbers."},
     taking_move<play>("play",
                       "play($self, /, move)\n--\n\nThe position after a move, given as itself or "
-                      "as text. The move is always checked."),
+                      "as text. Raises as parse_move does."),
     taking_move<parse_move>("parse_move",
                             "parse_move($self, /, move)\n--\n\nThe member of moves() that a move "
-                            "or its text means."),
-    taking_move<action>("action", "action($self, /, move)\n--\n\nThe number of a legal move."),
+                            "or its text means. Raises InvalidMoveError for what is no move, "
+                            "IllegalMoveError or AmbiguousMoveError."),
+    taking_move<action>("action",
+                        "action($self, /, move)\n--\n\nThe number of a legal move. Raises as "
+                        "parse_move does."),
     {"_move_numbered", method<move_numbered>, METH_O, nullptr},
     {"_makes_progress", method<makes_progress>, METH_O, nullptr},
     {"_read", method<read>, METH_O, nullptr},
@@ -226,8 +223,8 @@ PyGetSetDef position_attributes[] = {
     {"is_over", attribute<finished>, nullptr, "Whether the game has ended.", nullptr},
     {"side_to_move", attribute<side_to_move>, nullptr,
      "The seat to move, or the one that would have moved.", nullptr},
-    {"winners", attribute<winners>, nullptr, "The seat that has won, if one has.", nullptr},
-    {"_stall_winners", attribute<stall_winners>, nullptr, nullptr, nullptr},
+    {"winners", attribute<winners<false>>, nullptr, "The seat that has won, if one has.", nullptr},
+    {"_stall_winners", attribute<winners<true>>, nullptr, nullptr, nullptr},
     {"_row", attribute<row>, nullptr, nullptr, nullptr},
     {"_num_actions", attribute<num_actions>, nullptr, nullptr, nullptr},
     {},
@@ -262,16 +259,13 @@ py::object start(const py::type& type, py::handle game, const std::string& id, b
   return new_position(subclass, game.ptr(), *rules, board);
 }
 
-std::uint64_t perft(py::handle position, int depth, int threads) {
+std::uint64_t count_sequences(py::handle position, int depth, int threads) {
   const PositionObject& root = checked(position);
-  Control control;
-  std::uint64_t leaves = 0;
-  const auto count = [&] {
-    leaves = draughts_perft(root.rules, root.board, depth, threads, control);
+  const auto count = [&](const Control& control) {
+    return perft(root.rules, root.board, depth, threads, control);
   };
   // A shallow count is over sooner than a thread can start.
-  depth <= 3 ? count() : void(run_watched(control, py::none(), count));
-  return leaves;
+  return depth <= 3 ? count({}) : watched(py::none(), count);
 }
 
 void translate_input_error(std::exception_ptr thrown) {
@@ -298,7 +292,7 @@ void bind_draughts(py::module_& module) {
   module.attr("QUIET_PLY_LIMITS") = quiet_ply_limits;
   module.def("start", &start, py::arg("position_class"), py::arg("game"), py::arg("id"),
              py::arg("white_first"), py::arg("full_goal"));
-  module.def("perft", &perft, py::arg("position"), py::arg("depth"), py::arg("threads"));
+  module.def("perft", &count_sequences, py::arg("position"), py::arg("depth"), py::arg("threads"));
 }
 
 const Submodule draughts_module("draughts", bind_draughts);
@@ -318,7 +312,7 @@ py::object position_like(py::handle position, const Board& board) {
 }
 
 py::object move_object(py::handle position, BoardMove move) {
-  return py::reinterpret_borrow<py::object>(MoveObjects::of(checked(position).rules).at(move));
+  return object_for(checked(position).rules, move);
 }
 
 }  // namespace gamechest::bindings

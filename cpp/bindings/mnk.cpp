@@ -1,9 +1,7 @@
 #include <pybind11/stl.h>
 
-#include <vector>
-
 #include "bindings/mnk_position.hpp"
-#include "games/mnk/perft.hpp"
+#include "games/perft.hpp"
 
 namespace gamechest::bindings {
 
@@ -26,16 +24,7 @@ MnkBoard mnk_board_of(const Mnk& rules, const py::tuple& state) {
   return board;
 }
 
-py::tuple mnk_state(const Mnk& rules, const MnkBoard& board) {
-  py::tuple state(rules.players() + 1);
-  for (int seat = 0; seat < rules.players(); ++seat) state[seat] = board.marks[seat];
-  state[rules.players()] = board.turn;
-  return state;
-}
-
 namespace {
-
-constexpr int kDeepestPerft = 100;
 
 Mnk make_rules(int rows, int columns, int in_a_row, int players, int markers,
                const std::string& after_placing) {
@@ -59,7 +48,11 @@ py::tuple after(const Mnk& rules, const py::tuple& state, int action) {
       !rules.is_legal(board, rules.move_of(action))) {
     raise_error("IllegalMoveError", "action " + std::to_string(action) + " is not legal here");
   }
-  return mnk_state(rules, rules.after(board, rules.move_of(action)));
+  const MnkBoard next = rules.after(board, rules.move_of(action));
+  py::tuple result(rules.players() + 1);
+  for (int seat = 0; seat < rules.players(); ++seat) result[seat] = next.marks[seat];
+  result[rules.players()] = next.turn;
+  return result;
 }
 
 py::bytes observe(const Mnk& rules, const py::tuple& state) {
@@ -70,15 +63,9 @@ py::bytes observe(const Mnk& rules, const py::tuple& state) {
 }
 
 std::uint64_t count_leaves(const Mnk& rules, const py::tuple& state, int depth, int threads) {
-  if (depth < 0 || depth > kDeepestPerft) {
-    throw std::invalid_argument("depth must be from 0 to " + std::to_string(kDeepestPerft));
-  }
   const MnkBoard board = mnk_board_of(rules, state);
-  Control control;
-  std::uint64_t leaves = 0;
-  run_watched(control, py::none(),
-              [&] { leaves = mnk_perft(rules, board, depth, threads, control); });
-  return leaves;
+  return watched(py::none(),
+                 [&](Control& control) { return perft(rules, board, depth, threads, control); });
 }
 
 void bind_mnk(py::module_& module) {

@@ -14,6 +14,4 @@ const Mnk& mnk_rules_of(py::handle game);
 // Throws std::invalid_argument for a state that doesn't fit the board.
 MnkBoard mnk_board_of(const Mnk& rules, const py::tuple& state);
 
-py::tuple mnk_state(const Mnk& rules, const MnkBoard& board);
-
 }  // namespace gamechest::bindings

@@ -10,7 +10,7 @@
 #include "games/draughts/actions.hpp"
 #include "games/draughts/notation/fen.hpp"
 #include "games/draughts/notation/notation.hpp"
-#include "games/draughts/perft.hpp"
+#include "games/perft.hpp"
 #include "support/files.hpp"
 #include "tablebase/index/metric.hpp"
 
@@ -25,7 +25,7 @@ constexpr std::int64_t kNodeLimit = 300'000;
 void count_moves() {
   for (const Isa isa : supported_isas()) {
     use_isa(isa_name(isa));
-    const auto leaves = draughts_perft(AmericanCheckers{}, AmericanCheckers::start(), 9, 2, {});
+    const auto leaves = perft(AmericanCheckers{}, AmericanCheckers::start(), 9, 2, {});
     expect(leaves == 3'963'680, "perft on the path " + std::string(isa_name(isa)));
   }
 }

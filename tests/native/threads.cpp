@@ -7,7 +7,7 @@
 #include "engine/engine.hpp"
 #include "expect.hpp"
 #include "games/draughts/notation/fen.hpp"
-#include "games/draughts/perft.hpp"
+#include "games/perft.hpp"
 #include "tablebase/table_store.hpp"
 
 namespace gamechest {
@@ -23,7 +23,7 @@ Board checkers(std::string_view fen) { return read_fen(AmericanCheckers{}, fen);
 
 void count_moves() {
   const Board start = checkers("B:W21-32:B1-12");
-  expect(draughts_perft(AmericanCheckers{}, start, 8, kThreads, Control()) == 845'931, "perft");
+  expect(perft(AmericanCheckers{}, start, 8, kThreads, Control()) == 845'931, "perft");
 }
 
 void solve_first_position(const fs::path& cache) {

@@ -5,8 +5,6 @@
 //   the hopping games   every pair of squares that a step or a chain of hops joins, in order
 #pragma once
 
-#include <array>
-#include <cstdint>
 #include <vector>
 
 #include "games/draughts/variants.hpp"
@@ -15,6 +13,8 @@ namespace gamechest {
 
 class Actions {
  public:
+  static constexpr int kMost = 1088;
+
   static const Actions& of(const DraughtsRules& rules);
 
   int size() const { return int(moves_.size()); }
@@ -30,8 +30,33 @@ class Actions {
     return jump->action;
   }
 
-  // `index` is 32 times the step's direction, plus the bit of its start.
-  int step_number(int index) const { return steps_[index]; }
+  // Calls `visit(action)` for each legal move, ascending.
+  template <class G>
+  void for_each_legal(const G& game, const Board& board, auto&& visit) const {
+    // A set of bits sorts the actions, and `filled` says which of its words are in use.
+    std::uint64_t words[kMost / 64];
+    std::uint32_t filled = 0;
+    const auto add = [&](int action) {
+      const int at = action / 64;
+      words[at] = (filled >> at & 1 ? words[at] : 0) | std::uint64_t{1} << action % 64;
+      filled |= 1u << at;
+    };
+    if constexpr (kIsCheckers<G>) {
+      if (board.other && !G::jumpers(board, board.turn)) {
+        for_each_member(G::steppers(board, board.turn), [&](int step) { add(steps_[step]); });
+      }
+    }
+    if (!filled) {
+      BoardMoves moves;
+      game.generate(board, moves);
+      for (const BoardMove& move : moves) add(number(move));
+    }
+    for (; filled; filled &= filled - 1) {
+      const int at = lowest_bit(filled);
+      for (std::uint64_t word = words[at]; word; word &= word - 1)
+        visit(64 * at + lowest_bit(word));
+    }
+  }
 
  private:
   // A jump's start and captures settle where it ends.
@@ -40,11 +65,11 @@ class Actions {
     int action;
   };
 
-  explicit Actions(std::vector<BoardMove> moves);
+  explicit Actions(JumpRule rule);
 
   std::vector<BoardMove> moves_;
   std::array<std::array<std::uint16_t, 32>, 32> plain_{};
-  std::array<std::uint16_t, 128> steps_{};
+  std::array<std::uint16_t, 128> steps_{};   // By 32 * direction + the bit of the start.
   std::array<std::vector<Jump>, 32> jumps_;  // For each start, with the shortest first.
 };
 

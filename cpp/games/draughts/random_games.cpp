@@ -2,10 +2,29 @@
 
 #include <unordered_map>
 
-#include "games/draughts/random_step.hpp"
+#include "support/random.hpp"
 
 namespace gamechest {
 namespace {
+
+// Chooses among the steps without listing them, as two words of two directions each.
+std::optional<BoardMove> random_step(const std::array<Bitboard, 4>& steppers, SplitMix64& random) {
+  const std::uint64_t down = steppers[kDownLeft] | std::uint64_t{steppers[kDownRight]} << 32;
+  const std::uint64_t up = steppers[kUpLeft] | std::uint64_t{steppers[kUpRight]} << 32;
+  if (!(down | up)) return std::nullopt;
+  const int downs = std::popcount(down);
+  const int chosen = random.below(downs + std::popcount(up));
+  const bool goes_up = chosen >= downs;
+  std::uint64_t left = down ^ ((down ^ up) & -std::uint64_t{goes_up});
+  int skipped = chosen - (downs & -int{goes_up});
+  for (; skipped >= 8; --skipped) left &= left - 1;
+  // A loop that ran `skipped` times would end on a branch that can't be predicted.
+  std::uint64_t after_skipping[8];
+  for (std::uint64_t& word : after_skipping) word = left, left &= left - 1;
+  const int bit = std::countr_zero(after_skipping[skipped]);
+  const Bitboard from = Bitboard{1} << bit % 32;
+  return BoardMove{from, std::rotl(from, kRotation[2 * goes_up + bit / 32]), 0};
+}
 
 template <class G>
 std::optional<BoardMove> random_move(const G& game, const Board& board, SplitMix64& random) {
@@ -18,54 +37,40 @@ std::optional<BoardMove> random_move(const G& game, const Board& board, SplitMix
   return moves[random.below(moves.size())];
 }
 
-// A History is told every move, and says whether the match has stalled. This one is for games in
-// which no position can repeat.
+// It is told every move, and says whether the match has stalled.
 template <class G>
-struct History {
-  explicit History(const Board&) {}
-  bool stalls(const Board&, const BoardMove&, const Board&) { return false; }
-};
-
-// Only the boards since the last move that made progress may recur, and those are few.
-template <class V>
-class History<Checkers<V>> {
+class History {
  public:
-  explicit History(const Board& start) { boards_[0] = start; }
+  explicit History(const Board& start) { record(start); }
 
   bool stalls(const Board& before, const BoardMove& move, const Board& now) {
-    quiet_ = (quiet_ + 1) & -int{!Checkers<V>::makes_progress(before, move)};
-    GAMECHEST_CHECK(quiet_ <= V::kQuietPlyLimit);
-    boards_[quiet_] = now;
-    int occurrences = 1;
-    // A third occurrence takes two rounds of at least four plies.
-    for (int ply = quiet_ - 4; quiet_ >= 8 && ply >= 0; ply -= 2) {
-      const Board& past = boards_[ply];
-      occurrences += !((past.own ^ now.own) | (past.other ^ now.other) | (past.kings ^ now.kings));
+    quiet_ = (quiet_ + 1) & -int{!G::makes_progress(before, move)};
+    return stall_of(record(now), quiet_, G::kQuietPlyLimit);
+  }
+
+ private:
+  // Returns how often the board has now occurred.
+  int record(const Board& now) {
+    if constexpr (kIsHopping<G>) {
+      return ++boards_[now.turn][std::uint64_t{now.own} << 32 | now.other];
+    } else {
+      boards_[quiet_] = now;
+      int occurrences = 1;
+      // A third occurrence takes two rounds of at least four plies.
+      for (int ply = quiet_ - 4; quiet_ >= 8 && ply >= 0; ply -= 2) {
+        const Board& past = boards_[ply];
+        occurrences +=
+            !((past.own ^ now.own) | (past.other ^ now.other) | (past.kings ^ now.kings));
+      }
+      return occurrences;
     }
-    return stall_of(occurrences, quiet_, V::kQuietPlyLimit);
   }
 
- private:
-  Board boards_[V::kQuietPlyLimit + 1];
+  // In a hopping game any board may recur. In the others, only the few since the last progress.
+  using Visits = std::unordered_map<std::uint64_t, int>[2];
+  using Recent = Board[kIsCheckers<G> ? G::kQuietPlyLimit + 1L : 1];
+  std::conditional_t<kIsHopping<G>, Visits, Recent> boards_;
   int quiet_ = 0;
-};
-
-// Every move can be undone, so any board may recur.
-template <class V>
-class History<Hopping<V>> {
- public:
-  explicit History(const Board& start) { visit(start); }
-
-  bool stalls(const Board&, const BoardMove&, const Board& now) {
-    return stall_of(visit(now), 0, kNoQuietLimit);
-  }
-
- private:
-  int visit(const Board& board) {
-    return ++visits_[board.turn][std::uint64_t{board.own} << 32 | board.other];
-  }
-
-  std::unordered_map<std::uint64_t, int> visits_[2];
 };
 
 struct Result {

@@ -1,7 +1,6 @@
 // Whole games of uniformly random moves on the dark squares, under the stalling rules of a match.
 #pragma once
 
-#include <cstdint>
 #include <span>
 
 #include "games/draughts/variants.hpp"

@@ -1,28 +1,32 @@
 #include "games/draughts/routes.hpp"
 
-namespace gamechest {
-namespace {
+#include <algorithm>
 
-void extend(const Route& so_far, Bitboard prey, std::vector<Route>& routes) {
-  if (!prey) return routes.push_back(so_far);
-  const int here = so_far[so_far.size() - 1];
-  for (const Direction direction : kAscendingDirections) {
-    const int landing = along(here, direction, 2);
-    if (!landing || !(prey & jumped_square(here, landing))) continue;
-    Route longer = so_far;
-    longer.push(landing);
-    extend(longer, prey ^ jumped_square(here, landing), routes);
-  }
+namespace gamechest {
+
+std::vector<RoutedMove> jumps_over(Bitboard from, Bitboard prey) {
+  const auto extend = [](RoutedMove jump, Bitboard over, Bitboard to) {
+    jump.route.push(number_of(to));
+    jump.move = {jump.move.from, to, jump.move.captured | over};
+    return jump;
+  };
+  std::vector<RoutedMove> jumps;
+  walk_jumps(kEveryWay, from, prey, ~Bitboard{0}, extend({{}, {from, 0, 0}}, 0, from), extend,
+             [&](const RoutedMove& jump, Bitboard, bool) { jumps.push_back(jump); });
+  jumps.pop_back();  // The route that goes nowhere.
+  std::ranges::sort(jumps, std::ranges::lexicographical_compare, &RoutedMove::route);
+  return jumps;
 }
 
-}  // namespace
-
 std::vector<Route> routes_of(const BoardMove& move) {
-  Route begun{};
-  begun.push(number_of(move.from));
-  if (!move.captured) begun.push(number_of(move.to));
   std::vector<Route> routes;
-  extend(begun, move.captured, routes);
+  if (!move.captured) {
+    routes.emplace_back().push(number_of(move.from));
+    routes.back().push(number_of(move.to));
+  }
+  for (const RoutedMove& jump : jumps_over(move.from, move.captured)) {
+    if (jump.move == move) routes.push_back(jump.route);
+  }
   return routes;
 }
 

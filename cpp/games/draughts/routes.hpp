@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "games/draughts/geometry/board.hpp"
+#include "games/draughts/rules/movement.hpp"
 
 namespace gamechest {
 
@@ -21,6 +21,15 @@ constexpr Bitboard jumped_square(int from, int to) {
   }
   return 0;
 }
+
+struct RoutedMove {
+  Route route;
+  BoardMove move;
+};
+
+// Every way to jump some of `prey` from a square, where no landing is blocked, lowest numbers
+// first.
+std::vector<RoutedMove> jumps_over(Bitboard from, Bitboard prey);
 
 // Every route that makes a move, lowest numbers first. Only a loop of jumps gives more than one.
 std::vector<Route> routes_of(const BoardMove& move);

@@ -26,7 +26,7 @@ std::string why_impossible(const Checkers<V>&, const Board& board) {
       return "a side has at most " + std::to_string(count(V::kStart)) + " pieces, but " +
              colour_name(colour) + " has " + tally(side(board, colour));
     }
-    const Bitboard crowning = colour == kBlack ? V::kCrowning : turned(V::kCrowning);
+    const Bitboard crowning = Checkers<V>::movement(colour).crowning;
     if (const Bitboard men = side(board, colour) & crowning & ~board.kings) {
       const std::string name = std::to_string(lowest_bit(to_numbered(men)) + 1);
       return colour_name(colour) + "'s man on " + name +

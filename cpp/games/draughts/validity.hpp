@@ -1,31 +1,23 @@
 // Which boards can occur in each game, and the packed rows that users hold them in.
 #pragma once
 
-#include <array>
-#include <optional>
-#include <string>
-
 #include "games/draughts/variants.hpp"
 
 namespace gamechest {
 
-template <class V>
-constexpr bool can_occur(const Checkers<V>&, const Board& board) {
-  const Bitboard on_crowning_squares =
-      (board.black() & V::kCrowning) | (board.white() & turned(V::kCrowning));
-  return board.occupied() && !(on_crowning_squares & ~board.kings) &&
-         count(board.own) <= count(V::kStart) && count(board.other) <= count(V::kStart);
-}
-
-constexpr bool can_occur(const FoxAndGeese&, const Board& board) {
-  return !board.kings && count(board.black()) == 4 && count(board.white()) == 1;
-}
-
-template <class V>
-constexpr bool can_occur(const Hopping<V>& game, const Board& board) {
-  const bool both_arrived = game.mover_has_arrived(board) && game.opponent_has_arrived(board);
-  return !board.kings && count(board.own) == count(V::kStart) &&
-         count(board.other) == count(V::kStart) && (game.full_goal || !both_arrived);
+template <Game G>
+constexpr bool can_occur(const G& game, const Board& board) {
+  constexpr int kBlacks = count(G::start().black()), kWhites = count(G::start().white());
+  if constexpr (kIsCheckers<G>) {
+    const Bitboard crowned = (board.black() & G::movement(kBlack).crowning) |
+                             (board.white() & G::movement(kWhite).crowning);
+    return board.occupied() && !(crowned & ~board.kings) && count(board.own) <= kBlacks &&
+           count(board.other) <= kBlacks;
+  } else if constexpr (kIsHopping<G>) {
+    const bool both_arrived = game.mover_has_arrived(board) && game.opponent_has_arrived(board);
+    if (both_arrived && !game.full_goal) return false;
+  }
+  return !board.kings && count(board.black()) == kBlacks && count(board.white()) == kWhites;
 }
 
 // Throws InvalidPositionError, with the reason, unless the board can occur.
@@ -35,8 +27,9 @@ void check_board(const DraughtsRules& rules, const Board& board);
 using PackedRow = std::array<std::uint32_t, 4>;
 
 constexpr PackedRow packed(const Board& board) {
-  return {to_numbered(board.black()), to_numbered(board.white()), to_numbered(board.kings),
-          board.turn};
+  const std::uint32_t own = to_numbered(board.own), other = to_numbered(board.other);
+  const std::uint32_t swap = (own ^ other) & -board.turn;  // A branch would be mispredicted.
+  return {own ^ swap, other ^ swap, to_numbered(board.kings), board.turn};
 }
 
 // The board in the four words at `row`, or nothing if they are no position of the game.

@@ -25,7 +25,7 @@ struct CornerVariant : AmericanVariant {
   static constexpr std::string_view kNetwork = kId;
   static constexpr Bitboard kStart = squares({2, 3, 4, 7, 8, 11, 12, 16, 20});
   static constexpr Bitboard kCrowning = square(29);
-  static constexpr unsigned kManDirections = 1 << kDownLeft | 1 << kDownRight | 1 << kUpLeft;
+  static constexpr unsigned kManDirections = kDownward | 1 << kUpLeft;
   static constexpr bool kSideAheadWins = true;
   static constexpr bool kManMoveIsProgress = false;
 };
@@ -53,14 +53,28 @@ constexpr void for_each_draughts_game(Visit&& visit) {
 }
 
 template <class G>
-inline constexpr bool kIsCheckers = false;
-template <class V>
-inline constexpr bool kIsCheckers<Checkers<V>> = true;
-
+inline constexpr bool kIsCheckers = requires { requires G::kJumpRule == JumpRule::kCapturesEnemy; };
 template <class G>
-inline constexpr bool kIsHopping = false;
-template <class V>
-inline constexpr bool kIsHopping<Hopping<V>> = true;
+inline constexpr bool kIsHopping = requires { requires G::kJumpRule == JumpRule::kHopsOverAny; };
+
+// These three answer as `generate` would, but where they can, without listing the moves.
+template <Game G>
+int count_moves(const G& game, const Board& board) {
+  if constexpr (kIsHopping<G>) {
+    int total = 0;
+    for (Bitboard men = game.race_is_over(board) ? 0 : board.own; men; men &= men - 1) {
+      total += count(hopping_targets(lowest(men), board.occupied()));
+    }
+    return total;
+  } else if constexpr (kIsCheckers<G>) {
+    const auto [a, b, c, d] = G::steppers(board, board.turn);
+    const bool only_steps = board.other && !G::jumpers(board, board.turn);
+    if (only_steps) return count(a) + count(b) + count(c) + count(d);
+  }
+  BoardMoves moves;
+  game.generate(board, moves);
+  return moves.size();
+}
 
 template <Game G>
 bool has_moves(const G& game, const Board& board) {
@@ -68,9 +82,7 @@ bool has_moves(const G& game, const Board& board) {
     const auto [a, b, c, d] = G::steppers(board);
     return board.other && (a | b | c | d || G::jumpers(board));
   }
-  BoardMoves moves;
-  game.generate(board, moves);
-  return !moves.empty();
+  return count_moves(game, board);
 }
 
 template <Game G>
@@ -105,17 +117,9 @@ inline Board after(const DraughtsRules& rules, const Board& board, const BoardMo
   return std::visit([&](const auto& game) { return game.after(board, move); }, rules);
 }
 
-inline Outcome final_outcome(const DraughtsRules& rules, const Board& board) {
-  return std::visit([&](const auto& game) { return game.final_outcome(board); }, rules);
-}
-
-inline Outcome endless_outcome(const DraughtsRules& rules, const Board& board) {
-  return std::visit([&](const auto& game) { return game.endless_outcome(board); }, rules);
-}
-
-// The seat that an outcome for the side to move makes the winner, or -1.
+// The seat that an outcome for the side to move makes the winner, or kDrawn.
 constexpr int winning_seat(Outcome outcome, Colour turn) {
-  return outcome == Outcome::kDraw ? -1 : int(outcome == Outcome::kWin ? turn : !turn);
+  return outcome == Outcome::kDraw ? kDrawn : int(outcome == Outcome::kWin ? turn : !turn);
 }
 
 }  // namespace gamechest

@@ -3,48 +3,36 @@
 
 #include <string_view>
 
-#include "games/draughts/geometry/board.hpp"
+#include "games/draughts/rules/movement.hpp"
 
 namespace gamechest {
 
-struct FoxAndGeese {
-  using State = Board;
-  using Move = BoardMove;
-  using Moves = BoardMoves;
-
+struct FoxAndGeese : WithoutCaptures {
   static constexpr std::string_view kId = "fox-and-geese";
-  static constexpr int kRulesVersion = 1;
   static constexpr std::string_view kManName = "goose";
   static constexpr JumpRule kJumpRule = JumpRule::kNoJumps;
 
   // Where the geese start, and where the fox wins.
   static constexpr Bitboard kTopRow = squares({1, 2, 3, 4});
 
-  static constexpr Board start(Colour first = kWhite, int fox = 29) {
-    return Board::from_colours(kTopRow, square(fox), 0, first);
+  static constexpr Board start(Colour first = kWhite) {
+    return Board::from_colours(kTopRow, square(29), 0, first);
   }
 
   static constexpr bool fox_is_through(const Board& board) { return board.white() & kTopRow; }
 
-  static constexpr bool may_face(const Board& board, Bitboard, Direction direction) {
-    return board.turn == kWhite || direction <= kDownRight;
+  static constexpr Movement movement(Colour colour) {
+    return {0, colour == kBlack ? kDownward : kEveryWay};
   }
 
   static void generate(const Board& board, Moves& moves) {
     moves.clear();
     if (fox_is_through(board)) return;
+    std::array<Bitboard, 4> steppers;
     for_each_direction([&]<Direction D> {
-      if (!may_face(board, board.own, D)) return;
-      Bitboard movers = board.own & step_origins<D>(board.empty());
-      for (; movers; movers &= movers - 1) {
-        moves.push({lowest(movers), shifted<D>(lowest(movers)), 0});
-      }
+      steppers[D] = movement(board.turn).facing(D, board.own, 0) & step_origins<D>(board.empty());
     });
-  }
-
-  static constexpr Board after(const Board& board, const Move& move) {
-    GAMECHEST_CHECK((move.from & board.own) && (move.to & board.empty()));
-    return {board.other, board.own ^ move.from ^ move.to, 0, !board.turn};
+    add_steps(steppers, moves);
   }
 
   static constexpr Outcome final_outcome(const Board& board) {
@@ -52,7 +40,7 @@ struct FoxAndGeese {
   }
 
   // The geese never go back, so no position repeats.
-  static constexpr Outcome endless_outcome(const Board&) { return Outcome::kDraw; }
+  static constexpr bool makes_progress(const Board&, const Move&) { return true; }
 };
 
 static_assert(Game<FoxAndGeese>);

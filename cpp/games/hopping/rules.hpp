@@ -3,19 +3,17 @@
 
 #include <string_view>
 
-#include "games/draughts/geometry/board.hpp"
+#include "games/draughts/rules/movement.hpp"
 
 namespace gamechest {
 
 struct HoppityVariant {
   static constexpr std::string_view kId = "hoppity-scoot";
-  static constexpr int kRulesVersion = 1;
   static constexpr Bitboard kStart = squares({1, 2, 5, 6, 9, 13});
 };
 
 struct PyramidsVariant {
   static constexpr std::string_view kId = "shifting-pyramids";
-  static constexpr int kRulesVersion = 1;
   static constexpr Bitboard kStart = squares({1, 2, 3, 4, 6, 7, 8, 10, 11, 15});
 };
 
@@ -23,7 +21,7 @@ struct PyramidsVariant {
 constexpr Bitboard hopped(Bitboard from, Bitboard occupied) {
   Bitboard landings = 0;
   for_each_direction(
-      [&]<Direction D> { landings |= shifted<D, 2>(from & jump_origins<D>(occupied, ~occupied)); });
+      [&]<Direction D> { landings |= shifted<D>(from & jump_origins<D>(occupied, ~occupied), 2); });
   return landings;
 }
 
@@ -36,17 +34,12 @@ constexpr Bitboard hop_landings(Bitboard from, Bitboard occupied) {
 
 // Where the man on `from`, which is one of `occupied`, may go by a step or a chain of hops.
 constexpr Bitboard hopping_targets(Bitboard from, Bitboard occupied) {
-  Bitboard targets = hop_landings(from, occupied);
-  for_each_direction([&]<Direction D> { targets |= step<D>(from) & ~occupied; });
-  return targets;
+  return hop_landings(from, occupied) | (neighbours(from) & ~occupied);
 }
 
 template <class V>
-struct Hopping {
+struct Hopping : WithoutCaptures {
   using Variant = V;
-  using State = Board;
-  using Move = BoardMove;
-  using Moves = BoardMoves;
 
   static constexpr std::string_view kId = V::kId;
   static constexpr std::string_view kManName = "man";
@@ -59,7 +52,7 @@ struct Hopping {
     return Board::from_colours(V::kStart, turned(V::kStart), 0, first);
   }
 
-  static constexpr bool may_face(const Board&, Bitboard, Direction) { return true; }
+  static constexpr Movement movement(Colour) { return {0, kEveryWay}; }
 
   static constexpr Bitboard goal(Colour colour) {
     return colour == kBlack ? turned(V::kStart) : V::kStart;
@@ -91,18 +84,14 @@ struct Hopping {
     }
   }
 
-  static constexpr Board after(const Board& board, const Move& move) {
-    GAMECHEST_CHECK((move.from & board.own) && (move.to & board.empty()));
-    return {board.other, board.own ^ move.from ^ move.to, 0, !board.turn};
-  }
-
   // If both sides have arrived, the one that moved last wins.
   constexpr Outcome final_outcome(const Board& board) const {
     return mover_has_arrived(board) && !opponent_has_arrived(board) ? Outcome::kWin
                                                                     : Outcome::kLoss;
   }
 
-  static constexpr Outcome endless_outcome(const Board&) { return Outcome::kDraw; }
+  // Every move can be undone.
+  static constexpr bool makes_progress(const Board&, const Move&) { return false; }
 };
 
 using HoppityScoot = Hopping<HoppityVariant>;

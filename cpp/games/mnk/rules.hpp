@@ -24,8 +24,7 @@ using Cells = std::uint64_t;
 constexpr Cells cell(int bit) { return Cells{1} << bit; }
 
 // Calls `visit(bit)` for each cell, lowest first.
-template <class Visit>
-constexpr void for_each_cell(Cells cells, Visit&& visit) {
+constexpr void for_each_cell(Cells cells, auto&& visit) {
   for (; cells; cells &= cells - 1) visit(std::countr_zero(cells));
 }
 
@@ -54,10 +53,6 @@ struct MnkMove {
   std::uint8_t from;
   std::uint8_t to;
 
-  static constexpr MnkMove place(int to) { return {kNowhere, std::uint8_t(to)}; }
-  static constexpr MnkMove shift(int from, int to) {
-    return {std::uint8_t(from), std::uint8_t(to)};
-  }
   static constexpr MnkMove pass() { return {kNowhere, kNowhere}; }
 
   // The cells that change hands.
@@ -126,23 +121,21 @@ class Mnk {
   }
 
   constexpr int next_seat(int seat) const { return seat + 1 == players_ ? 0 : seat + 1; }
-  constexpr int previous_seat(int seat) const { return (seat ? seat : players_) - 1; }
 
-  // The seat that has made a row, or -1. Only the one that moved last can have.
+  // The seat that has made a row, or kDrawn. Only the one that moved last can have.
   constexpr int winner(const State& state) const {
-    const int last = previous_seat(state.turn);
-    return has_row(state.marks[last]) ? last : -1;
+    const int last = (state.turn ? state.turn : players_) - 1;
+    return has_row(state.marks[last]) ? last : kDrawn;
   }
 
   constexpr bool is_placing(Cells own) const { return std::popcount(own) < markers_; }
 
-  // Whether the board or the markers have run out, which ends the game with or without a row.
-  constexpr bool is_spent(Cells own, Cells empty) const {
-    return !empty || (after_placing_ == AfterPlacing::kDraw && !is_placing(own));
-  }
+  constexpr Cells empty(const State& state) const { return cells_ & ~state.occupied(); }
 
+  // The game also ends, with or without a row, when the board or the markers run out.
   constexpr bool is_over(const State& state) const {
-    return winner(state) >= 0 || is_spent(state.marks[state.turn], cells_ & ~state.occupied());
+    return winner(state) >= 0 || !empty(state) ||
+           (after_placing_ == AfterPlacing::kDraw && !is_placing(state.marks[state.turn]));
   }
 
   // Where a marker may go once all are down.
@@ -151,45 +144,39 @@ class Mnk {
   }
 
   // Calls `visit(move)` for each move of an unfinished game, in the order of their actions.
-  template <class Visit>
-  constexpr void for_each_move(Cells own, Cells empty, Visit&& visit) const {
-    if (is_placing(own)) return for_each_cell(empty, [&](int to) { visit(Move::place(to)); });
-    if (after_placing_ == AfterPlacing::kStep && !(with_neighbours(own) & empty)) {
-      visit(Move::pass());
-      return;
-    }
-    for_each_cell(own, [&](int from) {
-      for_each_cell(destinations(from, empty), [&](int to) { visit(Move::shift(from, to)); });
-    });
+  constexpr void for_each_move(Cells own, Cells empty, auto&& visit) const {
+    const auto each = [&](std::uint8_t from, Cells targets) {
+      for_each_cell(targets, [&](std::uint8_t to) { visit(Move{from, to}); });
+    };
+    if (is_placing(own)) return each(Move::kNowhere, empty);
+    if (must_pass(own, empty)) visit(Move::pass());
+    for_each_cell(own, [&](int from) { each(from, destinations(from, empty)); });
   }
 
   void generate(const State& state, Moves& moves) const {
-    moves.clear();
-    if (is_over(state)) return;
-    for_each_move(state.marks[state.turn], cells_ & ~state.occupied(),
-                  [&](Move move) { moves.push(move); });
+    if (is_over(state)) return moves.clear();
+    Move* next = moves.begin();
+    for_each_move(state.marks[state.turn], empty(state), [&](Move move) { *next++ = move; });
+    moves.shorten(next - moves.begin());
   }
 
   // The number of moves that `generate` would give.
-  constexpr int count_moves(const State& state) const {
-    if (is_over(state)) return 0;
-    const Cells own = state.marks[state.turn], empty = cells_ & ~state.occupied();
-    if (is_placing(own)) return std::popcount(empty);
+  friend constexpr int count_moves(const Mnk& game, const State& state) {
+    if (game.is_over(state)) return 0;
+    const Cells own = state.marks[state.turn], empty = game.empty(state);
+    if (game.is_placing(own)) return std::popcount(empty);
     int total = 0;
-    for_each_cell(own, [&](int from) { total += std::popcount(destinations(from, empty)); });
+    for_each_cell(own, [&](int from) { total += std::popcount(game.destinations(from, empty)); });
     return std::max(total, 1);
   }
 
   constexpr bool is_legal(const State& state, Move move) const {
     if (is_over(state)) return false;
-    const Cells own = state.marks[state.turn], empty = cells_ & ~state.occupied();
-    if (move.to == Move::kNowhere) {
-      return !is_placing(own) && after_placing_ == AfterPlacing::kStep &&
-             !(with_neighbours(own) & empty);
-    }
-    if (move.from == Move::kNowhere) return is_placing(own) && (empty & cell(move.to));
-    return !is_placing(own) && (own & cell(move.from)) &&
-           (destinations(move.from, empty) & cell(move.to));
+    const Cells own = state.marks[state.turn], open = empty(state);
+    if (is_placing(own)) return move.from == Move::kNowhere && (open & move.touched());
+    if (move == Move::pass()) return must_pass(own, open);
+    return move.from != Move::kNowhere && (own & cell(move.from)) &&
+           (destinations(move.from, open) & cell(move.to));
   }
 
   constexpr State after(State state, Move move) const {
@@ -218,9 +205,9 @@ class Mnk {
 
   // `action` is below `num_actions()`.
   constexpr Move move_of(int action) const {
-    if (action < squares()) return Move::place(bit_of(action));
+    if (action < squares()) return {Move::kNowhere, bit_of(action)};
     if (action == num_actions() - 1) return Move::pass();
-    return Move::shift(bit_of(action / squares() - 1), bit_of(action % squares()));
+    return {bit_of(action / squares() - 1), bit_of(action % squares())};
   }
 
   // A plane for each seat's marks with the top row first, then one filled with the seat to move.
@@ -239,9 +226,15 @@ class Mnk {
   }
 
  private:
+  constexpr bool must_pass(Cells own, Cells empty) const {
+    return after_placing_ == AfterPlacing::kStep && !(with_neighbours(own) & empty);
+  }
+
   constexpr int squares() const { return rows_ * columns_; }
   constexpr int square_of(int bit) const { return bit / 8 * columns_ + bit % 8; }
-  constexpr int bit_of(int square) const { return square / columns_ * 8 + square % columns_; }
+  constexpr std::uint8_t bit_of(int square) const {
+    return square / columns_ * 8 + square % columns_;
+  }
 
   int rows_, columns_, in_a_row_, players_, markers_;
   AfterPlacing after_placing_;

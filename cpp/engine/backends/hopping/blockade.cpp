@@ -21,10 +21,6 @@ constexpr auto kChoose = [] {
   return ways;
 }();
 
-constexpr Bitboard neighbours(Bitboard set) {
-  return step<kDownLeft>(set) | step<kDownRight>(set) | step<kUpLeft>(set) | step<kUpRight>(set);
-}
-
 int rank_of(Bitboard men) {
   int rank = 0;
   for (int nth = 1; men; men &= men - 1) rank += kChoose[lowest_bit(men)][nth++];

@@ -79,7 +79,7 @@ std::vector<Bitboard> route_to(Bitboard men, const Layers& layers, std::size_t d
 std::vector<BoardMove> moves_through(Bitboard middle, std::size_t depth, const Layers& layers) {
   std::vector<Bitboard> route = route_to(middle, layers, depth);
   const std::vector<Bitboard> back = route_to(turned(middle), layers, layers.size() - 1);
-  std::transform(back.rbegin() + 1, back.rend(), std::back_inserter(route), turned);
+  std::transform(back.rbegin() + 1, back.rend(), std::back_inserter(route), turned<>);
   std::vector<BoardMove> moves;
   for (std::size_t at = 1; at < route.size(); ++at) {
     moves.push_back({route[at - 1] & ~route[at], route[at] & ~route[at - 1], 0});

@@ -1,6 +1,8 @@
 // A position and a move of any game on the dark squares.
 #pragma once
 
+#include <cstddef>
+
 #include "games/draughts/geometry/bitboard.hpp"
 #include "support/game.hpp"
 
@@ -10,23 +12,42 @@ enum Colour : std::uint32_t { kBlack, kWhite };
 
 constexpr Colour operator!(Colour colour) { return Colour(colour ^ 1); }
 
-struct Board {
-  Bitboard own;    // The pieces of the side to move.
-  Bitboard other;  // Its opponent's.
-  Bitboard kings;  // Of both sides.
+template <class B>
+struct BoardOn {
+  using Set = SetOf<B>;
+  static_assert(count(kAllSquares<B>) == kSquareCount<B>, "each square needs a bit of its own");
+  static_assert(turned<B>(square<B>(1)) == square<B>(kSquareCount<B>), "turning must reverse");
+
+  Set own;    // The pieces of the side to move.
+  Set other;  // Its opponent's.
+  Set kings;  // Of both sides.
   Colour turn;
 
-  static constexpr Board from_colours(Bitboard black, Bitboard white, Bitboard kings, Colour turn) {
-    return turn == kBlack ? Board{black, white, kings, turn} : Board{white, black, kings, turn};
+  static constexpr BoardOn from_colours(Set black, Set white, Set kings, Colour turn) {
+    return turn == kBlack ? BoardOn{black, white, kings, turn} : BoardOn{white, black, kings, turn};
   }
 
-  constexpr Bitboard black() const { return turn == kBlack ? own : other; }
-  constexpr Bitboard white() const { return turn == kBlack ? other : own; }
-  constexpr Bitboard occupied() const { return own | other; }
-  constexpr Bitboard empty() const { return ~occupied(); }
+  constexpr Set black() const { return turn == kBlack ? own : other; }
+  constexpr Set white() const { return turn == kBlack ? other : own; }
+  constexpr Set occupied() const { return own | other; }
+  constexpr Set empty() const { return kAllSquares<B> & ~occupied(); }
 
-  friend constexpr bool operator==(const Board&, const Board&) = default;
+  friend constexpr bool operator==(const BoardOn&, const BoardOn&) = default;
 };
+
+// `from` and `to` are single squares, and the same one when a king jumps in a loop.
+template <class B>
+struct MoveOn {
+  SetOf<B> from;
+  SetOf<B> to;
+  SetOf<B> captured;
+
+  friend constexpr bool operator==(const MoveOn&, const MoveOn&) = default;
+};
+
+using Board = BoardOn<Squares32>;
+using BoardMove = MoveOn<Squares32>;
+using BoardMoves = MoveList<BoardMove, 256>;
 
 struct BoardHash {
   std::size_t operator()(const Board& board) const {
@@ -40,19 +61,5 @@ struct BoardHash {
 constexpr Board mirrored(const Board& board) {
   return {turned(board.own), turned(board.other), turned(board.kings), !board.turn};
 }
-
-// What passing over a neighbour does in a game.
-enum class JumpRule { kNoJumps, kHopsOverAny, kCapturesEnemy };
-
-// `from` and `to` are single squares, and the same one when a king jumps in a loop.
-struct BoardMove {
-  Bitboard from;
-  Bitboard to;
-  Bitboard captured;
-
-  friend constexpr bool operator==(const BoardMove&, const BoardMove&) = default;
-};
-
-using BoardMoves = MoveList<BoardMove, 256>;
 
 }  // namespace gamechest

@@ -14,21 +14,16 @@ bool begins_with(const Route& route, const Route& written) {
   return route.size() > written.size() && std::equal(written.begin(), written.end(), route.begin());
 }
 
-template <class G>
-bool crowns(const G&, Colour colour, Bitboard landing) {
-  if constexpr (kIsCheckers<G>) return landing & G::template kMovement<kBlack>.of(colour).crowning;
-  return false;
-}
-
 // What is wrong with going straight from one written square to the next, if it is plain to see.
 template <class G>
 std::string fault_in_leg(const G& game, const Board& board, Bitboard piece, int from, int to) {
+  const Movement movement = game.movement(board.turn);
   if (square(to) & board.occupied() & ~piece) return "square " + to_string(to) + " is occupied";
   for (const Direction direction : kAscendingDirections) {
     const bool is_jump = along(from, direction, 2) == to;
     if (!is_jump && along(from, direction, 1) != to) continue;
-    if (!game.may_face(board, piece, direction)) {
-      const bool just_crowned = square(from) != piece && crowns(game, board.turn, square(from));
+    if (!movement.allows(piece & board.kings, direction)) {
+      const bool just_crowned = square(from) & movement.crowning & ~piece;
       return just_crowned ? "crowning on " + to_string(from) + " ends the move"
                           : "a " + std::string(G::kManName) + " can't go backward";
     }
@@ -43,8 +38,7 @@ std::string fault_in_leg(const G& game, const Board& board, Bitboard piece, int 
   return "";
 }
 
-template <class Keep>
-BoardMoves moves_where(const BoardMoves& moves, Keep keep) {
+BoardMoves moves_where(const BoardMoves& moves, auto keep) {
   BoardMoves kept;
   for (const BoardMove& move : moves) {
     if (keep(move)) kept.push(move);
@@ -52,28 +46,8 @@ BoardMoves moves_where(const BoardMoves& moves, Keep keep) {
   return kept;
 }
 
-template <class V>
-struct WithFreeChoiceOfJump : V {
-  static constexpr bool kMustCaptureMost = false;
-};
-
-// Whether only the rule of taking the most pieces stands in the way.
-bool takes_too_few(const DraughtsRules& rules, const Board& board, const Route& written) {
-  BoardMoves jumps;
-  const auto generate_freely = [&]<class G>(const G&) {
-    if constexpr (kIsCheckers<G>) {
-      using V = typename G::Variant;
-      if constexpr (V::kMustCaptureMost) Checkers<WithFreeChoiceOfJump<V>>::generate(board, jumps);
-    }
-  };
-  std::visit(generate_freely, rules);
-  return std::ranges::any_of(jumps, [&](const BoardMove& jump) {
-    return jump.from == square(written[0]) && jump.to == square(written[written.size() - 1]);
-  });
-}
-
-std::string why_not_that_jump(const DraughtsRules& rules, const Board& board,
-                              const BoardMoves& legal, const Route& written) {
+std::string why_not_that_jump(const DraughtsRules& rules, const BoardMoves& legal,
+                              const Route& written) {
   const BoardMoves longer = moves_where(legal, [&](const BoardMove& jump) {
     return std::ranges::any_of(routes_of(jump),
                                [&](const Route& route) { return begins_with(route, written); });
@@ -82,9 +56,13 @@ std::string why_not_that_jump(const DraughtsRules& rules, const Board& board,
     return "the jump must go on" + (longer.size() == 1 ? " to " + square_names(longer[0].to) : "") +
            ", as " + move_names(rules, longer);
   }
-  return (takes_too_few(rules, board, written) ? "the jump that takes the most is compulsory: "
-                                               : "a jump is compulsory: ") +
-         move_names(rules, legal);
+  const auto takes_the_most = []<class G>(const G&) {
+    return requires { requires G::Variant::kMustCaptureMost; };
+  };
+  const bool is_step = neighbours(square(written[0])) & square(written[1]);
+  const std::string which =
+      !is_step && std::visit(takes_the_most, rules) ? "the jump that takes the most" : "a jump";
+  return which + " is compulsory: " + move_names(rules, legal);
 }
 
 }  // namespace
@@ -117,7 +95,7 @@ std::string why_illegal(const DraughtsRules& rules, const Board& board, const Ro
     };
     if (const std::string fault = std::visit(fault_in, rules); !fault.empty()) return fault;
   }
-  if (legal[0].captured) return why_not_that_jump(rules, board, legal, written);
+  if (legal[0].captured) return why_not_that_jump(rules, legal, written);
   const BoardMoves own =
       moves_where(legal, [&](const BoardMove& move) { return move.from == piece; });
   return "the piece on " + start +

@@ -1,17 +1,54 @@
-// The one statement of which way a checkers piece steps and jumps, and where it is crowned.
+// The one statement of how a piece steps, how it jumps and where it is crowned, on any geometry.
 //
-// The move generator, the table builder and the explanation of an illegal move all derive from it.
-// It has two forms: sets of squares for code that moves every piece at once, and single bits for
-// code that follows one piece.
+// The move generators, the action numbers, the notation and the table builders derive from it.
 #pragma once
 
-#include <array>
+#include <optional>
 
 #include "games/draughts/geometry/board.hpp"
 
 namespace gamechest {
 
-// A bit number for the squares beyond the edge. Every step from there stays there.
+// What passing over a neighbour does in a game.
+enum class JumpRule { kNoJumps, kHopsOverAny, kCapturesEnemy };
+
+// Sets of directions, with bit d for direction d.
+inline constexpr unsigned kEveryWay = 15, kDownward = 1 << kDownLeft | 1 << kDownRight;
+
+// Appends a step for each piece, where `steppers[d]` are those that can go in direction d.
+template <class B = Squares32>
+[[gnu::always_inline]] inline void add_steps(const std::array<SetOf<B>, 4>& steppers, auto& moves) {
+  for_each_direction([&]<Direction D> {
+    for (SetOf<B> rest = steppers[D]; rest; rest &= rest - 1) {
+      moves.push({lowest(rest), shifted<D, B>(lowest(rest)), 0});
+    }
+  });
+}
+
+// Follows every route of jumps from the square `at`, depth first in the order of kDirections. Each
+// jump goes in one of `directions`, takes one of `prey` that the route has not yet taken, and lands
+// on `empty`. Passing `directions` as a std::integral_constant drops the tests for the others.
+//
+// `trail` is whatever the caller knows about the route so far. `extend(trail, over, to)` gives the
+// trail after one more jump, or nothing to skip that jump. `arrive(trail, at, goes_on)` is called
+// for each route, the empty one too, after those that continue it.
+template <class B = Squares32, class Trail>
+constexpr void walk_jumps(auto directions, SetOf<B> at, SetOf<B> prey, SetOf<B> empty, Trail trail,
+                          auto extend, auto arrive) {
+  bool goes_on = false;
+  for_each_direction([&]<Direction D> {
+    if (!(directions >> D & 1) || !(at & jump_origins<D, B>(prey, empty))) return;
+    const SetOf<B> over = shifted<D, B>(at), to = shifted<D, B>(over);
+    if (const std::optional<Trail> longer = extend(trail, over, to)) {
+      goes_on = true;
+      walk_jumps<B>(directions, to, prey ^ over, empty, *longer, extend, arrive);
+    }
+  });
+  arrive(trail, at, goes_on);
+}
+
+// The tables follow single pieces on the 32 squares, by bit number. This one is for the squares
+// beyond the edge, and every step from there stays there.
 inline constexpr int kOffBoard = 32;
 
 // For each bit and direction, the bit one step on.
@@ -49,36 +86,39 @@ inline constexpr auto kHops = [] {
 }();
 
 // How Black's pieces move. `of(kWhite)` gives White's.
-struct Movement {
-  Bitboard crowning;
-  unsigned man_directions;  // Bit d is set if men step and jump in direction d. Kings go every way.
+template <class B>
+struct MovementOn {
+  using Set = SetOf<B>;
 
-  constexpr Movement of(Colour colour) const {
+  Set crowning;
+  unsigned man_directions;  // In which men step and jump.
+
+  constexpr MovementOn of(Colour colour) const {
     if (colour == kBlack) return *this;
-    Movement white{turned(crowning), 0};
+    MovementOn white{turned<B>(crowning), 0};
     for (const Direction direction : kDirections) {
       white.man_directions |= unsigned{allows(false, direction)} << opposite(direction);
     }
     return white;
   }
 
-  constexpr bool allows(bool king, Direction direction) const {
-    return king || man_directions >> direction & 1;
-  }
+  constexpr unsigned directions(bool king) const { return king ? kEveryWay : man_directions; }
+  constexpr bool allows(bool king, Direction way) const { return directions(king) >> way & 1; }
 
   // Those of `pieces` that may go in a direction.
-  constexpr Bitboard facing(Direction direction, Bitboard pieces, Bitboard kings) const {
+  constexpr Set facing(Direction direction, Set pieces, Set kings) const {
     return allows(false, direction) ? pieces : pieces & kings;
   }
 
   // The jump from a bit, which doesn't exist if the piece may not go that way.
   constexpr Hop hop(bool king, int from, Direction direction) const {
+    static_assert(std::same_as<B, Squares32>);
     return allows(king, direction) ? kHops[from][direction] : Hop{};
   }
 
   // `to` if the piece that leaves `from` is a king when it arrives there, and otherwise no square.
-  constexpr Bitboard arriving_king(Bitboard kings, Bitboard from, Bitboard to) const {
-    return to & (crowning | -Bitboard{(kings & from) != 0});
+  constexpr Set arriving_king(Set kings, Set from, Set to) const {
+    return to & (crowning | -Set{(kings & from) != 0});
   }
 
   // Whether men have a step that they can take back, as they do where they may go sideways.
@@ -86,13 +126,29 @@ struct Movement {
 
   // Whether a man has no jump from where it is crowned, so that crowning ends a move by itself.
   constexpr bool crowning_ends_a_jump() const {
-    for (Bitboard rest = crowning; rest; rest &= rest - 1) {
-      for (const Direction direction : kDirections) {
-        if (hop(false, lowest_bit(rest), direction).exists()) return false;
-      }
+    for (const Direction direction : kDirections) {
+      if (facing(direction, crowning, 0) & with_room<B>(direction, 2)) return false;
     }
     return true;
   }
+};
+
+using Movement = MovementOn<Squares32>;
+
+// What the games with no captures and no kings have in common.
+struct WithoutCaptures {
+  using State = Board;
+  using Move = BoardMove;
+  using Moves = BoardMoves;
+
+  static constexpr int kQuietPlyLimit = kNoQuietLimit;
+
+  static constexpr Board after(const Board& board, const Move& move) {
+    GAMECHEST_CHECK((move.from & board.own) && (move.to & board.empty()));
+    return {board.other, board.own ^ move.from ^ move.to, 0, !board.turn};
+  }
+
+  static constexpr Outcome endless_outcome(const Board&) { return Outcome::kDraw; }
 };
 
 }  // namespace gamechest

@@ -1,16 +1,10 @@
-#include "engine/batch.hpp"
+#include "games/batch.hpp"
 
-#include "games/draughts/checkers_batch.hpp"
 #include "games/draughts/packed.hpp"
 #include "games/mnk/packed.hpp"
 
 namespace gamechest {
 namespace {
-
-template <class Packed>
-constexpr bool kHasVectorCode = false;
-template <class G>
-constexpr bool kHasVectorCode<DraughtsPacked<G>> = kIsCheckers<G>;
 
 template <class Packed>
 class BatchOf final : public BatchRules {
@@ -32,9 +26,9 @@ class BatchOf final : public BatchRules {
           return GAMECHEST_DISPATCH(block_masks(block, masks + first * size));
         },
         [&](std::size_t index) {
-          if (!kHasVectorCode<Packed>) std::fill_n(masks + index * size, size, false);
-          game_.mark_legal(state(rows, index), masks + index * size);
-          return true;
+          bool* const mask = masks + index * size;
+          if (!kIsCheckers<Packed>) std::fill_n(mask, size, false);
+          for (const auto& move : moves(rows, index)) mask[game_.action_of(move)] = true;
         });
   }
 
@@ -46,10 +40,7 @@ class BatchOf final : public BatchRules {
         [&](auto block, std::size_t first) {
           return GAMECHEST_DISPATCH(block_observations(block, observations + first * size));
         },
-        [&](std::size_t index) {
-          game_.observe(state(rows, index), observations + index * size);
-          return true;
-        });
+        [&](std::size_t index) { game_.observe(state(rows, index), observations + index * size); });
   }
 
   [[gnu::flatten]] void random_actions(const void* rows, Range range, SplitMix64& shared,
@@ -61,15 +52,15 @@ class BatchOf final : public BatchRules {
           return GAMECHEST_DISPATCH(block_random_actions(block, random, actions + first));
         },
         [&](std::size_t index) {
-          actions[index] = game_.random_action(state(rows, index), random);
-          return true;
+          const auto legal = moves(rows, index);
+          actions[index] = legal.empty() ? 0 : game_.action_of(legal[random.below(legal.size())]);
         });
     shared = random;
   }
 
-  [[gnu::flatten]] std::size_t step(const void* rows, Range range,
-                                    const StepArrays& arrays) const override {
-    return in_blocks(
+  [[gnu::flatten]] void step(const void* rows, Range range,
+                             const StepArrays& arrays) const override {
+    in_blocks(
         rows, range,
         [&](auto block, std::size_t first) {
           RowSet left = GAMECHEST_DISPATCH(
@@ -81,7 +72,7 @@ class BatchOf final : public BatchRules {
           }
           return left;
         },
-        [&](std::size_t index) { return step_one(rows, index, arrays); });
+        [&](std::size_t index) { step_one(rows, index, arrays); });
   }
 
   void truncate(const void* rows, Range range, const StepArrays& arrays,
@@ -99,7 +90,7 @@ class BatchOf final : public BatchRules {
   [[gnu::flatten]] std::size_t count_children(const void* rows, Range range) const override {
     std::size_t total = 0;
     for (std::size_t index = range.begin; index < range.end; ++index) {
-      total += game_.count_moves(state(rows, index));
+      total += count_moves(game_, state(rows, index));
     }
     return total;
   }
@@ -108,9 +99,10 @@ class BatchOf final : public BatchRules {
                                         std::size_t at) const override {
     const ChildArrays out = arrays;  // No store can change a copy, so it is not read again.
     for (std::size_t index = range.begin; index < range.end; ++index) {
-      game_.for_each_child(state(rows, index), [&](int action, const auto& next) {
+      const auto parent = state(rows, index);
+      game_.for_each_action(parent, [&](int action, const auto& move) {
         if (at == out.room) throw std::invalid_argument("the array changed while it was read");
-        game_.write(next, row(out.rows, at));
+        game_.write(game_.after(parent, move), row(out.rows, at));
         out.parents[at] = index;
         out.actions[at++] = action;
       });
@@ -120,40 +112,40 @@ class BatchOf final : public BatchRules {
 
  private:
   // Calls `one(index)` for each row that `many(block, first)` leaves, or for all of them in a game
-  // with no vector code. Returns the index at which `one` returned false, or the end of the range.
-  std::size_t in_blocks(const void* rows, Range range, auto&& many, auto&& one) const {
+  // with no vector code.
+  void in_blocks(const void* rows, Range range, auto&& many, auto&& one) const {
     for (std::size_t first = range.begin; first < range.end; first += kRowsInBlock) {
       const int size = int(std::min<std::size_t>(kRowsInBlock, range.end - first));
       RowSet left = ~RowSet{0} >> (kRowsInBlock - size);
-      if constexpr (kHasVectorCode<Packed>) {
-        const Word* const words = static_cast<const Word*>(rows) + first * game_.width();
-        left = many(RowBlock{game_.rules(), words, size}, first);
-      }
-      for (; left; left &= left - 1) {
-        if (const std::size_t index = first + std::countr_zero(left); !one(index)) return index;
-      }
+      if constexpr (kIsCheckers<Packed>) left = many(game_.block(row(rows, first), size), first);
+      for (; left; left &= left - 1) one(first + lowest_bit(left));
     }
-    return range.end;
   }
 
-  bool step_one(const void* rows, std::size_t index, const StepArrays& arrays) const {
+  void step_one(const void* rows, std::size_t index, const StepArrays& arrays) const {
     const auto before = state(rows, index);
     const std::uint64_t action = arrays.actions[index];
     const bool is_truncated = arrays.truncated && arrays.truncated[index];
-    const bool may_play = action < std::uint64_t(game_.num_actions()) && !is_truncated;
-    const auto after = may_play ? game_.after(before, int(action)) : std::nullopt;
-    if (!after && !is_truncated && game_.result(before) == kUnfinished) return false;
-    game_.write(after ? *after : before, row(arrays.next_rows, index));
-    report(arrays, index, after ? game_.result(*after) : kDrawn);
-    return true;
+    const bool plays = action < std::uint64_t(game_.num_actions()) && !is_truncated &&
+                       game_.is_legal(before, game_.move_of(action));
+    if (!plays && !is_truncated && game_.result(before) == kUnfinished) throw IllegalAction{index};
+    const auto after = plays ? game_.after(before, game_.move_of(action)) : before;
+    game_.write(after, row(arrays.next_rows, index));
+    report(arrays, index, plays ? game_.result(after) : kDrawn);
   }
 
-  Word* row(void* rows, std::size_t index) const {
-    return static_cast<Word*>(rows) + index * game_.width();
+  Word* row(const void* rows, std::size_t index) const {
+    return static_cast<Word*>(const_cast<void*>(rows)) + index * game_.width();
   }
 
   [[gnu::always_inline]] auto state(const void* rows, std::size_t index) const {
-    return game_.read(static_cast<const Word*>(rows) + index * game_.width(), index);
+    return game_.read(row(rows, index), index);
+  }
+
+  auto moves(const void* rows, std::size_t index) const {
+    typename Packed::Moves legal;
+    game_.generate(state(rows, index), legal);
+    return legal;
   }
 
   void report(const StepArrays& arrays, std::size_t index, int result) const {
@@ -175,13 +167,14 @@ class BatchOf final : public BatchRules {
       return row(histories.rows, index * histories.room + ply);
     };
     game_.write(before, past(kept));
-    histories.kept[index] = kept = game_.makes_progress(before, int(action)) ? 0 : kept + 1;
+    histories.kept[index] = kept =
+        game_.makes_progress(before, game_.move_of(action)) ? 0 : kept + 1;
     const Word* const now = row(arrays.next_rows, index);
     int occurrences = 1;
     for (std::int64_t ply = kept - game_.players(); ply >= 0; ply -= game_.players()) {
       occurrences += std::equal(now, now + game_.width(), past(ply));
     }
-    return stall_of(occurrences, kept, game_.quiet_ply_limit());
+    return stall_of(occurrences, kept, Packed::kQuietPlyLimit);
   }
 
   Packed game_;

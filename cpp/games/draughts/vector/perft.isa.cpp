@@ -8,16 +8,11 @@
 //     kings   | p0 | p1 | p2 | p3 | ...     a piece onto the end of the next tray.
 //
 // Steps and single jumps are played this way. The few positions with longer jumps are left to the
-// scalar generator. Like checkers_batch.isa.cpp, this restates the jump, because a vector needs its
-// own rotation; tests/board/test_perft.py holds it to the scalar generator on every instruction
-// set.
-#include <array>
-#include <bit>
-#include <cstdint>
+// scalar generator.
 #include <cstring>
 #include <memory>
 
-#include "games/draughts/perft.hpp"
+#include "games/draughts/vector/kernels.hpp"
 
 // clang-format off
 #include "support/isa_begin.hpp"
@@ -34,6 +29,8 @@ inline Lanes moved(Lanes sets) {
 
 struct Boards {
   Lanes own, other, kings;
+
+  bool movers_have_kings() const { return nonzero_lanes(own & kings); }
 };
 
 struct Tray {
@@ -47,10 +44,6 @@ struct Tray {
   alignas(64) Bitboard kings[kRoom];
   int size = 0;
 
-  Board board(int index, Colour turn) const {
-    return {own[index], other[index], kings[index], turn};
-  }
-
   Boards boards(int index) const {
     return {load_lanes(own + index), load_lanes(other + index), load_lanes(kings + index)};
   }
@@ -63,8 +56,7 @@ struct Tray {
 
   // Fills the last vector with boards that have no moves.
   void pad() {
-    store_lanes(own + size, Lanes{}), store_lanes(other + size, Lanes{}),
-        store_lanes(kings + size, Lanes{});
+    for (Bitboard* sets : {own, other, kings}) store_lanes(sets + size, Lanes{});
   }
 };
 
@@ -159,6 +151,7 @@ template <class G, Colour C, bool Kings>
 // Plays the moves of a vector of boards onto a tray. It returns the lanes that it has left out.
 template <class G, Colour C, bool Kings>
 [[gnu::always_inline]] inline unsigned play_moves(const Boards& boards, Tray& next) {
+  static_assert(count(G::Variant::kStart) <= 12, "a tray has room for 48 moves of a board");
   const Choices<G, C, Kings> choices(boards);
   const Lanes left_out = choices.longer_jumps(), stepping = choices.stepping;
   int size = next.size;
@@ -169,7 +162,7 @@ template <class G, Colour C, bool Kings>
         const Lanes rest = movers & (movers - 1), from = movers ^ rest;
         const Lanes neighbour = moved<D>(from), captured = neighbour & ~stepping;
         const Lanes to = (neighbour & stepping) | moved<D>(captured);
-        Lanes kings = (boards.kings & ~captured) | (to & G::template kCrowning<C>);
+        Lanes kings = (boards.kings & ~captured) | (to & G::movement(C).crowning);
         if constexpr (Kings) kings = (kings & ~from) | (to & ~where_zero(boards.kings & from));
         const Packer packer(live);
         packer.store(next.own + size, boards.other ^ captured);
@@ -185,23 +178,21 @@ template <class G, Colour C, bool Kings>
   return nonzero_lanes(left_out);
 }
 
-inline bool movers_have_kings(const Boards& boards) {
-  return nonzero_lanes(boards.own & boards.kings);
-}
-
 // Calls `vector(boards)` for all of a tray, and `scalar(board)` for the lanes that it returns.
 // Those are gathered from 64 boards at a time, because a branch for each vector would often be
 // mispredicted.
-template <Colour C, class Vector, class Scalar>
-[[gnu::always_inline]] inline void drain(Tray& tray, Vector&& vector, Scalar&& scalar) {
+template <Colour C>
+[[gnu::always_inline]] inline void drain(Tray& tray, auto&& vector, auto&& scalar) {
   tray.pad();
   for (int first = 0; first < tray.size; first += 64) {
     std::uint64_t left_out = 0;
     for (int offset = 0; offset < std::min(64, tray.size - first); offset += kLanes) {
       left_out |= std::uint64_t{vector(tray.boards(first + offset))} << offset;
     }
-    for (; left_out; left_out &= left_out - 1)
-      scalar(tray.board(first + std::countr_zero(left_out), C));
+    for (; left_out; left_out &= left_out - 1) {
+      const int at = first + lowest_bit(left_out);
+      scalar(Board{tray.own[at], tray.other[at], tray.kings[at], C});
+    }
   }
   tray.size = 0;
 }
@@ -214,8 +205,8 @@ template <class G, Colour C>
   drain<C>(
       tray,
       [&](const Boards& boards) {
-        return movers_have_kings(boards) ? count_moves<G, C, true>(boards, tally)
-                                         : count_moves<G, C, false>(boards, tally);
+        return boards.movers_have_kings() ? count_moves<G, C, true>(boards, tally)
+                                          : count_moves<G, C, false>(boards, tally);
       },
       [&](const Board& board) {
         G::template generate<C>(board, jumps);
@@ -238,8 +229,8 @@ std::uint64_t count_leaves(Tray* trays, int depth, const Control& control) {
       *trays,
       [&](const Boards& boards) {
         make_room();
-        return movers_have_kings(boards) ? play_moves<G, C, true>(boards, next)
-                                         : play_moves<G, C, false>(boards, next);
+        return boards.movers_have_kings() ? play_moves<G, C, true>(boards, next)
+                                          : play_moves<G, C, false>(boards, next);
       },
       [&](const Board& board) {
         make_room();

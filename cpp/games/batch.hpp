@@ -1,7 +1,6 @@
 // Many games at once, for arrays of packed rows. Any words are safe to pass: each row is checked.
 #pragma once
 
-#include <array>
 #include <memory>
 
 #include "games/draughts/variants.hpp"
@@ -34,6 +33,11 @@ struct Histories {
   std::int64_t* kept;
 };
 
+// Thrown for the first game whose action is not legal.
+struct IllegalAction {
+  std::size_t index;
+};
+
 struct ChildArrays {
   void* rows;
   std::int64_t* parents;
@@ -62,9 +66,8 @@ class BatchRules {
   virtual void random_actions(const void* rows, Range range, SplitMix64& random,
                               std::int64_t* actions) const = 0;
 
-  // Returns the index of the first game whose action is not legal, or the end of the range. A
-  // finished or truncated game stays as it is, whatever its action.
-  virtual std::size_t step(const void* rows, Range range, const StepArrays& arrays) const = 0;
+  // Throws IllegalAction. A finished or truncated game stays as it is, whatever its action.
+  virtual void step(const void* rows, Range range, const StepArrays& arrays) const = 0;
 
   // Records a step in which every action was legal, and ends the games that a `Match` would.
   virtual void truncate(const void* rows, Range range, const StepArrays& arrays,

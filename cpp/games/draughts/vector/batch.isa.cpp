@@ -1,14 +1,9 @@
 // The sets here stay in the order of a packed row, where square n is bit n - 1, since reordering
-// them would cost more than the rest. tests/arrays holds this to the scalar generator on every
-// instruction set.
-#include "games/draughts/checkers_batch.hpp"
-
-#include <array>
-#include <bit>
-#include <cstdint>
+// them would cost more than the rest.
 #include <cstring>
 
 #include "games/draughts/actions.hpp"
+#include "games/draughts/vector/kernels.hpp"
 #include "support/made_once.hpp"
 
 // clang-format off
@@ -72,6 +67,9 @@ inline Lanes members(Lanes sets) {
 #endif
 }
 
+template <class G, Colour C>
+constexpr std::uint32_t kCrowning = to_numbered(G::movement(C).crowning);
+
 // A vector of rows.
 struct Rows {
   static Rows read(const std::uint32_t* words, int size) {
@@ -89,13 +87,11 @@ struct Rows {
   }
 
   // Not zero where `unpacked` refuses the row.
-  template <class V>
+  template <class G>
   Lanes impossible() const {
-    constexpr std::uint32_t kBlackCrowning = to_numbered(V::kCrowning);
-    constexpr std::uint32_t kWhiteCrowning = to_numbered(turned(V::kCrowning));
-    constexpr std::uint32_t kMost = count(V::kStart);
+    constexpr std::uint32_t kMost = count(G::Variant::kStart);
     return (black & white) | (kings & ~(black | white)) | seat >> 1 | where_zero(black | white) |
-           (((black & kBlackCrowning) | (white & kWhiteCrowning)) & ~kings) |
+           (((black & kCrowning<G, kBlack>) | (white & kCrowning<G, kWhite>)) & ~kings) |
            ((kMost - members(black)) | (kMost - members(white))) >> 31;
   }
 
@@ -133,8 +129,8 @@ struct Choices {
     jumping = where_any(jumpers);
     for (int at = 0; at < 4; ++at) movers[at] = either(jumping, jumps[at], movers[at]);
     finished = where_zero(movers[0] | movers[1] | movers[2] | movers[3]) | where_zero(other);
-    unusual = (landings & men_origins) | (king_landings & origins) | finished |
-              rows.impossible<typename G::Variant>();
+    unusual =
+        (landings & men_origins) | (king_landings & origins) | finished | rows.impossible<G>();
   }
 
   std::array<Lanes, 4> movers;  // The pieces that have a legal move in each direction.
@@ -160,15 +156,8 @@ struct Choices {
 }
 
 inline void mark_each(const std::uint32_t* movers, const std::uint16_t* actions, bool* mask) {
-  // One loop for all four directions, since the end of each loop is mispredicted.
-  std::uint64_t low, high;
-  std::memcpy(&low, movers, 8), std::memcpy(&high, movers + 2, 8);
-  while (low | high) {
-    const bool is_high = !low;
-    mask[actions[std::countr_zero(low) + is_high * std::countr_zero(high)]] = true;
-    high &= high - is_high;
-    low &= low - 1;
-  }
+  for_each_member({movers[0], movers[1], movers[2], movers[3]},
+                  [&](int code) { mask[actions[code]] = true; });
 }
 
 // It may also clear some of the actions after the steps.
@@ -240,7 +229,7 @@ RowSet block_observations(RowBlock block, float* observations) {
     for (int cell = 0; cell < 64; cell += kLanes) put(Lanes{} + seat * kOne);
   }
   return in_vectors(block, []<class G>(G, const Rows& rows, int, int) {
-    return nonzero_lanes(rows.impossible<typename G::Variant>());
+    return nonzero_lanes(rows.impossible<G>());
   });
 }
 
@@ -295,10 +284,8 @@ RowSet block_steps(RowBlock block, const std::int64_t* actions, std::uint32_t* n
     });
     const Lanes to = either(choices.jumping, far, near), captured = near & choices.jumping;
     const Lanes if_white = -rows.seat;
-    constexpr std::uint32_t kBlackCrowning = to_numbered(G::template kCrowning<kBlack>);
-    constexpr std::uint32_t kWhiteCrowning = to_numbered(G::template kCrowning<kWhite>);
-    const Lanes crowned =
-        (if_white & kWhiteCrowning) | (~if_white & kBlackCrowning) | where_any(rows.kings & from);
+    const Lanes crowned = (if_white & kCrowning<G, kWhite>) | (~if_white & kCrowning<G, kBlack>) |
+                          where_any(rows.kings & from);
     const Rows next{rows.black ^ either(if_white, captured, from | to),
                     rows.white ^ either(if_white, from | to, captured),
                     (rows.kings & ~(from | captured)) | (to & crowned), rows.seat ^ 1};

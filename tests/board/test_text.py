@@ -130,3 +130,16 @@ def test_a_move_has_its_squares():
 def test_the_type_of_a_move_on_the_dark_squares_is_public():
     assert isinstance(gc.load("fox-and-geese").start().moves()[0], gc.DraughtsMove)
     assert not isinstance(gc.load("goban").start().moves()[0], gc.DraughtsMove)
+
+
+@pytest.mark.parametrize(
+    ("game_id", "move", "reason"),
+    [
+        ("help-yourself", "2x9", "the jump that takes the most is compulsory: 2x11x18"),
+        ("help-yourself", "4-8", ": a jump is compulsory: 2x11x18"),
+        ("checkers", "4x18", ": a jump is compulsory: 2x9 or 2x11x18"),
+    ],
+)
+def test_a_refusal_names_the_duty_that_stands_in_the_way(game_id, move, reason):
+    with pytest.raises(gc.IllegalMoveError, match=reason):
+        gc.load(game_id).position("B:W6,7,15:B2,4").play(move)

@@ -7,6 +7,7 @@ import pytest
 
 import gamechest as gc
 from brute_force import solve_all
+from gamechest.matches import hub_text
 from plain_model import PlainGame, fen
 
 ID = "giveaway-checkers"
@@ -22,6 +23,15 @@ def test_it_is_in_the_catalogue():
     start = gc.load(ID).start()
     assert pickle.loads(pickle.dumps(start)) == start != gc.load("checkers").start()
     assert start.game.quiet_ply_limit == 80
+    assert ID in hub_text.VARIANTS
+
+
+def test_a_batch_plays_it(instruction_set):
+    start = gc.load(ID).position("B:W6:B2")
+    batch = gc.Batch(ID, 1)
+    batch.reset(positions=gc.pack([start]))
+    rewards, done = batch.step([start.action("2x9")])
+    assert (rewards.tolist(), done.tolist()) == ([[-1, 1]], [True])
 
 
 def test_any_jump_may_be_chosen_and_the_stuck_side_wins():

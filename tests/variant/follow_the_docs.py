@@ -1,4 +1,4 @@
-"""Makes the three edits that docs/adding-a-game.md gives for a checkers variant, on copies.
+"""Makes the edits that docs/adding-a-game.md gives for a checkers variant, on copies.
 
     python tests/variant/follow_the_docs.py header FOLDER    then compile with -iquote FOLDER
     python tests/variant/follow_the_docs.py module PACKAGE   a copy of python/gamechest

@@ -2,11 +2,11 @@
 
 import os
 
-# A checkers variant needs no entry here: a module board/NAME_checkers.py is the game NAME-checkers.
+# A variant needs no line here: board/NAME_checkers.py is NAME-checkers, and so for NAME-draughts.
 _VARIANTS = " ".join(
     name.removesuffix(".py").replace("_", "-")
     for name in sorted(os.listdir(os.path.join(os.path.dirname(__file__), "board")))
-    if name.endswith("_checkers.py") and name[0].isalpha()
+    if name.endswith(("_checkers.py", "_draughts.py")) and name[0].isalpha()
 )
 
 _FOLDERS = {

@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 
+from gamechest._core.draughts import GAME_IDS
 from gamechest.builtin.board.draughts import DraughtsMove
 from gamechest.core.checks import listed, quoted
 from gamechest.core.errors import IllegalMoveError, InvalidMoveError, InvalidPositionError
 from gamechest.core.game import Game, changed_options
 from gamechest.core.position import Move, Position
 
-_GAMES = "checkers help-yourself corner-checkers fox-and-geese hoppity-scoot shifting-pyramids"
-VARIANTS = {name: name for name in _GAMES.split()} | {"english": "checkers"}
+VARIANTS = {name: name for name in GAME_IDS} | {"english": "checkers"}
 """The games on the 32 dark squares, by each name that the parameter `variant` may give them."""
 
 Declarations = Mapping[str, Mapping[str, str]]

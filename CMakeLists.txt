@@ -121,7 +121,7 @@ if(GAMECHEST_PYTHON)
 endif()
 
 # Built only on request, by the scripts in .ci.
-foreach(program IN ITEMS threads portable)
+foreach(program IN ITEMS threads portable proofs)
   add_executable(${program} EXCLUDE_FROM_ALL tests/native/${program}.cpp)
   target_link_libraries(${program} PRIVATE core)
 endforeach()

@@ -32,8 +32,8 @@ Situation situation_of(const BoundEngine& self, py::handle position, const py::l
   return situation;
 }
 
-py::tuple move_to_play(BoundEngine& self, py::handle position, const py::list& past,
-                       py::handle given, py::handle progress) {
+py::object move_to_play(BoundEngine& self, py::handle position, const py::list& past,
+                        py::handle given, py::handle progress) {
   const Situation situation = situation_of(self, position, past);
   const Limits limits = limits_of(given);
   return self.converted(
@@ -56,14 +56,21 @@ py::list deepen(const BoundEngine& self, Analysis& analysis, py::handle progress
       watched(progress, [&](Control& control) { return analysis.deepen(control); }));
 }
 
+py::object refine(BoundEngine& self, py::handle object, int pending, std::int64_t nodes,
+                  py::handle progress) {
+  const Position position = self.position_of(object);
+  return self.converted(watched(progress, [&](Control& control) {
+    return self.refine(position, Answer::Pending(pending), nodes, control);
+  }));
+}
+
 template <auto call>
 py::object recalled(BoundEngine& self, py::handle position) {
-  const auto known = (self.*call)(self.position_of(position));
-  return known ? py::object(self.converted(*known)) : py::none();
+  return self.converted((self.tables().*call)(self.position_of(position)));
 }
 
 py::object probe(BoundEngine& self, py::handle position) {
-  const std::optional<TableValue> value = self.probe(self.position_of(position));
+  const std::optional<TableValue> value = self.tables().probe(self.position_of(position));
   if (!value) return py::none();
   return py::make_tuple(int(value->outcome), plies_or_none(value->plies));
 }
@@ -90,12 +97,12 @@ py::tuple look_up(BoundEngine& self, const Array<std::uint32_t>& rows, bool may_
   const auto size = std::size_t(rows.shape(0));
   const PackedQueries queries{
       rows.data(), {outcomes.mutable_data(), size}, {plies.mutable_data(), size}};
-  const bool is_complete = watched(progress, [&](Control& control) {
+  watched(progress, [&](Control& control) {
     std::ranges::fill(queries.outcomes, kNotProven);
     std::ranges::fill(queries.plies, -1);
-    return self.look_up(queries, may_build, control);
+    self.tables().look_up(queries, may_build, control);
   });
-  return py::make_tuple(outcomes, plies, is_complete);
+  return py::make_tuple(outcomes, plies);
 }
 
 py::list take_warnings(BoundEngine& self) {
@@ -119,39 +126,60 @@ void release_last_probed(BoundEngine& self) {
   if (self.table_store()) self.table_store()->tables().reset_readers();
 }
 
-// An engine with tables on disk reserves its search's memory in their cache by itself.
-std::size_t uncounted_memory(BoundEngine& self) {
-  return self.table_store() ? 0 : self.search_memory();
+PyTypeObject* answer_type;
+
+void bind_answer(py::module_& module) {
+  static PyStructSequence_Field fields[] = {{"status", {}},
+                                            {"method", {}},
+                                            {"outcome", {}},
+                                            {"distance", {}},
+                                            {"score", {}},
+                                            {"depth", {}},
+                                            {"nodes", {}},
+                                            {"best_moves", {}},
+                                            {"line", {}},
+                                            {"goes_on_in_tables", {}},
+                                            {"at_least", {}},
+                                            {"at_most", {}},
+                                            {"best_moves_complete", {}},
+                                            {"pending", {}},
+                                            {}};
+  static PyStructSequence_Desc description{"gamechest._core.engine.Answer", nullptr, fields,
+                                           std::size(fields) - 1};
+  answer_type = PyStructSequence_NewType(&description);
+  if (!answer_type) throw py::error_already_set();
+  module.attr("Answer") = py::handle(reinterpret_cast<PyObject*>(answer_type));
 }
 
 void bind_engine(py::module_& module) {
-  py::class_<ScoreCache, std::shared_ptr<ScoreCache>>(module, "TableCache")
-      .def(py::init<std::size_t>())
-      .def("reserve", &ScoreCache::reserve);
+  bind_answer(module);
+  py::class_<SharedMemory, std::shared_ptr<SharedMemory>>(module, "SharedMemory")
+      .def(py::init<std::size_t>());
   py::class_<Settings>(module, "Settings")
       .def(py::init<std::string, int, std::size_t, int, std::size_t, std::string>())
-      .def_readwrite("table_cache", &Settings::table_cache)
+      .def_readwrite("build", &Settings::build)
       .def_readwrite("pieces_built_unasked", &Settings::pieces_built_unasked)
       .def_readwrite("disk", &Settings::disk)
       .def_readwrite("most_disk", &Settings::most_disk)
       .def_readwrite("most_narrow_moves", &Settings::most_narrow_moves);
   py::class_<Analysis>(module, "Analysis");
   py::class_<BoundEngine, std::unique_ptr<BoundEngine, DeleteUnlessStale>>(module, "Engine")
-      .def(py::init<py::handle, const Settings&>())
+      .def(py::init<py::handle, const Settings&, std::shared_ptr<SharedMemory>>(), py::arg(),
+           py::arg(), py::arg() = nullptr)
       .def("solve", &watched_call<&Engine::solve>)
+      .def("refine", &refine)
       .def("analyse", &watched_call<&Engine::analyse>)
       .def("play", &move_to_play)
       .def("analysis", &analysis, py::keep_alive<0, 1>())
       .def("deepen", &deepen)
       .def("probe", &probe)
-      .def("recall", &recalled<&Engine::recall>)
-      .def("recall_moves", &recalled<&Engine::recall_moves>)
+      .def("recall", &recalled<&Tables::recall>)
+      .def("recall_moves", &recalled<&Tables::recall_moves>)
       .def("whole_line", &whole_line)
-      .def("has_tables", &Engine::has_tables)
+      .def("has_tables", [](BoundEngine& self) { return self.tables().answers_arrays(); })
       .def("look_up", &look_up)
       .def("release_memory", &Engine::release_memory)
       .def("release_last_probed", &release_last_probed)
-      .def("uncounted_memory", &uncounted_memory)
       .def("is_stale", &BoundEngine::is_stale)
       .def("take_warnings", &take_warnings);
 }
@@ -160,8 +188,10 @@ const Submodule engine_module("engine", bind_engine);
 
 }  // namespace
 
-BoundEngine::BoundEngine(py::handle example, const Settings& settings)
-    : Engine(native_rules_of(example), settings), rules_(native_rules_of(example)) {
+BoundEngine::BoundEngine(py::handle example, const Settings& settings,
+                         std::shared_ptr<SharedMemory> memory)
+    : Engine(native_rules_of(example), settings, std::move(memory)),
+      rules_(native_rules_of(example)) {
   if (!is_draughts_position(example)) {
     move_names_ = example.attr("game").attr("rules").attr("move_names");
   }
@@ -187,12 +217,19 @@ py::tuple BoundEngine::move_objects(const std::vector<Action>& actions) const {
   return moves;
 }
 
-py::tuple BoundEngine::converted(const Answer& answer) const {
+py::object BoundEngine::converted(const Answer& answer) const {
+  const auto named = py::reinterpret_steal<py::object>(PyStructSequence_New(answer_type));
+  if (!named) throw py::error_already_set();
   const auto outcome = answer.outcome ? std::optional(int(*answer.outcome)) : std::nullopt;
-  return py::make_tuple(int(answer.status), answer.method, outcome, answer.distance, answer.score,
-                        answer.depth, answer.nodes, move_objects(answer.best_moves),
-                        move_objects(answer.line), answer.goes_on_in_tables(),
-                        int(answer.at_least()), int(answer.at_most()), answer.best_moves_complete);
+  py::ssize_t at = 0;
+  for (const py::handle field :
+       py::make_tuple(int(answer.status), answer.method, outcome, answer.distance, answer.score,
+                      answer.depth, answer.nodes, move_objects(answer.best_moves),
+                      move_objects(answer.line), answer.goes_on_in_tables(), int(answer.at_least()),
+                      int(answer.at_most()), answer.best_moves_complete, int(answer.pending))) {
+    PyStructSequence_SetItem(named.ptr(), at++, field.inc_ref().ptr());
+  }
+  return named;
 }
 
 py::list BoundEngine::converted(const std::vector<Answer>& answers) const {

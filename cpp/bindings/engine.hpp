@@ -9,16 +9,20 @@ namespace gamechest::bindings {
 class BoundEngine : public Engine {
  public:
   // `example` is any position of the game.
-  BoundEngine(py::handle example, const Settings& settings);
+  BoundEngine(py::handle example, const Settings& settings, std::shared_ptr<SharedMemory> memory);
 
   // Raises TypeError for a position of another game.
   Position position_of(py::handle object) const;
 
   py::tuple move_objects(const std::vector<Action>& actions) const;
 
-  // The fields of `_core.engine.Answer`.
-  py::tuple converted(const Answer& answer) const;
+  // A `_core.engine.Answer`, a list of them, or None.
+  py::object converted(const Answer& answer) const;
   py::list converted(const std::vector<Answer>& answers) const;
+  template <class Found>
+  py::object converted(const std::optional<Found>& found) const {
+    return found ? py::object(converted(*found)) : py::none();
+  }
 
   // Whether this process was forked while the engine may have been in use. It is then only fit to
   // be dropped.

@@ -11,7 +11,7 @@ py::bytes self_play(BoundEngine& engine, const std::string& networks, std::int64
                     int nodes, double lambda, std::uint64_t seed, py::handle progress) {
   if (samples < 0 || nodes < 1) throw py::value_error("the samples and nodes must be positive");
   const std::vector<Sample> made = watched(progress, [&](Control& control) {
-    return engine.self_play({samples, nodes, lambda, seed, networks}, control);
+    return engine.learner().self_play({samples, nodes, lambda, seed, networks}, control);
   });
   return {reinterpret_cast<const char*>(made.data()), made.size() * sizeof(Sample)};
 }
@@ -21,7 +21,7 @@ py::list evaluate(BoundEngine& engine, const py::list& objects) {
   std::vector<Position> positions;
   for (const py::handle object : objects) positions.push_back(engine.position_of(object));
   py::list pairs;
-  for (const auto [phase, score] : engine.evaluate(positions))
+  for (const auto [phase, score] : engine.learner().evaluate(positions))
     pairs.append(py::make_tuple(phase, score));
   return pairs;
 }
@@ -31,7 +31,7 @@ py::bytes learn_proof_sizes(BoundEngine& engine, const py::list& objects, std::i
   std::vector<Position> positions;
   for (const py::handle object : objects) positions.push_back(engine.position_of(object));
   const std::vector<std::int16_t> weights = watched(progress, [&](Control& control) {
-    return engine.learn_proof_sizes(positions, nodes, control);
+    return engine.learner().learn_proof_sizes(positions, nodes, control);
   });
   return {reinterpret_cast<const char*>(weights.data()), 2 * weights.size()};
 }
@@ -41,7 +41,7 @@ void bind_training(py::module_& module) {
   module.attr("PROOF_SIZES_SHAPE") = py::make_tuple(ProofSizes::kPieces, ProofSizes::kTurns);
   module.def("self_play", &self_play);
   module.def("network_of", [](BoundEngine& engine) {
-    const auto [id, phases] = engine.network();
+    const auto [id, phases] = engine.learner().network();
     return py::make_tuple(id, phases);
   });
   module.def("evaluate", &evaluate);

@@ -1,18 +1,14 @@
 // The front door: everything that can be asked about one native game.
 //
-// Calls that take a `Control` may be long. They are for one thread at a time, but for
-// `whole_line`, and throw Stopped if `control.stop` is set. The others may be made from any thread
-// at any time. Positions must be ones that can occur in the game.
+// Any thread may make any call at any time. Those that take a `Control` may be long, and throw
+// Stopped if `control.stop` is set. Positions must be ones that can occur in the game.
 #pragma once
 
 #include <functional>
 #include <memory>
 
-#include "engine/backends/backend.hpp"
+#include "engine/backends/shared_memory.hpp"
 #include "engine/playing.hpp"
-#include "games/draughts/variants.hpp"
-#include "support/settings.hpp"
-#include "tablebase/index/metric.hpp"
 
 namespace gamechest {
 
@@ -20,12 +16,17 @@ using NativeRules = std::variant<DraughtsRules, Mnk>;
 
 class Engine {
  public:
-  Engine(const NativeRules& rules, const Settings& settings);
+  // Engines that are given the same `memory` keep within it together.
+  Engine(const NativeRules& rules, const Settings& settings,
+         std::shared_ptr<SharedMemory> memory = nullptr);
 
-  // The best answer that the limits allow. With none, it builds the position's tables if it has
-  // few enough pieces, and otherwise searches for ten seconds, or with `prove` until it has a
-  // proof.
+  // The best answer that the limits allow: with none, ten seconds, or with `prove` a proof. It
+  // builds the tables that help.
   Answer solve(const Position& position, const Limits& limits, Control& control);
+
+  // What an answer of `solve` left pending, after so many nodes. Nothing if that can't be had.
+  std::optional<Answer> refine(const Position& position, Answer::Pending pending,
+                               std::int64_t nodes, Control& control);
 
   // An answer for each legal move, best first, for the side that makes it. They share the limits.
   std::vector<Answer> analyse(const Position& position, const Limits& limits, Control& control);
@@ -38,64 +39,34 @@ class Engine {
   Analysis analysis(Situation situation, std::vector<Action> moves, int lines,
                     const Limits& limits);
 
-  // For training: see `Backend`.
-  std::pair<std::string_view, int> network() const { return backend_->network(); }
-  std::vector<Evaluation> evaluate(const std::vector<Position>& positions) {
-    return backend_->evaluate(positions);
-  }
-  std::vector<Sample> self_play(const SelfPlayOrder& order, Control& control) {
-    control.begin("playing training games");
-    return backend_->self_play(order, control);
-  }
-
-  std::vector<std::int16_t> learn_proof_sizes(const std::vector<Position>& positions,
-                                              std::int64_t nodes, Control& control) {
-    control.begin("proving training positions");
-    return backend_->learn_proof_sizes(positions, nodes, control);
-  }
-
-  // From the tables that are already built, or nothing.
-  std::optional<TableValue> probe(const Position& position) { return backend_->probe(position); }
-  std::optional<Answer> recall(const Position& position) { return backend_->recall(position); }
-  std::optional<std::vector<Answer>> recall_moves(const Position& position);
-
   // A proven answer's line, carried on to the end of the game or, where there need be none, until
   // it repeats or has gone far. A line that goes on `from_tables` rebuilds any that are missing.
   std::vector<Action> whole_line(Position position, std::vector<Action> line, bool from_tables,
                                  Control& control);
 
-  // Answers arrays of packed positions from tables alone, in a game that has them. `look_up`
-  // returns whether there was nothing left to build. Unless it `may_build`, any thread may call it.
-  bool has_tables() const { return backend_->has_tables(); }
-  bool look_up(const PackedQueries& queries, bool may_build, Control& control) {
-    return backend_->look_up(queries, may_build, control);
-  }
+  Tables& tables() { return *backend_.tables; }
 
-  // Builds the DTW or WDL tables of up to `pieces` pieces that are missing or damaged.
-  void build(int pieces, Metric metric, Control& control);
+  // For planning, building, counting and checking. Null unless the game keeps tables on disk.
+  TableStore* table_store() { return tables().store(); }
 
-  // For planning, counting and checking tables. Null unless the game keeps them on disk.
-  TableStore* table_store() { return backend_->table_store(); }
+  // Throws std::invalid_argument in a game without a network.
+  Learner& learner();
 
   // Drops the searches' and the tables' caches.
   void release_memory();
-  std::size_t search_memory() const { return backend_->search_memory(); }
 
  private:
-  struct SmallTables {
-    int pieces;
-    double seconds;
-  };
+  bool has_own_tables(const Position& position);
+  bool build_distances(const Position& position, const Limits& limits, Control& control,
+                       const std::function<bool()>& read);
+  std::optional<Answer> outcome_first(const Position& position, Control& control);
 
-  bool builds_for_proof(const Position& position, const Limits& limits);
-  bool build_own_tables(const Position& position, const Limits& limits, Control& control,
-                        const std::function<bool()>& read);
-  std::vector<SmallTables> small_tables_for(const Position& position, const Limits& limits);
-  void build_small_tables(int pieces, const Limits& limits, Control& control);
-  Answer search(const Position& position, const Limits& limits, Control& control);
+  template <class Search>
+  auto searching(const Position& position, const Limits& given, Control& control, Search search);
 
+  const std::shared_ptr<SharedMemory> memory_;
   const Settings settings_;
-  const std::unique_ptr<Backend> backend_;
+  const Backend backend_;
 };
 
 }  // namespace gamechest

@@ -1,77 +1,47 @@
 #include "engine/move_values.hpp"
 
-#include <climits>
-#include <tuple>
-
 namespace gamechest {
 namespace {
 
 // A quick pass settles the easy moves, so that the hard ones share the rest evenly.
 constexpr double kPassShares[] = {0.25, 1};
 
-// Quick wins, slow wins, draws and estimates, the unknown, slow losses, quick losses.
-std::tuple<int, int, int> merit(const Answer& answer) {
-  const int distance = answer.distance.value_or(INT_MAX), score = answer.score.value_or(0);
-  if (answer.outcome == Outcome::kWin) return {3, -distance, score};
-  if (answer.outcome == Outcome::kLoss) return {0, distance, score};
-  if (answer.outcome == Outcome::kDraw) return {2, 0, 1};  // Above an estimate that is only level.
-  return {answer.score ? 2 : 1, score, 0};
-}
-
-bool is_proven_worse(const Answer& move, const Answer& best) {
-  if (move.at_most() < best.at_least()) return true;
-  if (move.outcome != best.outcome || !move.distance || !best.distance) return false;
-  return best.outcome == Outcome::kLoss ? move.distance < best.distance
-                                        : move.distance > best.distance;
+// Wins of unknown length are in no order that is sure to make progress, but the position's own best
+// move is. The table holds the proofs by now, so finding it takes few nodes.
+void put_progress_first(Prover& prover, Problem problem, std::vector<Answer>& ranking,
+                        Control& control) {
+  constexpr std::int64_t kNodes = 1 << 22;
+  const auto wins = std::ranges::count(ranking, Outcome::kWin, &Answer::outcome);
+  if (wins < 2 || std::all_of(
+                      ranking.begin(), ranking.begin() + wins,
+                      [](const Answer& each) { return each.distance.has_value(); })) {
+    return;
+  }
+  problem.order.wants_distance = false;
+  problem.growth = nullptr;
+  const Answer whole = prove_within(prover, problem, {.nodes = kNodes}, control);
+  if (whole.outcome != Outcome::kWin) return;
+  const auto is_best = [&](const Answer& each) { return each.line[0] == whole.best_moves[0]; };
+  std::stable_partition(ranking.begin(), ranking.begin() + wins, is_best);
 }
 
 }  // namespace
 
-Answer answer_before(Action move, Answer reply) {
-  if (reply.outcome) reply.outcome = -*reply.outcome;
-  if (reply.distance) ++*reply.distance;
-  if (reply.score) reply.score = -*reply.score;
-  std::swap(reply.cannot_lose, reply.cannot_win);
-  reply.best_moves = {move};
-  reply.best_moves_complete = false;
-  reply.line.insert(reply.line.begin(), move);
-  return reply;
-}
-
-void sort_best_first(std::vector<Answer>& answers) {
-  std::ranges::stable_sort(answers, std::greater(), merit);
-}
-
-void mark_only_best(std::vector<Answer>& ranking) {
-  if (ranking.empty()) return;
-  ranking[0].best_moves_complete =
-      std::all_of(ranking.begin() + 1, ranking.end(),
-                  [&](const Answer& other) { return is_proven_worse(other, ranking[0]); });
-}
-
-std::optional<std::vector<Answer>> recall_each_move(Backend& backend, const Position& position) {
-  auto ranking = backend.recall_moves(position);
-  if (ranking) mark_only_best(*ranking);
-  return ranking;
-}
-
-Answer prove_within(Backend& backend, const Position& position, const Limits& limits,
+Answer prove_within(Prover& prover, const Problem& problem, const Limits& limits,
                     Control& control) {
   const Control::Deadline deadline(control, limits);
-  Answer answer = backend.prove(position, limits, control);
+  Answer answer = prover.prove(problem, limits, control);
   if (control.stop) throw Stopped();
   return answer;
 }
 
-std::vector<Answer> prove_each_move(Backend& backend, const Position& position,
-                                    const Limits& limits, Control& control,
-                                    std::vector<Answer> earlier) {
-  std::vector<Action> moves = backend.moves(position);
-  std::erase_if(earlier, [](const Answer& answer) { return !answer.outcome; });
-  for (const Answer& answer : earlier) std::erase(moves, answer.best_moves[0]);
+std::vector<Answer> prove_each_move(const Backend& backend, const Problem& problem,
+                                    const Limits& limits, Control& control) {
+  const std::vector<Action> moves = backend.referee->moves(problem.position);
+  const auto after = [&](Action move) { return backend.referee->after(problem.position, move); };
   std::vector<Answer> replies;
   for (const Action move : moves) {
-    replies.push_back(backend.recall(backend.after(position, move)).value_or(Answer{}));
+    replies.push_back(backend.tables->recall(after(move)).value_or(Answer{}));
   }
   const auto is_open = [](const Answer& reply) { return !reply.outcome; };
   Limits left = limits;
@@ -83,7 +53,9 @@ std::vector<Answer> prove_each_move(Backend& backend, const Position& position,
       const double share = pass_share / (open - done++ * pass_share);
       Limits part = left.with_time_share(share);
       if (left.nodes) part.nodes = std::min(*left.nodes, std::int64_t(*left.nodes * share));
-      Answer found = prove_within(backend, backend.after(position, moves[at]), part, control);
+      Answer found =
+          prove_within(*backend.prover, {after(moves[at]), {.wants_move = false}, problem.growth},
+                       part, control);
       if (left.nodes) *left.nodes -= found.nodes.value_or(0);
       if (found.status == Answer::Status::kUnknown && reply.nodes) continue;
       if (reply.nodes) *found.nodes += *reply.nodes;
@@ -92,8 +64,8 @@ std::vector<Answer> prove_each_move(Backend& backend, const Position& position,
   }
   for (std::size_t at = 0; at < moves.size(); ++at)
     replies[at] = answer_before(moves[at], replies[at]);
-  replies.insert(replies.end(), earlier.begin(), earlier.end());
   sort_best_first(replies);
+  put_progress_first(*backend.prover, problem, replies, control);
   mark_only_best(replies);
   return replies;
 }

@@ -8,33 +8,35 @@
 namespace gamechest {
 namespace {
 
-Answer think(Backend& backend, const Question& question, const Limits& limits, Control& control) {
+Answer think(const Backend& backend, const Question& question, const Limits& limits,
+             Control& control) {
   const Control::Deadline deadline(control, limits);
-  Answer answer = backend.think(question, limits, control);
+  Answer answer = backend.player->think(question, limits, control);
   if (control.stop) throw Stopped();
   return answer;
 }
 
 // Every move, best first, where that takes no search.
-std::optional<std::vector<Answer>> known_ranking(Backend& backend, const Position& position,
+std::optional<std::vector<Answer>> known_ranking(const Backend& backend, const Position& position,
                                                  Control& control) {
-  if (auto ranking = recall_each_move(backend, position)) return ranking;
-  if (backend.can_think()) return std::nullopt;
-  return prove_each_move(backend, position, {}, control);
+  if (auto ranking = backend.tables->recall_moves(position)) return ranking;
+  if (backend.player) return std::nullopt;
+  return prove_each_move(backend, {position}, {}, control);
 }
 
 class MoveChooser {
  public:
-  MoveChooser(Backend& backend, const Situation& situation, const Limits& limits, Control& control)
+  MoveChooser(const Backend& backend, const Situation& situation, const Limits& limits,
+              Control& control)
       : backend_(backend), situation_(situation), limits_(limits), control_(control) {}
 
   Answer choose() {
-    const std::vector<Action> moves = backend_.moves(situation_.position);
+    const std::vector<Action> moves = backend_.referee->moves(situation_.position);
     if (moves.size() == 1) return only(moves[0], "the only move");
     for (const Action move : moves) {
       if (stall_outcome(move) == Outcome::kWin) return only(move, "a stall that wins");
     }
-    if (!backend_.can_think()) return known_ranking(backend_, situation_.position, control_)->at(0);
+    if (!backend_.player) return known_ranking(backend_, situation_.position, control_)->at(0);
     std::optional<Answer> answer = by_tables(moves);
     return answer ? *answer : by_search(moves);
   }
@@ -45,16 +47,16 @@ class MoveChooser {
   }
 
   std::optional<Outcome> stall_outcome(Action move) const {
-    return backend_.stall_outcome(situation_, move);
+    return backend_.referee->stall_outcome(situation_, move);
   }
 
   // Nothing unless the tables hold the position after each move.
   std::optional<Answer> by_tables(const std::vector<Action>& moves) {
-    if (!backend_.probe(situation_.position)) return std::nullopt;
+    if (!backend_.tables->probe(situation_.position)) return std::nullopt;
     Outcome best = Outcome::kLoss;
     std::vector<Action> keeping;
     for (const Action move : moves) {
-      const auto reply = backend_.probe(backend_.after(situation_.position, move));
+      const auto reply = backend_.tables->probe(backend_.referee->after(situation_.position, move));
       if (!reply) return std::nullopt;
       const Outcome outcome = stall_outcome(move).value_or(-reply->outcome);
       if (outcome > best) best = outcome, keeping.clear();
@@ -63,14 +65,15 @@ class MoveChooser {
     // With DTW, the quickest win or the slowest loss. Drawing moves have no such order.
     const bool needs_order = best != Outcome::kDraw || keeping.size() == 1;
     for (const Answer& ranked :
-         backend_.recall_moves(situation_.position).value_or(std::vector<Answer>{})) {
+         backend_.tables->recall_moves(situation_.position).value_or(std::vector<Answer>{})) {
       if (needs_order && std::ranges::count(keeping, ranked.best_moves[0])) return ranked;
     }
     if (keeping.size() == 1) return only(keeping[0], "endgame tables");
     if (best == Outcome::kWin) {
       const Control::Deadline deadline(control_, limits_.with_time_share(0.5));
-      const std::optional<Action> move = backend_.move_by_outcomes(situation_.position, control_);
-      if (move && std::ranges::count(keeping, *move)) return with_outcome(only(*move, ""), best);
+      for (const Action move : backend_.prover->sequel(situation_.position, control_)) {
+        if (std::ranges::count(keeping, move)) return with_outcome(only(move, ""), best);
+      }
     }
     // Failing that, a win by WDL alone makes progress by heading for smaller tables.
     Answer chosen = best == Outcome::kWin ? search({.moves = keeping, .leaves_own_tables = true})
@@ -113,12 +116,12 @@ class MoveChooser {
     question.past = situation_.past;
     question.saves_time = true;
     Answer answer = think(backend_, question, limits_, control_);
-    if (limits_.nodes) *limits_.nodes -= *answer.nodes;
+    if (limits_.nodes) *limits_.nodes -= std::min(*limits_.nodes, *answer.nodes);
     answer.nodes = nodes_ += *answer.nodes;
     return answer;
   }
 
-  Backend& backend_;
+  const Backend& backend_;
   const Situation& situation_;
   Limits limits_;
   Control& control_;
@@ -127,16 +130,16 @@ class MoveChooser {
 
 }  // namespace
 
-Answer choose_move(Backend& backend, const Situation& situation, const Limits& limits,
+Answer choose_move(const Backend& backend, const Situation& situation, const Limits& limits,
                    Control& control) {
   return MoveChooser(backend, situation, limits, control).choose();
 }
 
-Analysis::Analysis(Backend& backend, Situation situation, std::vector<Action> moves, int lines,
-                   const Limits& limits)
+Analysis::Analysis(const Backend& backend, Situation situation, std::vector<Action> moves,
+                   int lines, const Limits& limits)
     : backend_(backend),
       situation_(std::move(situation)),
-      moves_(moves.empty() ? backend.moves(situation_.position) : std::move(moves)),
+      moves_(moves.empty() ? backend.referee->moves(situation_.position) : std::move(moves)),
       lines_(std::min<std::size_t>(lines, moves_.size())),
       limits_(limits),
       scores_(lines_),
@@ -160,13 +163,13 @@ std::vector<Answer> Analysis::deepen(Control& control) {
   for (Answer& line : lines) {
     const Action move = line.best_moves[0];
     // The tables may know a move exactly while its rivals are still open.
-    const auto reply = backend_.recall(backend_.after(situation_.position, move));
+    const auto reply = backend_.tables->recall(backend_.referee->after(situation_.position, move));
     if (reply) line = answer_before(move, *reply);
     line.best_moves = {move};
     line.nodes = nodes_;
   }
   sort_best_first(lines);
-  if (lines.size() == backend_.moves(situation_.position).size()) mark_only_best(lines);
+  if (lines.size() == backend_.referee->moves(situation_.position).size()) mark_only_best(lines);
   return lines;
 }
 
@@ -184,7 +187,7 @@ std::vector<Answer> Analysis::search_lines(Control& control) {
                             .resume = {depth_, scores_[line], nodes_}};
     const Answer& answer = lines.emplace_back(think(backend_, question, left, control));
     nodes_ += *answer.nodes;
-    if (!answer.outcome && answer.depth < left.depth) return {};
+    if (!answer.outcome && (!answer.score || answer.depth < left.depth)) return {};
     scores_[line] = std::clamp(*answer.score, -search::kMostEvaluation, search::kMostEvaluation);
     const auto best = std::ranges::find(moves_, answer.best_moves[0]);
     std::rotate(rest, best, best + 1);

@@ -6,7 +6,7 @@
 namespace gamechest {
 
 // The answer's first best move is the one to play. The position's game is not over.
-Answer choose_move(Backend& backend, const Situation& situation, const Limits& limits,
+Answer choose_move(const Backend& backend, const Situation& situation, const Limits& limits,
                    Control& control);
 
 // A search that deepens by one ply each time it is asked, and does nothing in between. The backend
@@ -14,7 +14,7 @@ Answer choose_move(Backend& backend, const Situation& situation, const Limits& l
 class Analysis {
  public:
   // `moves` are legal and different, or none for all.
-  Analysis(Backend& backend, Situation situation, std::vector<Action> moves, int lines,
+  Analysis(const Backend& backend, Situation situation, std::vector<Action> moves, int lines,
            const Limits& limits);
 
   // The best lines at the next depth, each for the side that makes its move. None once the limits
@@ -24,7 +24,7 @@ class Analysis {
  private:
   std::vector<Answer> search_lines(Control& control);
 
-  Backend& backend_;
+  const Backend& backend_;
   const Situation situation_;
   std::vector<Action> moves_;  // Best first, as far as is known.
   const std::size_t lines_;

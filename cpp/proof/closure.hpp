@@ -32,20 +32,30 @@ class Closure {
     Outcome outcome;  // The least that the holder gets: a draw, or a win by endless play.
   };
 
-  Closure(const Claim& claim, std::size_t bytes) : claim_(claim), graph_(bytes) {}
+  Closure(const Claim& claim, MemoryShare memory) : claim_(claim), graph_(memory) {}
+
+  std::size_t bytes() const { return graph_.bytes(); }
+
+  // The traits may now know positions that are open here.
+  void reconsider() { unchecked_ = graph_.size() - 1; }
 
   // Carries on from where the nodes last ran out. False if the claim fails, or memory does.
   bool advance(Worker<T>& worker) {
     if (graph_.size() == kRoot) {
-      if (graph_.is_nearly_full()) return false;
+      if (!graph_.make_room()) return false;
       graph_.add(worker.traits, claim_.root, 1, claim_.holder_moves);
       begin_pass();
+    }
+    while (unchecked_ > kRoot) {
+      for (; nodes_owed_ > 0; --nodes_owed_) worker.count_node();
+      check_again(worker.traits, unchecked_);
+      if (--unchecked_ == kRoot) begin_pass();
     }
     while (is_open(graph_[kRoot])) {
       for (; next_ < queue_.size(); ++next_) {
         for (; nodes_owed_ > 0; --nodes_owed_) worker.count_node();
-        if (graph_.is_nearly_full()) {
-          if (!graph_.prune(worker.traits, std::move(queue_), is_open) || graph_.is_nearly_full())
+        if (!graph_.make_room()) {
+          if (!graph_.prune(worker.traits, std::move(queue_), is_open) || !graph_.make_room())
             return false;
           begin_pass();
         }
@@ -227,6 +237,26 @@ class Closure {
     if (node.cost == kHolds || std::has_single_bit(++node.updates)) teach(traits, node);
   }
 
+  // A position's successors mostly come after it, so going backward carries what is settled up.
+  void check_again(T& traits, Index at) {
+    Node& node = graph_[at];
+    if (!is_open(node)) return;
+    const float decisive = node.holder_moves ? kHolds : kFails;
+    const auto links = graph_.links(at);
+    const auto has_cost = [&](float cost) {
+      return [this, cost](Index link) { return graph_[link].cost == cost; };
+    };
+    if (const auto link = std::ranges::find_if(links, has_cost(decisive)); link != links.end()) {
+      node.cost = decisive;
+      node.choice = std::uint16_t(link - links.begin());
+    } else if (const auto cost = table_cost(traits, node.state, node.holder_moves)) {
+      node.cost = *cost;
+      node.links = 0;
+    } else if (links.empty() && !traits.is_quiet(node.state)) {
+      node.cost = leaf_cost(traits, node.state, node.holder_moves, 0);
+    }
+  }
+
   void teach(T& traits, const Node& node) {
     if (node.cost == kFails) return;
     ++nodes_owed_;
@@ -254,7 +284,7 @@ class Closure {
     links_.clear();
     for (const Move& move : moves_) {
       const State next = traits.game.after(node.state, move);
-      Index link = graph_.find(traits, next);
+      Index link = graph_.find(traits, next, !holder_moves);
       const float cost = link ? graph_[link].cost : leaf_cost(traits, next, !holder_moves, 0);
       if (cost == decisive) {
         if (at == kRoot) root_move_ = move;
@@ -277,13 +307,16 @@ class Closure {
     return *cost_by(Value::finished(traits.game.final_outcome(state)), holder_moves);
   }
 
-  float leaf_cost(T& traits, const State& state, bool holder_moves, int plies) {
+  std::optional<float> table_cost(T& traits, const State& state, bool holder_moves) {
     ++nodes_owed_;
     // The holder gets at least a draw if the opponent gets less than a win, and so on.
     const Outcome bar = holder_moves ? claim_.outcome : Outcome(1 - int(claim_.outcome));
-    if (const std::optional<bool> reached = reaches(traits, state, bar)) {
-      return *reached == holder_moves ? kHolds : kFails;
-    }
+    const std::optional<bool> reached = reaches(traits, state, bar);
+    return reached ? std::optional(*reached == holder_moves ? kHolds : kFails) : std::nullopt;
+  }
+
+  float leaf_cost(T& traits, const State& state, bool holder_moves, int plies) {
+    if (const auto cost = table_cost(traits, state, holder_moves)) return *cost;
     if (!traits.is_quiet(state) && plies < kMostForcedPlies) {
       Moves& moves = forced_[plies];
       traits.candidates(state, moves);
@@ -309,6 +342,7 @@ class Closure {
   std::uint32_t pass_ = 0;
   bool is_closed_ = false;  // Whether this pass has met nothing yet that would spoil a proof.
   Index first_new_ = 0;     // Of the positions added in this pass.
+  Index unchecked_ = 0;     // The positions up to this one are to be looked up again.
   std::size_t new_leaves_left_ = 0;
   int nodes_owed_ = 0;  // Counting a node may stop the search, so it waits for a safe moment.
   Move root_move_{};

@@ -29,8 +29,9 @@ class PositionGraph {
     bool holder_moves;
   };
 
-  explicit PositionGraph(std::size_t bytes)
-      : nodes_(std::min<std::size_t>(bytes / kBytesPerNode, 1 << 29)),
+  explicit PositionGraph(MemoryShare memory)
+      : allowance_(memory.budget),
+        nodes_(std::min<std::size_t>(memory.bytes / kBytesPerNode, 1 << 29)),
         links_(nodes_.size() * kLinksPerNode),
         places_(std::bit_ceil(nodes_.size() + nodes_.size() / 4 + 2)) {}
 
@@ -40,25 +41,34 @@ class PositionGraph {
     return {&links_[nodes_[index].first_link], nodes_[index].links};
   }
 
-  // Whether there may be no room for the moves of one more position.
-  bool is_nearly_full() const {
-    return size_ + kMostMoves >= std::min(nodes_.size(), places_.size() / 8 * 7) ||
-           links_used_ + kMostMoves >= links_.size();
+  std::size_t bytes() const { return allowance_.bytes(); }
+
+  // Whether there is room for the moves of one more position, once it has taken what it may.
+  bool make_room() {
+    while (size_ + kMostMoves >= room_ || links_used_ + kMostMoves >= room_ * kLinksPerNode) {
+      const std::size_t more = std::min({room_ + room_ / 4 + kMostMoves, nodes_.size(),
+                                         links_.size() / kLinksPerNode, places_.size() / 8 * 7});
+      if (more == room_ || !allowance_.grow_to(more * kBytesPerNode)) return false;
+      room_ = more;
+    }
+    return true;
   }
 
   void prefetch(const typename T::Key& key) const {
     __builtin_prefetch(&places_[hash_of(key) & (places_used_ - 1)]);
   }
 
-  Index find(T& traits, const State& state) { return place_of(traits, state); }
+  Index find(T& traits, const State& state, bool holder_moves) {
+    return place_of(traits, state, holder_moves);
+  }
 
   Index add(T& traits, const State& state, float cost, bool holder_moves) {
     if (2 * size_ >= places_used_ && places_used_ < places_.size()) {
-      places_used_ = std::min(4 * places_used_, places_.size());
+      places_used_ = std::min(std::max<std::size_t>(2 * places_used_, 1024), places_.size());
       rehash(traits);
     }
     nodes_[size_] = {state, cost, 0, 0, kNone, 0, 0, 0, 0, holder_moves};
-    return place_of(traits, state) = size_++;
+    return place_of(traits, state, holder_moves) = size_++;
   }
 
   void set_links(Index index, std::span<const Index> links) {
@@ -77,7 +87,7 @@ class PositionGraph {
     const std::size_t needed = wanted.size();
     std::size_t at = 0, links_kept = 0;
     for (;
-         at < wanted.size() && wanted.size() < nodes_.size() / 2 && links_kept < links_.size() / 2;
+         at < wanted.size() && wanted.size() < room_ / 2 && links_kept < room_ * kLinksPerNode / 2;
          ++at) {
       if (!has_use(nodes_[wanted[at]])) continue;
       nodes_[wanted[at]].owner = kKeptWithLinks;
@@ -118,11 +128,14 @@ class PositionGraph {
   // With its places in the hash table, in a queue, and in the lists that pruning makes.
   static constexpr std::size_t kBytesPerNode = sizeof(Node) + (kLinksPerNode + 4) * sizeof(Index);
 
-  Index& place_of(T& traits, const State& state) {
+  // A key may leave out the side to move, so it can't tell the holder's turn from the opponent's.
+  Index& place_of(T& traits, const State& state, bool holder_moves) {
     const auto key = traits.key(state);
     for (std::size_t at = hash_of(key);; ++at) {
       Index& place = places_[at & (places_used_ - 1)];
-      if (place == kNone || same_key(traits.key(nodes_[place].state), key)) return place;
+      if (place == kNone) return place;
+      const Node& node = nodes_[place];
+      if (node.holder_moves == holder_moves && same_key(traits.key(node.state), key)) return place;
     }
   }
 
@@ -135,12 +148,14 @@ class PositionGraph {
     }
   }
 
+  Allowance allowance_;
   ZeroedArray<Node> nodes_;
   ZeroedArray<Index> links_;
   ZeroedArray<Index> places_;
   Index size_ = 1;
   Index links_used_ = 0;
   std::size_t places_used_ = 2;
+  std::size_t room_ = 0;  // In nodes.
 };
 
 }  // namespace gamechest::search

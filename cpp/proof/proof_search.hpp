@@ -8,8 +8,10 @@
 #include <deque>
 #include <utility>
 
+#include "proof/order.hpp"
 #include "proof/shortest_win.hpp"
 #include "proof/side_proof.hpp"
+#include "search/conversion.hpp"
 #include "support/parallel.hpp"
 
 namespace gamechest::search {
@@ -21,84 +23,86 @@ class ProofSearch {
   using State = typename T::State;
   using Move = typename T::Move;
 
-  explicit ProofSearch(std::size_t bytes) : bytes_(bytes), promises_(bytes / 64) {}
+  explicit ProofSearch(MemoryShare memory)
+      : memory_(memory), table_(memory / 2), promises_(memory / 64), conversions_(memory / 16) {}
 
   // Runs until the position is proven, the nodes are spent or `control` stops it, and returns the
   // best it has. `control.done` counts nodes. The traits must always be of the same game.
   // With one thread, the same searches in the same order give the same results.
-  Report<Move> solve(T traits, const State& state, const Limits& limits, int threads,
-                     Control& control) {
-    const std::int64_t most_nodes = std::min(limits.nodes.value_or(kNoLimit), kNoLimit);
-    if (!table_) table_.emplace(table_bytes());
-    table_->begin_search(threads > 1);
-    NodePool pool(control);
-    std::deque<Worker<T>> workers;
-    Worker<T>& first = workers.emplace_back(traits, *table_, pool);
-    const int promised = promises_.find(traits.key(state)).score;
-    Root<T> root(first, state, {.least_win = std::max(promised, kLeastWin)});
-    if (root.moves.empty()) return finished(traits, state);
-
-    const std::size_t side_bytes = (bytes_ - table_bytes() - bytes_ / 16) / 2;
-    SideProof<T> sides[] = {{root, true, side_bytes}, {root, false, side_bytes}};
-    std::int64_t spent = 0;
-    const auto allow = [&](std::int64_t nodes) {
-      nodes = std::min(nodes, most_nodes - spent);
-      pool.set(nodes);
-      return nodes;
-    };
-    root.recall(first);
-    while (!root.is_settled() && spent < most_nodes && !control.should_stop()) {
-      const std::int64_t round = allow(std::max(kFirstRound, spent / 2));
-      while (spent >= kNodesPerThread * std::ssize(workers) && std::ssize(workers) < threads) {
-        workers.emplace_back(traits, *table_, pool);
-      }
-      make_room(round, control);
-      const Plan plan = plan_round(first, root, sides, round);
-      parallel_for(workers.size(), int(workers.size()), [&](std::size_t index, int) {
-        work(workers[index], int(index), int(workers.size()), root, sides, plan);
-        if (root.is_settled()) pool.withdraw();
-      });
-      const std::int64_t before = std::exchange(spent, nodes_of(workers));
-      if (!root.is_settled() && !control.should_stop() && traits.study(state, spent)) {
-        for (SideProof<T>& side : sides) side.start_afresh();
-      }
-      root.recall(first);
-      visited_ += spent - before;
-      control.advance(spent - before);
-      if (spent == before) break;
-    }
-
-    // The line comes first, since the hunt for a distance may use up the limits.
-    Report<Move> lined;
-    if (is_decisive(root.proven().score) && !traits.is_finite(state)) {
-      lined = report_on(first, root);
-      first.run(allow(std::max(kDistanceNodes, spent)), [&] { finish_line(first, state, lined); });
-      spent = nodes_of(workers);
-    }
-    const std::int64_t nodes = allow(distance_nodes(traits, root, spent));
-    Report<Move> report;
-    for (std::int64_t used = 0; !report.distance;) {
-      const std::int64_t step = std::min(nodes - used, std::max(kFirstRound * 8, 3 * used));
-      make_room(step, control);
-      const std::int64_t before = first.nodes();
-      report = report_with_distance(first, root, step);
-      visited_ += first.nodes() - before;
-      if (first.nodes() - before < step || (used += step) >= nodes) break;
-    }
-    if (!report.distance && !lined.line.empty() && report.line[0] == lined.line[0])
-      report.line = lined.line;
-    report.nodes = nodes_of(workers);
-    if (report.outcome == Outcome::kWin) promise(traits, state, report);
-    return report;
+  Report<Move> solve(const T& traits, const State& state, const Limits& limits,
+                     const ProofOrder& order, Control& control) {
+    table_.begin_search(order.threads > 1);
+    return Attempt(*this, traits, state, limits, order, control).run();
   }
 
-  // Between searches.
-  std::size_t memory_used() const { return promises_.bytes() + (table_ ? table_->bytes() : 0); }
+  std::size_t memory_used() const {
+    return table_.bytes() + promises_.bytes() + conversions_.bytes();
+  }
 
-  // Frees the table.
-  void forget() {
-    table_.reset();
-    visited_ = 0;
+ private:
+  class Attempt;
+
+  // Binds the next search in this game to a quicker win, even if the table loses this proof.
+  void promise(T& traits, const State& next, int score) {
+    if (plies_of(score) <= 2) return;
+    typename T::Moves replies;
+    traits.game.generate(next, replies);
+    promises_.begin_search();
+    promises_.make_room(promises_made_ += 8 * replies.size(), Control());
+    for (const Move& reply : replies) {
+      promises_.store(traits.key(traits.game.after(next, reply)),
+                      Entry::of(Value::decisive(score + 2)));
+    }
+  }
+
+  const MemoryShare memory_;
+  TranspositionTable<typename T::Key> table_, promises_, conversions_;
+  std::int64_t visited_ = 0, promises_made_ = 0;
+};
+
+template <SearchTraits T>
+class ProofSearch<T>::Attempt {
+ public:
+  Attempt(ProofSearch& search, const T& traits, const State& state, const Limits& limits,
+          const ProofOrder& order, Control& control)
+      : search_(search),
+        traits_(traits),
+        order_(order),
+        control_(control),
+        most_nodes_(std::min(limits.nodes.value_or(kNoLimit), kNoLimit)),
+        pool_(control),
+        first_(workers_.emplace_back(traits_, search.table_, pool_)),
+        root_(first_, state,
+              {.least_win =
+                   std::max<int>(search.promises_.find(traits_.key(state)).score, kLeastWin)}),
+        sides_{{root_, true, search.memory_}, {root_, false, search.memory_}} {}
+
+  Report<Move> run() {
+    if (root_.moves.empty()) return finished();
+    root_.recall(first_);
+    while (is_open() && search_a_round()) continue;
+    for (SideProof<T>& side : sides_) side.start_afresh();
+    const std::int64_t nodes_of_proof = spent();
+
+    // The move and its line come first, since the hunt for a distance may use up the limits.
+    Report<Move> lined;
+    bool is_quickest = false;
+    if (is_decisive(root_.proven().score) && !traits_.is_finite(root_.state)) {
+      lined = report_on(first_, root_);
+      is_quickest = convert(lined, std::max(kConversionNodes, nodes_of_proof));
+      first_.run(allow(std::max(kDistanceNodes, nodes_of_proof)),
+                 [&] { is_quickest ? extend_line(lined.line) : finish_line(root_.state, lined); });
+    }
+    Report<Move> report = with_distance();
+    if (!report.distance && !lined.line.empty() && (is_quickest || report.line[0] == lined.line[0]))
+      report.start_with(lined.line);
+    report.nodes = spent();
+    if (report.outcome != Outcome::kWin || (is_quickest && !report.distance)) return report;
+    report.may_go_round =
+        !report.distance && has_run_out() && may_go_round(report) && !is_promised();
+    if (!report.may_go_round)
+      search_.promise(traits_, traits_.game.after(root_.state, report.line[0]), *report.score);
+    return report;
   }
 
  private:
@@ -111,87 +115,175 @@ class ProofSearch {
     std::int64_t hold[2];
   };
 
-  std::size_t table_bytes() const { return std::bit_floor(bytes_ / 5 * 2); }
+  std::int64_t spent() const { return nodes_of(workers_); }
+  bool has_run_out() const { return spent() >= most_nodes_ || control_.should_stop(); }
+  bool is_promised() const { return search_.promises_.find(traits_.key(root_.state)).score > 0; }
+  bool is_open() const { return !root_.is_settled() && !has_run_out(); }
 
-  void make_room(std::int64_t nodes, const Control& control) {
-    table_->make_room((visited_ + nodes) / 4, control);
+  std::int64_t allow(std::int64_t nodes) {
+    nodes = std::min(nodes, most_nodes_ - spent());
+    pool_.set(nodes);
+    return nodes;
   }
 
-  static Plan plan_round(Worker<T>& worker, const Root<T>& root, SideProof<T> (&sides)[2],
-                         std::int64_t round) {
-    if (root.estimate().depth == 0) return {};
-    const bool holds[] = {sides[0].may_hold(worker.traits), sides[1].may_hold(worker.traits)};
-    const int effort =
-        root.estimate().depth == kMostDepth ? 90 : worker.traits.draw_effort(root.state);
+  void make_room(std::int64_t nodes) {
+    search_.table_.make_room((search_.visited_ + nodes) / 4, control_);
+  }
+
+  // False if there was nothing left to search.
+  bool search_a_round() {
+    const std::int64_t before = spent(), round = allow(std::max(kFirstRound, before / 2));
+    while (before >= kNodesPerThread * std::ssize(workers_) &&
+           std::ssize(workers_) < order_.threads) {
+      workers_.emplace_back(traits_, search_.table_, pool_);
+    }
+    make_room(round);
+    const Plan plan = plan_round(round);
+    parallel_for(workers_.size(), int(workers_.size()), [&](std::size_t index, int) {
+      work(int(index), plan);
+      if (root_.is_settled()) pool_.withdraw();
+    });
+    const std::int64_t nodes = spent() - before;
+    search_.visited_ += nodes;
+    control_.advance(nodes);
+    if (!root_.is_settled() && !control_.should_stop() && traits_.study(root_.state, spent())) {
+      for (SideProof<T>& side : sides_) side.start_afresh();
+    }
+    root_.recall(first_);
+    if (is_open() && order_.interlude && order_.interlude->is_due(nodes)) give_a_turn();
+    return nodes > 0;
+  }
+
+  Plan plan_round(std::int64_t round) {
+    if (root_.estimate().depth == 0) return {};
+    const bool holds[] = {sides_[0].may_hold(traits_), sides_[1].may_hold(traits_)};
+    const int effort = root_.estimate().depth == kMostDepth ? 90 : traits_.draw_effort(root_.state);
     const std::int64_t each = round / 100 * effort / std::max(holds[0] + holds[1], 1);
     return {round / 32,
-            {holds[0] * each / (sides[0].is_behind() ? 3 : 1),
-             holds[1] * each / (sides[1].is_behind() ? 3 : 1)}};
+            {holds[0] * each / (sides_[0].is_behind() ? 3 : 1),
+             holds[1] * each / (sides_[1].is_behind() ? 3 : 1)}};
   }
 
-  static void work(Worker<T>& worker, int index, int workers, Root<T>& root,
-                   SideProof<T> (&sides)[2], const Plan& plan) {
+  void work(int index, const Plan& plan) {
+    Worker<T>& worker = workers_[index];
     for (const int side : {0, 1}) {
-      if (side % workers != index) continue;
-      if (plan.short_win) worker.run(plan.short_win, [&] { sides[side].seek_short_win(worker); });
-      if (plan.hold[side] && !root.is_settled()) {
-        worker.run(plan.hold[side], [&] { sides[side].hold(worker); });
+      if (side % int(workers_.size()) != index) continue;
+      if (plan.short_win) worker.run(plan.short_win, [&] { sides_[side].seek_short_win(worker); });
+      if (plan.hold[side] && !root_.is_settled()) {
+        worker.run(plan.hold[side], [&] { sides_[side].hold(worker); });
       }
     }
-    worker.run(kNoLimit, [&] { root.deepen(worker, index % 2); });
+    worker.run(kNoLimit, [&] { root_.deepen(worker, index % 2); });
+  }
+
+  void give_a_turn() {
+    const auto reopen_tables = [&] {
+      traits_.reopen_tables();
+      for (Worker<T>& worker : workers_) worker.traits.reopen_tables();
+    };
+    // The interlude has half of the memory, if it wants that.
+    if (sides_[0].bytes() + sides_[1].bytes() + search_.memory_used() > search_.memory_.bytes / 2) {
+      for (SideProof<T>& side : sides_) side.start_afresh();
+    }
+    reopen_tables();
+    Value standing = root_.proven();
+    standing.score = root_.estimate().score;
+    if (!order_.interlude->take_turn(standing)) return;
+    reopen_tables();
+    for (SideProof<T>& side : sides_) side.reconsider();
+    root_.recall(first_);
+    // Once the tables hold the root, they have more to say about it than a search.
+    if (Value::within(traits_.bounds(root_.state)).is_settled()) most_nodes_ = spent();
+  }
+
+  bool may_go_round(const Report<Move>& report) {
+    return order_.wants_move && report.outcome == Outcome::kWin && root_.moves.size() > 1 &&
+           ConversionSearch<T>::may_go_round(traits_, root_.state, report.line[0]);
+  }
+
+  // Whether it has made the line the quickest way to a conversion.
+  bool convert(Report<Move>& report, std::int64_t nodes) {
+    if constexpr (T::kHasConversions) {
+      // Two measures of progress could undo each other, so a promise keeps to the one it began
+      // with.
+      if (!may_go_round(report) || is_promised()) return false;
+      const auto line =
+          ConversionSearch<T>(first_, search_.conversions_, search_.memory_ / 4, control_)
+              .line(root_.state, allow(nodes));
+      if (!line.empty()) report.start_with(line);
+      return !line.empty();
+    }
+    return false;
   }
 
   // The table lacks the last plies of a proof, and may have lost others. So where a won game's line
   // stops short of the tables and of the end, the rest is searched again.
-  static void finish_line(Worker<T>& worker, State state, Report<Move>& report) {
+  void finish_line(State state, Report<Move>& report) {
     const int plies = plies_of(*report.score);
     for (std::size_t played = 0; std::ssize(report.line) < plies;) {
       for (; played < report.line.size(); ++played)
-        state = worker.traits.game.after(state, report.line[played]);
-      if (Value::within(worker.traits.bounds(state)).is_settled()) return;
-      Root<T> rest(
-          worker, state,
-          {.least_win = std::min(std::abs(*report.score), kKnownWin - plies) + int(played)});
-      if (rest.moves.empty()) return;
-      rest.deepen(worker, 0);
-      if (!rest.is_settled()) return;
-      for (const Move& move : report_on(worker, rest).line) report.line.push_back(move);
+        state = traits_.game.after(state, report.line[played]);
+      const auto rest =
+          search_again(state, std::min(std::abs(*report.score), kKnownWin - plies) + int(played));
+      if (!rest) return;
+      report.line.insert(report.line.end(), rest->line.begin(), rest->line.end());
     }
   }
 
-  // The distance of a long win is mostly out of reach, so it gets only so much work.
-  std::int64_t distance_nodes(T& traits, const Root<T>& root, std::int64_t spent) {
-    if (!root.proven().is_settled()) return 0;
-    return traits.is_finite(root.state) ? kNoLimit : std::max(kDistanceNodes, spent);
+  // The same for a line that has no score to keep to.
+  void extend_line(std::vector<Move>& line) {
+    State state = root_.state;
+    for (const Move& move : line) state = traits_.game.after(state, move);
+    if (auto rest = search_again(state, kLeastWin)) {
+      finish_line(state, *rest);
+      line.insert(line.end(), rest->line.begin(), rest->line.end());
+    }
   }
 
-  Report<Move> finished(T& traits, const State& state) const {
+  std::optional<Report<Move>> search_again(const State& state, int least_win) {
+    if (Value::within(first_.traits.bounds(state)).is_settled()) return std::nullopt;
+    Root<T> rest(first_, state, {.least_win = least_win});
+    if (rest.moves.empty()) return std::nullopt;
+    rest.deepen(first_, 0);
+    return rest.is_settled() ? std::optional(report_on(first_, rest)) : std::nullopt;
+  }
+
+  // The distance of a long win is mostly out of reach, so it gets only so much work.
+  Report<Move> with_distance() {
+    const bool is_wanted = root_.proven().is_settled() && order_.wants_distance;
+    const std::int64_t nodes =
+        allow(!is_wanted                       ? 0
+              : traits_.is_finite(root_.state) ? kNoLimit
+                                               : std::max(kDistanceNodes, spent()));
+    for (std::int64_t used = 0;;) {
+      const std::int64_t step = std::min(nodes - used, std::max(kFirstRound * 8, 3 * used));
+      make_room(step);
+      const std::int64_t before = first_.nodes();
+      const Report<Move> report = report_with_distance(first_, root_, step);
+      search_.visited_ += first_.nodes() - before;
+      if (report.distance || first_.nodes() - before < step || (used += step) >= nodes)
+        return report;
+    }
+  }
+
+  Report<Move> finished() const {
     Report<Move> report;
-    report.outcome = traits.game.final_outcome(state);
+    report.outcome = traits_.game.final_outcome(root_.state);
     if (report.outcome != Outcome::kDraw) report.distance = 0;
     report.score = Value::finished(*report.outcome).score;
     return report;
   }
 
-  // Binds the next search in this game to a quicker win, even if the table loses this proof.
-  void promise(T& traits, const State& state, const Report<Move>& report) {
-    if (plies_of(*report.score) <= 2) return;
-    const State next = traits.game.after(state, report.best_moves[0]);
-    typename T::Moves replies;
-    traits.game.generate(next, replies);
-    promises_.begin_search();
-    promises_.make_room(promises_made_ += 8 * replies.size(), Control());
-    for (const Move& reply : replies) {
-      promises_.store(traits.key(traits.game.after(next, reply)),
-                      Entry::of(Value::decisive(*report.score + 2)));
-    }
-  }
-
-  const std::size_t bytes_;
-  std::optional<TranspositionTable<typename T::Key>> table_;
-  TranspositionTable<typename T::Key> promises_;
-  std::int64_t visited_ = 0;
-  std::int64_t promises_made_ = 0;
+  ProofSearch& search_;
+  T traits_;
+  const ProofOrder order_;
+  Control& control_;
+  std::int64_t most_nodes_;
+  NodePool pool_;
+  std::deque<Worker<T>> workers_;
+  Worker<T>& first_;
+  Root<T> root_;
+  SideProof<T> sides_[2];
 };
 
 }  // namespace gamechest::search

@@ -13,8 +13,10 @@ namespace gamechest::search {
 template <SearchTraits T>
 class SideProof {
  public:
-  SideProof(Root<T>& root, bool is_mover, std::size_t bytes)
-      : root_(root), is_mover_(is_mover), bytes_(bytes) {}
+  SideProof(Root<T>& root, bool is_mover, MemoryShare memory)
+      : root_(root), is_mover_(is_mover), memory_(memory) {}
+
+  std::size_t bytes() const { return closure_ ? closure_->bytes() : 0; }
 
   // Looks for the shortest win, which alpha-beta may have pruned too hard to see.
   void seek_short_win(Worker<T>& worker) {
@@ -27,6 +29,12 @@ class SideProof {
 
   void start_afresh() {
     closure_.reset();
+    has_given_up_ = false;
+  }
+
+  // The traits know all that they did, and may know more.
+  void reconsider() {
+    if (closure_) closure_->reconsider();
     has_given_up_ = false;
   }
 
@@ -54,7 +62,7 @@ class SideProof {
     if (std::exchange(last_aim_, aim) != aim) closure_.reset();
     if (!closure_) {
       closure_ = std::make_unique<Closure<T>>(
-          typename Closure<T>::Claim{root_.state, is_mover_, aim}, bytes_);
+          typename Closure<T>::Claim{root_.state, is_mover_, aim}, memory_);
     }
     has_given_up_ = !closure_->advance(worker);
     if (!has_given_up_) {
@@ -109,7 +117,7 @@ class SideProof {
 
   Root<T>& root_;
   const bool is_mover_;
-  const std::size_t bytes_;
+  const MemoryShare memory_;
   int soonest_ = 1;
   bool has_given_up_ = false;
   Outcome last_aim_ = Outcome::kDraw;

@@ -3,6 +3,7 @@
 
 #include <deque>
 
+#include "search/conversion.hpp"
 #include "search/report.hpp"
 #include "search/resumption.hpp"
 #include "search/time_manager.hpp"
@@ -26,18 +27,18 @@ class PlaySearch {
     Resumption resume;
   };
 
-  explicit PlaySearch(std::size_t bytes) : bytes_(bytes) {}
+  explicit PlaySearch(MemoryShare memory)
+      : memory_(memory), table_(memory / 2), conversions_(memory / 16) {}
 
-  // Runs to `limits.depth`, or until the nodes are spent or `control` stops it. It always gives a
-  // move, though with no score if nothing was searched.
+  // Runs to `limits.depth`, or until the nodes are spent or `control` stops it. With `saves_time`
+  // the move is to be played, so the first depth is finished whatever the limits.
   Report<Move> think(const T& traits, const Question& question, const Limits& limits, int threads,
                      Control& control) {
-    if (!table_) table_.emplace(bytes_);
-    table_->begin_search(threads > 1);
+    table_.begin_search(threads > 1);
     const std::int64_t most_nodes = std::min(limits.nodes.value_or(kNoLimit), kNoLimit);
     NodePool pool(control);
     std::deque<Worker<T>> workers;
-    Worker<T>& first = workers.emplace_back(traits, *table_, pool);
+    Worker<T>& first = workers.emplace_back(traits, table_, pool);
     std::swap(first.picker, picker_);
     Root<T> root(first, question.state, {.plays_match = true, .past = question.past},
                  question.moves);
@@ -49,9 +50,9 @@ class PlaySearch {
     for (std::int64_t spent = 0; root.estimate().depth < last_depth && !root.is_settled();) {
       const std::int64_t size = question.resume.nodes + spent;
       while (size >= kNodesPerThread * std::ssize(workers) && std::ssize(workers) < threads) {
-        workers.emplace_back(traits, *table_, pool);
+        workers.emplace_back(traits, table_, pool);
       }
-      table_->make_room(kLeastEntries + 2 * size, control);
+      table_.make_room(kLeastEntries + 2 * size, control);
       pool.set(most_nodes - spent);
       const int depth = root.estimate().depth + 1;
       parallel_for(workers.size(), int(workers.size()), [&](std::size_t index, int) {
@@ -65,23 +66,40 @@ class PlaySearch {
       if (reached < depth || (question.saves_time && time.is_enough(move, score))) break;
     }
 
+    std::int64_t overtime_nodes = 0;
+    if (question.saves_time && root.estimate().depth == 0) {
+      const Control unlimited;
+      NodePool overtime(unlimited);
+      overtime.set(kNoLimit);
+      Worker<T> worker(traits, table_, overtime);
+      worker.run(kNoLimit, [&] { root.deepen(worker, 0, 1); });
+      overtime_nodes = worker.nodes();
+    }
+
     Report<Move> report = report_on(first, root);
-    if (report.best_moves.empty()) report.line = report.best_moves = {root.moves[0]};
+    if constexpr (T::kHasConversions) {
+      if (question.saves_time && question.moves.empty() && report.outcome == Outcome::kWin &&
+          ConversionSearch<T>::may_go_round(first.traits, root.state, report.line[0])) {
+        pool.set(most_nodes - nodes_of(workers));
+        const auto line = ConversionSearch<T>(first, conversions_, memory_ / 4, control)
+                              .line(root.state, std::max(kConversionNodes, nodes_of(workers)));
+        if (!line.empty()) report.start_with(line);
+      }
+    }
     // A cut-off first iteration has a move, but no score that could be compared with another.
     if (!report.outcome && report.depth == 0) report.score.reset();
-    report.nodes = nodes_of(workers);
+    report.nodes = nodes_of(workers) + overtime_nodes;
     std::swap(first.picker, picker_);
     return report;
   }
 
-  std::size_t memory_used() const { return table_ ? table_->bytes() : 0; }
-  void forget() { table_.reset(); }
+  std::size_t memory_used() const { return table_.bytes(); }
 
  private:
   static constexpr std::int64_t kLeastEntries = 1 << 14;
 
-  const std::size_t bytes_;
-  std::optional<TranspositionTable<Key>> table_;
+  const MemoryShare memory_;
+  TranspositionTable<Key> table_, conversions_;
   MovePicker<T> picker_;
 };
 

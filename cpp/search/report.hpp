@@ -21,6 +21,15 @@ struct Report {
   bool cannot_lose = false;
   bool cannot_win = false;
   bool best_moves_complete = false;  // Whether the root's other moves are proven to be worse.
+  bool may_go_round =
+      false;  // Whether the limits ran out before a win's move was seen to progress.
+
+  // Makes the line's first move the first of the best, which it must be as good as.
+  void start_with(std::vector<Move> best_line) {
+    line = std::move(best_line);
+    std::erase(best_moves, line[0]);
+    best_moves.insert(best_moves.begin(), line[0]);
+  }
 };
 
 template <SearchTraits T>

@@ -54,7 +54,6 @@ class Root {
   void learn(int index, const Value& value) {
     const std::lock_guard lock(mutex_);
     values_[index].learn(value);
-    GAMECHEST_CHECK(values_[index].is_consistent());
   }
 
   void learn_of_all(const Value& value) {

@@ -68,6 +68,9 @@ struct SearchDefaults {
   // if `bounds` has changed.
   bool study(const State& /*root*/, std::int64_t /*nodes_so_far*/) { return false; }
 
+  // Called on every copy when tables may have been built, or their memory is wanted.
+  void reopen_tables() {}
+
   // PROOF. The moves worth trying, and none only if the game is over. A move may be left out if one
   // that is kept is at least as good, in outcome and in distance.
   void candidates(const State& state, Moves& moves) const { game.generate(state, moves); }
@@ -85,6 +88,9 @@ struct SearchDefaults {
 
   // PROOF. False only if the position before the move can never come again.
   bool is_reversible(const State&, const Move&) const { return true; }
+
+  // Whether a winner who only makes reversible moves may still come to one that is not.
+  static constexpr bool kHasConversions = false;
 
   // Whether the move restarts a match's count of quiet plies. It must be irreversible.
   static bool makes_progress(const State&, const Move&) { return false; }

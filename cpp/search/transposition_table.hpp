@@ -12,6 +12,7 @@
 
 #include "search/value.hpp"
 #include "support/control.hpp"
+#include "support/memory_budget.hpp"
 #include "support/zeroed_array.hpp"
 
 namespace gamechest::search {
@@ -71,9 +72,9 @@ struct Entry {
 
   // A proof is never replaced by a heuristic score or a weaker proof.
   void update(const Entry& newer) {
+    proven().require_agreement(newer.proven());
     soonest_win = std::max(soonest_win, newer.soonest_win);
     soonest_loss = std::max(soonest_loss, newer.soonest_loss);
-    GAMECHEST_CHECK(proven().is_consistent());
     if (is_decisive(score) && std::abs(newer.score) <= std::abs(score)) return;
     if (newer.move_number) move_number = newer.move_number;
     const bool is_shallow =
@@ -95,8 +96,9 @@ struct Entry {
 template <class Key>
 class TranspositionTable {
  public:
-  explicit TranspositionTable(std::size_t bytes)
-      : buckets_(std::bit_floor(std::min(bytes, kMostBytes) / sizeof(Bucket))),
+  explicit TranspositionTable(MemoryShare memory)
+      : allowance_(memory.budget),
+        buckets_(std::bit_floor(std::min(memory.bytes, kMostBytes) / sizeof(Bucket))),
         used_(std::min<std::size_t>(buckets_.size(), 64)) {}
 
   std::size_t bytes() const { return used_ * sizeof(Bucket); }
@@ -144,10 +146,11 @@ class TranspositionTable {
     *cheapest = {key, entry};
   }
 
-  // Grows, if the cap allows, until it has room for this many entries. No other thread may be using
-  // the table. Being stopped loses some entries.
+  // Grows, if the memory allows, until it has room for this many entries. No other thread may be
+  // using the table. Being stopped loses some entries.
   void make_room(std::uint64_t entries, const Control& control) {
-    while (used_ * kPlaces < entries && used_ < buckets_.size() && !control.should_stop()) {
+    while (used_ * kPlaces < entries && used_ < buckets_.size() && !control.should_stop() &&
+           allowance_.grow_to(2 * bytes())) {
       const std::size_t half = used_;
       used_ *= 2;
       for (std::size_t index = 0; index < half; ++index) {
@@ -189,6 +192,7 @@ class TranspositionTable {
 
   Bucket& bucket_of(const Key& key) const { return buckets_[hash_of(key) & (used_ - 1)]; }
 
+  Allowance allowance_;
   ZeroedArray<Bucket> buckets_;
   std::size_t used_;
   std::uint8_t age_ = 1;

@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <stdexcept>
 
 #include "search/traits.hpp"
 
@@ -27,6 +28,12 @@ constexpr bool is_decisive(int score) { return score >= kLeastWin || score <= -k
 constexpr bool reaches_end(int score) { return score > kKnownWin || score < -kKnownWin; }
 constexpr int plies_of(int score) {
   return (reaches_end(score) ? kWonGame : kKnownWin) - (score < 0 ? -score : score);
+}
+
+[[noreturn, gnu::cold, gnu::noinline]] inline void throw_proved_both_ways() {
+  throw std::logic_error(
+      "a position was proved both ways: check the tables with `gamechest tables verify`, and if "
+      "they are sound, report this fault");
 }
 
 struct Value {
@@ -52,8 +59,12 @@ struct Value {
   constexpr bool draws() const { return cannot_lose && cannot_win; }
   constexpr bool is_settled() const { return is_decisive(score) || draws(); }
 
-  constexpr bool is_consistent() const {
-    return !(wins() && cannot_win) && !(loses() && cannot_lose);
+  // Two proofs that disagree mean a damaged table or a fault, and no answer may rest on them.
+  constexpr void require_agreement(const Value& other) const {
+    if ((wins() && other.cannot_win) || (loses() && other.cannot_lose) ||
+        (other.wins() && cannot_win) || (other.loses() && cannot_lose)) [[unlikely]] {
+      throw_proved_both_ways();
+    }
   }
 
   constexpr bool at_least(Outcome outcome) const {
@@ -80,6 +91,7 @@ struct Value {
 
   // Takes in what `other` proves about the same position, and not its heuristic score.
   constexpr void learn(const Value& other) {
+    require_agreement(other);
     cannot_lose |= other.cannot_lose;
     cannot_win |= other.cannot_win;
     if (other.wins()) score = std::max(score, other.score);

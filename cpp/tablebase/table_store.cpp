@@ -161,14 +161,6 @@ bool TableStore::look_up(PackedQueries queries, bool may_build, Control& control
   return missing.empty();
 }
 
-void TableStore::set_aside(std::size_t bytes) {
-  const std::lock_guard lock(set_aside_mutex_);
-  if (bytes == set_aside_) return;
-  const std::size_t before = std::exchange(set_aside_, bytes);
-  tables_.cache().reserve(std::ptrdiff_t(bytes - before));
-  tables_.reset_readers();
-}
-
 Workers TableStore::begin(const char* doing, Control& control) {
   tables_.reset_readers();
   control.begin(doing + (" " + game_id_) + " tables");

@@ -18,7 +18,6 @@ class TableStore {
   using Wanted = std::vector<SliceId>;
 
   TableStore(const DraughtsRules& rules, std::string_view game_id, const Settings& settings);
-  ~TableStore() { set_aside(0); }
 
   GameTables& tables() { return tables_; }
   int max_pieces() const { return tables_.max_pieces(); }
@@ -73,9 +72,6 @@ class TableStore {
   // whether no DTW table was missing.
   bool look_up(PackedQueries queries, bool may_build, Control& control);
 
-  // Leaves this many bytes of the engine's memory to its search.
-  void set_aside(std::size_t bytes);
-
   // Drops the tables that are in memory. Their files stay.
   void release_memory() { tables_.release_memory(); }
 
@@ -96,8 +92,6 @@ class TableStore {
   GameTables tables_;
   std::timed_mutex turn_;
   std::atomic<int> pieces_built_ = 1;
-  std::mutex set_aside_mutex_;
-  std::size_t set_aside_ = 0;
 };
 
 }  // namespace gamechest

@@ -21,7 +21,7 @@ template <search::SearchTraits T>
 class SelfPlay {
  public:
   SelfPlay(const T& traits, const Control& control)
-      : control_(control), pool_(control), table_(kTableBytes), worker_(traits, table_, pool_) {}
+      : control_(control), pool_(control), table_({kTableBytes}), worker_(traits, table_, pool_) {}
 
   // The samples depend on the order alone, and not on what was played before.
   std::vector<Sample> play(const SelfPlayOrder& order) {

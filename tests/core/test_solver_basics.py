@@ -4,6 +4,7 @@ import pickle
 import pytest
 
 import gamechest as gc
+from gamechest.core.machine import default_memory
 
 START = gc.load("fox-and-geese").start()
 
@@ -21,6 +22,7 @@ START = gc.load("fox-and-geese").start()
         ("cache", 7),
         ("cache", "a\0b"),
         ("progress", "yes"),
+        ("build", "no"),
     ],
 )
 def test_a_bad_argument_of_a_solver_is_named(name, value):
@@ -29,7 +31,8 @@ def test_a_bad_argument_of_a_solver_is_named(name, value):
 
 
 @pytest.mark.parametrize(
-    ("memory", "size"), [(None, 10**9), (2e6, 2 * 10**6), ("1.5 GB", 15 * 10**8), ("2MiB", 2**21)]
+    ("memory", "size"),
+    [(None, default_memory()), (2e6, 2 * 10**6), ("1.5 GB", 15 * 10**8), ("2MiB", 2**21)],
 )
 def test_memory_is_bytes_or_text(memory, size):
     assert gc.Solver(memory=memory).resources.memory == size

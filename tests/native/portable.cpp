@@ -34,10 +34,10 @@ void build_four_pieces(const std::string& cache) {
   Engine engine(AmericanCheckers{}, {.cache = cache, .threads = 2});
   for (const Metric metric : {Metric::kDtw, Metric::kWdl}) {
     Control control;
-    engine.build(kPieces, metric, control);
+    engine.table_store()->build(metric, engine.table_store()->up_to(kPieces), true, control);
   }
   engine.release_memory();
-  const auto value = engine.probe(read_fen(AmericanCheckers{}, "W:WK19,K23:B12,K28"));
+  const auto value = engine.tables().probe(read_fen(AmericanCheckers{}, "W:WK19,K23:B12,K28"));
   expect(value && value->plies == 61, "First Position is read back as a win in 61");
 }
 

@@ -44,7 +44,7 @@ void stop_a_build(Engine& engine) {
   });
   bool stopped = false;
   try {
-    engine.build(kPieces, Metric::kDtw, control);
+    engine.table_store()->build(Metric::kDtw, engine.table_store()->up_to(kPieces), true, control);
   } catch (const Stopped&) {
     stopped = true;
   }
@@ -54,9 +54,9 @@ void stop_a_build(Engine& engine) {
 
 void finish_the_build(Engine& engine) {
   Control control;
-  engine.build(kPieces, Metric::kDtw, control);
+  engine.table_store()->build(Metric::kDtw, engine.table_store()->up_to(kPieces), true, control);
   engine.table_store()->verify(Metric::kDtw, engine.table_store()->up_to(kPieces - 1), control);
-  const auto value = engine.probe(checkers("W:WK19,K23:B12,K28"));
+  const auto value = engine.tables().probe(checkers("W:WK19,K23:B12,K28"));
   expect(value && value->plies == 61, "the build resumes");
 }
 
@@ -79,7 +79,7 @@ void build_and_search_outcomes(Settings settings) {
   settings.memory = 4 << 20;
   Engine engine(AmericanCheckers{}, settings);
   Control control;
-  engine.build(kPieces, Metric::kWdl, control);
+  engine.table_store()->build(Metric::kWdl, engine.table_store()->up_to(kPieces), true, control);
   engine.release_memory();
   const Answer answer = solve_on_threads(engine, checkers("B:W21,22,28:B1,4,6,11,12,K30"));
   expect(answer.outcome == Outcome::kWin, "outcome tables prove the shot too");

@@ -167,7 +167,6 @@ def test_a_game_in_python_is_proven_with_no_default_time_limit(monkeypatch):
 def test_by_default_larger_tables_are_read_but_not_built(tmp_path):
     solver = gc.Solver(tmp_path)
     assert (solver.resources.table_pieces, solver.resources.most_table_pieces) == (6, 8)
-    assert solver.resources._replace(table_pieces=4).most_table_pieces == 4
     assert gc.Solver(table_pieces=6).resources.most_table_pieces == 6
     assert solver.solve_many(["W:W19,23,26,32:B10,12,14"])[0].tolist() == [-128]
     assert not list(tmp_path.rglob("*.gct"))

@@ -6,7 +6,9 @@ import pytest
 
 import gamechest as gc
 from brute_force import forces_win
+from registry_fixture import own_registry  # noqa: F401
 from seeded_positions import random_positions
+from toy_games import Nim
 
 MIDDLE_GAME = "W:W17,19,21,23,24,26,27,30,31:B1,2,5,6,7,10,12,14,15"
 FIRST_POSITION = "W:WK19,K23:B12,K28"
@@ -65,8 +67,17 @@ def test_a_node_limit_gives_one_answer_on_any_number_of_threads():
 
 
 @pytest.mark.parametrize("limit", [{"node_limit": 0}, {"time_limit": 0}, {"depth": 1}])
-def test_the_least_limit_still_gives_a_legal_move(limit):
-    assert bare().play(MIDDLE_GAME, **limit) in gc.load("checkers").position(MIDDLE_GAME).moves()
+def test_the_least_limit_still_gives_a_move_that_was_searched(limit):
+    for position in random_positions(60, pieces=8):
+        if not position.is_over:
+            assert bare().play(position, **limit) == bare().play(position, depth=1)
+
+
+@pytest.mark.parametrize("limit", [{"node_limit": 0}, {"time_limit": 0}])
+def test_the_least_limit_still_gives_a_searched_move_in_a_game_written_in_python(limit):
+    gc.register(Nim)
+    start = gc.load("toy-nim", players=2).start()
+    assert bare().play(start, **limit) == gc.solve(start).best_move != start.moves()[0]
 
 
 def test_the_only_move_takes_no_search(tmp_path, monkeypatch):

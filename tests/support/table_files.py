@@ -9,7 +9,6 @@ import zlib
 from pathlib import Path
 
 import gamechest as gc
-from gamechest.core.resources import Resources
 
 GAME_ID = slice(12, 36)
 DIRECTORY_START = 56
@@ -30,14 +29,10 @@ def digest(cache):
     return total.hexdigest()[:16]
 
 
-class _ReadingAll(Resources):
-    most_table_pieces = 8
-
-
 def building_nothing_unasked(cache, **options):
     """A solver that treats a small ending as it would one of seven or eight pieces."""
     solver = gc.Solver(cache=cache, **options)
-    solver.resources = _ReadingAll(*solver.resources._replace(table_pieces=0))
+    solver.resources = solver.resources._replace(table_pieces=0)
     return solver
 
 

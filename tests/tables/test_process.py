@@ -5,7 +5,6 @@ import shutil
 import subprocess
 import sys
 import threading
-from concurrent import futures
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
@@ -87,7 +86,7 @@ if os.fork() == 0:
         len(earlier.line),
         solver.solve("B:W30,K31:B3,4").status,
         solver.solve({OPENING!r}, node_limit=1000).status,
-        solver.solve(long, time_limit=0.01).method.count("another thread"),
+        solver.solve(long, time_limit=0.01).position.is_over,
         solver.solve(gc.load("tic-tac-toe").start()).outcome,
     )
     del solver, earlier
@@ -99,7 +98,7 @@ print(os.wait()[1])
 @forks_from_threads
 @pytest.mark.parametrize("work", ["search", "build", "luck"])
 def test_a_child_forked_during_long_work_can_use_the_solver(work, tmp_path):
-    assert output_of(FORK, work, tmp_path) == (0, "61 proven estimated 0 draw\n0\n", "")
+    assert output_of(FORK, work, tmp_path) == (0, "61 proven estimated False draw\n0\n", "")
 
 
 @forks_from_threads
@@ -197,16 +196,42 @@ def test_what_the_tables_hold_does_not_wait_for_a_search(tmp_path):
         assert solver.analyse("B:W30,31:B1,2", time_limit=0)[0][1].status == "unknown"
 
 
-def test_solve_many_waits_for_a_search_when_it_must_build(tmp_path):
-    with ThreadPoolExecutor(1) as pool:
-        with searching_solver(tmp_path) as solver:
-            answers = pool.submit(solver.solve_many, [FIRST_POSITION, "B:W30,31:B1,2"])
-            with pytest.raises(futures.TimeoutError):
-                answers.result(0.1)
-        assert (
-            answers.result()[0].tolist()
-            == gc.solve_many([FIRST_POSITION, "B:W30,31:B1,2"])[0].tolist()
-        )
+def test_searches_and_builds_go_on_beside_a_search(tmp_path):
+    shot, ending = "B:W21,22,28:B1,4,6,11,12,K30", "B:W30,31:B1,2"
+    alone = gc.Solver(table_pieces=0)
+    with searching_solver(tmp_path) as solver:
+        assert solver.solve(shot, node_limit=10**6).outcome == "win"
+        assert solver.play(shot, node_limit=10**5) == alone.solve(shot).best_move
+        assert solver.solve(OPENING, time_limit=0.05).status in ("estimated", "unknown")
+        assert solver.solve_many([ending])[0].tolist() == gc.solve_many([ending])[0].tolist()
+        assert solver.solve(gc.load("rodeo").start()).status == "converged"
+
+
+@pytest.mark.parametrize(
+    ("game", "options"), [("checkers", {}), ("goban", {}), ("cover-up", {"players": 1})]
+)
+def test_threads_that_share_a_solver_get_the_answers_of_one_that_is_alone(game, options):
+    match, positions = gc.Match(gc.load(game, **options), seed=3), []
+    while len(positions) < 6 and not match.is_over:
+        position = match.position
+        if position.turn != gc.CHANCE and len(position.moves()) > 1:
+            positions.append(position)
+        match.roll() if position.turn == gc.CHANCE else match.play(position.moves()[-1])
+    limit = {"time_limit": HANG} if position.game.has_chance else {"depth": 1}
+    shared, together = gc.Solver(table_pieces=0), threading.Barrier(len(positions))
+
+    def ask(position):
+        together.wait()
+        return shared.play(position, **limit), shared.solve(position, node_limit=50_000).status
+
+    with ThreadPoolExecutor(len(positions)) as pool:
+        moves, statuses = zip(*pool.map(ask, positions), strict=True)
+    assert "unknown" not in statuses
+    for move, position in zip(moves, positions, strict=True):
+        if position.game.has_chance:
+            assert move in gc.solve(position).best_moves
+        else:
+            assert move == gc.Solver(table_pieces=0).play(position, depth=1)
 
 
 def test_a_progress_function_may_call_its_solver():
@@ -222,7 +247,7 @@ def test_a_progress_function_may_call_its_solver():
     solver = gc.Solver(threads=1, progress=call_back)
     with pytest.raises(Cancelled):
         solver.solve(OPENING, time_limit=HANG)
-    assert inner == ["unknown", "draw"]
+    assert inner == ["estimated", "draw"]
 
 
 @pytest.mark.skipif(

@@ -54,6 +54,8 @@ struct Answer {
   bool cannot_lose = false;
   bool cannot_win = false;
   bool best_moves_complete = false;  // Whether every other move is proven to be worse.
+  // What `Engine::refine` has still to give: a move that makes progress, or the distance too.
+  enum Pending { kNothing, kMove, kDistance } pending = kNothing;
 
   Outcome at_least() const {
     return outcome.value_or(cannot_lose ? Outcome::kDraw : Outcome::kLoss);
@@ -62,6 +64,14 @@ struct Answer {
 
   // Whether the rest of the line is in the DTW tables. A search's line stops where they begin.
   bool goes_on_in_tables() const { return from_tables || std::ssize(line) < distance.value_or(0); }
+
+  // The line's first move must be as good as the best.
+  Answer& starting_with(std::vector<Action> best_line) {
+    line = std::move(best_line);
+    std::erase(best_moves, line[0]);
+    best_moves.insert(best_moves.begin(), line[0]);
+    return *this;
+  }
 
   static Answer of_table(const char* method, TableValue value, std::vector<Action> best_moves) {
     Answer answer{Status::kProven, method, value.outcome};
@@ -74,5 +84,14 @@ struct Answer {
 };
 
 inline constexpr const char* kGameIsOver = "the game is over";
+
+// The answer for a move, from that for the position that it leads to.
+Answer answer_before(Action move, Answer reply);
+
+void sort_best_first(std::vector<Answer>& answers);
+
+// Given an answer for every legal move, best first, notes whether the first is proven to be the
+// only best.
+void mark_only_best(std::vector<Answer>& ranking);
 
 }  // namespace gamechest

@@ -1,81 +1,123 @@
-// What joins one family of games to the Engine.
+// What joins one family of games to the Engine: a few small interfaces, of which it may lack some.
+//
+// Any thread may make any call at any time. Every position given must be one of the game's, and
+// every action legal.
 #pragma once
 
+#include <memory>
 #include <stdexcept>
 
 #include "engine/backends/answer.hpp"
+#include "games/draughts/variants.hpp"
+#include "proof/order.hpp"
 #include "support/control.hpp"
+#include "support/memory_budget.hpp"
+#include "support/settings.hpp"
 #include "training/samples.hpp"
 
 namespace gamechest {
 
-class ProofNotes;
+class TableGrowth;
 class TableStore;
 struct PackedQueries;
 
-// Every position given must be one of the backend's game, and every action legal.
-class Backend {
+class Referee {
  public:
-  virtual ~Backend() = default;
+  virtual ~Referee() = default;
 
-  // These may be called from any thread at any time. They build nothing and don't search.
   virtual std::vector<Action> moves(const Position&) const = 0;
   virtual Position after(const Position&, Action) const = 0;
-  virtual std::optional<TableValue> probe(const Position&) { return std::nullopt; }
-  virtual std::optional<Answer> recall(const Position&) { return std::nullopt; }
-  // An answer for each move, best first.
-  virtual std::optional<std::vector<Answer>> recall_moves(const Position&) { return std::nullopt; }
 
   // For the side that makes the move, the result of the match if the move stalls it.
   virtual std::optional<Outcome> stall_outcome(const Situation&, Action) const { return {}; }
+};
 
-  // Carries on a proven line that has reached this position, in a game without tables. Any thread.
-  virtual std::vector<Action> sequel(const Position&) { return {}; }
+// What is known with no search. As it stands, this is for a game in which nothing is.
+class Tables {
+ public:
+  virtual ~Tables() = default;
 
-  // The next move of a proven line, where the tables hold outcomes but no distances. Any thread.
-  virtual std::optional<Action> move_by_outcomes(const Position&, const Control&) { return {}; }
+  // These build nothing. `recall_moves` has an answer for each move, best first.
+  virtual std::optional<TableValue> probe(const Position&) { return {}; }
+  virtual std::optional<Answer> recall(const Position&) { return {}; }
+  virtual std::optional<std::vector<Answer>> recall_moves(const Position&) { return {}; }
 
-  // The rest are for one thread at a time.
+  // `look_up` answers arrays of packed positions.
+  virtual bool answers_arrays() const { return false; }
+  virtual void look_up(const PackedQueries&, bool /*may_build*/, Control&) {}
+
+  // Null unless the game keeps tables on disk.
+  virtual TableStore* store() { return nullptr; }
+};
+
+// What a proof search is asked.
+struct Problem {
+  Position position;
+  search::ProofOrder order = {};
+  TableGrowth* growth = nullptr;  // Takes turns with the search, in a game with a store.
+};
+
+class Prover {
+ public:
+  virtual ~Prover() = default;
 
   // Tries to prove the position's value. `control` keeps the deadline.
-  virtual Answer prove(const Position&, const Limits&, Control&) = 0;
+  virtual Answer prove(const Problem&, const Limits&, Control&) = 0;
 
-  // Searches for the best move. Games that are answered at once don't.
-  virtual bool can_think() const { return false; }
-  virtual Answer think(const Question&, const Limits&, Control&) { return {}; }
+  // The next moves of a proven line that has reached a position which `recall` doesn't answer.
+  virtual std::vector<Action> sequel(const Position&, const Control&) { return {}; }
 
-  // The learned evaluation, in a game that has one: the name of its weights and how many phases
-  // they have, its scores for positions, and new data to train it on.
-  virtual std::pair<std::string_view, int> network() const { throw no_network(); }
-  virtual std::vector<Evaluation> evaluate(const std::vector<Position>&) { throw no_network(); }
-  virtual std::vector<Sample> self_play(const SelfPlayOrder&, Control&) { throw no_network(); }
+  // Drops what earlier searches have left in memory.
+  virtual void forget() {}
+};
+
+class Player {
+ public:
+  virtual ~Player() = default;
+
+  // Searches for the best move. `control` keeps the deadline.
+  virtual Answer think(const Question&, const Limits&, Control&) = 0;
+};
+
+// The learned evaluation, as its trainer sees it.
+class Learner {
+ public:
+  virtual ~Learner() = default;
+
+  // The name of its weights, and how many phases they have.
+  virtual std::pair<std::string_view, int> network() const = 0;
+  virtual std::vector<Evaluation> evaluate(const std::vector<Position>&) = 0;
+  virtual std::vector<Sample> self_play(const SelfPlayOrder&, Control&) = 0;
 
   // The weights that guess a proof's size, learned from nothing by trying to prove that each side
   // can hold each position, for so many nodes.
   virtual std::vector<std::int16_t> learn_proof_sizes(const std::vector<Position>&,
                                                       std::int64_t /*nodes*/, Control&) {
-    throw no_network();
-  }
-
-  // Adds to a proven answer's best moves those that are cheap to show as good.
-  virtual void add_equal_moves(const Position&, const Limits&, Answer&) {}
-
-  // Whether the game has tables that `look_up` can answer from.
-  virtual bool has_tables() const { return false; }
-  // Returns whether there was nothing left to build. Any thread may call it, if it may not build.
-  virtual bool look_up(const PackedQueries&, bool /*may_build*/, Control&) { return true; }
-
-  // Null unless the game keeps tables on disk.
-  virtual TableStore* table_store() { return nullptr; }
-  virtual ProofNotes* proof_notes() { return nullptr; }
-
-  virtual std::size_t search_memory() const { return 0; }
-  virtual void forget_searches() {}
-
- private:
-  static std::invalid_argument no_network() {
-    return std::invalid_argument("this game has no learned evaluation");
+    throw std::invalid_argument("this game learns no proof sizes");
   }
 };
+
+struct Backend {
+  // From one object that has all of the game's interfaces.
+  template <class Parts>
+  explicit Backend(const std::shared_ptr<Parts>& parts) : referee(parts), prover(parts) {
+    if constexpr (std::derived_from<Parts, Tables>) tables = parts;
+    if constexpr (std::derived_from<Parts, Player>) player = parts;
+    if constexpr (std::derived_from<Parts, Learner>) learner = parts;
+  }
+
+  std::shared_ptr<Referee> referee;
+  std::shared_ptr<Prover> prover;
+  std::shared_ptr<Tables> tables = std::make_shared<Tables>();
+  std::shared_ptr<Player> player;    // Null in a game that is answered at once.
+  std::shared_ptr<Learner> learner;  // Null in a game without a network.
+};
+
+// Each family is compiled on its own, since a search is slow to compile. The first three give
+// nothing for the rules of another family. The searches' budget must outlive the backend.
+std::optional<Backend> checkers_backend(const DraughtsRules&, const Settings&, MemoryBudget&);
+std::optional<Backend> hopping_backend(const DraughtsRules&, const Settings&, MemoryBudget&);
+std::optional<Backend> fox_backend(const DraughtsRules&, const Settings&, MemoryBudget&);
+Backend mnk_backend(const Mnk&, const Settings&, MemoryBudget&);
 
 }  // namespace gamechest

@@ -3,26 +3,24 @@
 
 #include <mutex>
 
-#include "engine/backends/draughts_backend.hpp"
-#include "engine/backends/searching.hpp"
-#include "support/settings.hpp"
+#include "engine/backends/draughts_referee.hpp"
+#include "engine/backends/searches.hpp"
 #include "training/self_play.hpp"
 
 namespace gamechest {
 
-// `Base` is a DraughtsBackend.
-template <class T, class Base>
-class NetworkBackend : public Base {
+template <class T>
+class NetworkBackend : public DraughtsReferee, public Prover, public Player, public Learner {
  public:
-  NetworkBackend(const decltype(T::game)& game, const Settings& settings, std::size_t search_bytes)
-      : Base(game, settings),
+  NetworkBackend(const decltype(T::game)& game, const Settings& settings, MemoryBudget& budget)
+      : DraughtsReferee(game),
         game_(game),
         settings_(settings),
-        searches_({&this->actions_}, search_bytes, settings.threads) {}
+        searches_({&actions_}, settings, budget) {}
 
   std::optional<Outcome> stall_outcome(const Situation& situation, Action action) const final {
     const Board& board = std::get<Board>(situation.position);
-    const BoardMove& move = this->actions_.move(action);
+    const BoardMove& move = actions_.move(action);
     const Board next = game_.after(board, move);
     const bool stalls = stall_of(std::ranges::count(situation.past, Position(next)) + 1,
                                  std::ssize(situation.past) + 1, T::kQuietPlyLimit);
@@ -30,10 +28,12 @@ class NetworkBackend : public Base {
     return -game_.endless_outcome(next);
   }
 
-  bool can_think() const final { return true; }
+  void forget() final { searches_.forget(); }
+
   std::pair<std::string_view, int> network() const final { return {T::kNetwork, T::kPhases}; }
+
   std::vector<Evaluation> evaluate(const std::vector<Position>& positions) final {
-    T judge = traits();
+    T judge = traits(weights());
     std::vector<Evaluation> found;
     for (const Position& position : positions) {
       const Board& board = std::get<Board>(position);
@@ -43,15 +43,13 @@ class NetworkBackend : public Base {
   }
 
   std::vector<Sample> self_play(const SelfPlayOrder& order, Control& control) final {
-    weights_ = read_network(order.networks, T::kNetwork, T::kPhases);
-    return play_against_self(traits(), order, settings_.threads, control);
+    control.begin("playing training games");
+    return play_against_self(traits(read_network(order.networks, T::kNetwork, T::kPhases)), order,
+                             settings_.threads, control);
   }
 
-  std::size_t search_memory() const final { return searches_.memory_used(); }
-  void forget_searches() override { searches_.forget(); }
-
  protected:
-  virtual T traits() = 0;
+  virtual T traits(std::shared_ptr<const Network> weights) = 0;
 
   // Read when first needed, since the tables can do without.
   std::shared_ptr<const Network> weights() {
@@ -63,9 +61,9 @@ class NetworkBackend : public Base {
   const decltype(T::game) game_;
   const Settings settings_;
   Searches<T, BoardCoding> searches_;
+  std::mutex weights_mutex_;
 
  private:
-  std::mutex weights_mutex_;
   std::shared_ptr<const Network> weights_;
 };
 

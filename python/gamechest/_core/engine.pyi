@@ -1,4 +1,4 @@
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -7,21 +7,29 @@ from gamechest.core.limits import Limits
 from gamechest.core.position import Move, Position
 from gamechest.core.progress import Progress
 
-_Number: TypeAlias = int | None
-_Moves: TypeAlias = tuple[Move, ...]
+class Answer(NamedTuple):
+    """cpp/engine/backends/answer.hpp describes the fields. An outcome is 1, 0 or -1."""
 
-# Status, method, outcome, distance, score, depth, nodes, best moves, line, whether it came from
-# tables, the two bounds, and whether the best moves are complete.
-Answer: TypeAlias = tuple[
-    int, str, _Number, _Number, _Number, _Number, _Number, _Moves, _Moves, bool, int, int, bool
-]
+    status: int
+    method: str
+    outcome: int | None
+    distance: int | None
+    score: int | None
+    depth: int | None
+    nodes: int | None
+    best_moves: tuple[Move, ...]
+    line: tuple[Move, ...]
+    goes_on_in_tables: bool
+    at_least: int
+    at_most: int
+    best_moves_complete: bool
+    pending: int
 
-class TableCache:
+class SharedMemory:
     def __init__(self, memory: int, /) -> None: ...
-    def reserve(self, size: int, /) -> None: ...
 
 class Settings:
-    table_cache: TableCache | None
+    build: bool
     pieces_built_unasked: int
     disk: int
     most_disk: int
@@ -40,8 +48,13 @@ class Settings:
 class Analysis: ...
 
 class Engine:
-    def __init__(self, example: Position, settings: Settings, /) -> None: ...
+    def __init__(
+        self, example: Position, settings: Settings, memory: SharedMemory | None = None, /
+    ) -> None: ...
     def solve(self, position: Position, limits: Limits, progress: Progress, /) -> Answer: ...
+    def refine(
+        self, position: Position, pending: int, nodes: int, progress: Progress, /
+    ) -> Answer | None: ...
     def analyse(
         self, position: Position, limits: Limits, progress: Progress, /
     ) -> list[Answer]: ...
@@ -58,18 +71,17 @@ class Engine:
         /,
     ) -> Analysis: ...
     def deepen(self, analysis: Analysis, progress: Progress, /) -> list[Answer]: ...
-    def probe(self, position: Position, /) -> tuple[int, _Number] | None: ...
+    def probe(self, position: Position, /) -> tuple[int, int | None] | None: ...
     def recall(self, position: Position, /) -> Answer | None: ...
     def recall_moves(self, position: Position, /) -> list[Answer] | None: ...
     def whole_line(
-        self, position: Position, line: _Moves, from_tables: bool, progress: Progress, /
-    ) -> _Moves: ...
+        self, position: Position, line: tuple[Move, ...], from_tables: bool, progress: Progress, /
+    ) -> tuple[Move, ...]: ...
     def has_tables(self) -> bool: ...
     def look_up(
         self, rows: NDArray[np.uint32], may_build: bool, progress: Progress, /
-    ) -> tuple[NDArray[np.int8], NDArray[np.int16], bool]: ...
+    ) -> tuple[NDArray[np.int8], NDArray[np.int16]]: ...
     def release_memory(self) -> None: ...
     def release_last_probed(self) -> None: ...
-    def uncounted_memory(self) -> int: ...
     def is_stale(self) -> bool: ...
     def take_warnings(self) -> list[tuple[Literal["damaged", "unsaved"], bytes]]: ...

@@ -181,6 +181,11 @@ def add_solver_options(parser: argparse.ArgumentParser, time_help: str | None = 
         metavar="N",
         help="the most pieces to build or read tables for (default: build 6 unasked, read all)",
     )
+    group.add_argument(
+        "--no-build",
+        action="store_true",
+        help="read the tables in the cache, and never write to it",
+    )
 
 
 def add_proof_options(parser: argparse.ArgumentParser) -> None:
@@ -192,7 +197,9 @@ def add_proof_options(parser: argparse.ArgumentParser) -> None:
         help="go on until the answer is proven, building whatever tables help",
     )
     group.add_argument(
-        "--disk", metavar="SIZE", help="the most that --prove may grow the cache to (default: 10GB)"
+        "--disk",
+        metavar="SIZE",
+        help="the most that searches may grow the cache to (default: 10GB)",
     )
 
 
@@ -200,9 +207,8 @@ def make_solver(args: argparse.Namespace, progress: bool | None = None) -> Solve
     """A solver with the resources of `add_solver_options`."""
     from gamechest.solvers.solver import Solver
 
-    return Solver(
-        args.cache, args.threads, args.memory, args.table_pieces, progress, vars(args).get("disk")
-    )
+    disk, build = vars(args).get("disk"), not args.no_build
+    return Solver(args.cache, args.threads, args.memory, args.table_pieces, progress, disk, build)
 
 
 def limits(args: argparse.Namespace) -> dict[str, Any]:

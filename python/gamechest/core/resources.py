@@ -28,9 +28,10 @@ class Resources(NamedTuple):
     """What one `Solver` may use.
 
     Attributes:
-        table_pieces: The most pieces for which tables are built unasked.
-        disk: The most bytes that `prove=True` may grow the cache to.
-        caps_tables: Whether `table_pieces` was given, and so holds for reading and proving too.
+        table_pieces: The most pieces for which distance tables are built unasked.
+        most_table_pieces: The most pieces for which tables are read, or built for a search.
+        disk: The most bytes that searches may grow the cache to.
+        build: Whether it may write to the cache at all.
     """
 
     cache: Path
@@ -39,15 +40,9 @@ class Resources(NamedTuple):
     table_pieces: int
     progress: bool | ProgressCallback | None
     networks: Path
+    most_table_pieces: int = MOST_TABLE_PIECES
     disk: int = DEFAULT_DISK
-    caps_tables: bool = True
-
-    @property
-    def most_table_pieces(self) -> int:
-        """The most pieces for which tables are read, or built by `prove=True`."""
-        # A program that has replaced `table_pieces` means it as a cap too.
-        is_default = not self.caps_tables and self.table_pieces == PIECES_BUILT_UNASKED
-        return MOST_TABLE_PIECES if is_default else self.table_pieces
+    build: bool = True
 
 
 def cache_folder(cache: str | os.PathLike[str] | None) -> Path:
@@ -97,18 +92,23 @@ def checked_resources(
     table_pieces: int | None,
     progress: bool | ProgressCallback | None,
     disk: float | str | None = None,
+    build: bool = True,
 ) -> Resources:
     """The arguments of `Solver`, checked and with their defaults."""
     if not (progress is None or isinstance(progress, bool) or callable(progress)):
         raise ValueError(f"progress must be True, False or a function, not {quoted(progress)}")
-    pieces = PIECES_BUILT_UNASKED if table_pieces is None else table_pieces
+    if not isinstance(build, bool):
+        raise ValueError(f"build must be True or False, not {quoted(build)}")
+    if table_pieces is not None:
+        table_pieces = whole_number("table_pieces", table_pieces, 0, MOST_TABLE_PIECES)
     return Resources(
         cache_folder(cache),
         thread_count(threads),
         memory_bytes(memory),
-        whole_number("table_pieces", pieces, 0, MOST_TABLE_PIECES),
+        PIECES_BUILT_UNASKED if table_pieces is None else table_pieces,
         progress,
         Path(os.environ.get("GAMECHEST_NETWORKS") or _NETWORKS).absolute(),
+        MOST_TABLE_PIECES if table_pieces is None else table_pieces,
         memory_bytes(disk, DEFAULT_DISK, "disk"),
-        caps_tables=table_pieces is not None,
+        build,
     )

@@ -10,20 +10,24 @@ from gamechest.core.game import Game
 from gamechest.core.limits import Limits, limits_from_now
 from gamechest.core.position import Move, Position
 from gamechest.core.resources import Resources
-from gamechest.core.solution import Outcome, Solution
+from gamechest.core.solution import Outcome, Solution, Status
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
+# A move must be searched, even if the limits allow nothing.
+_LEAST_NODES_FOR_A_MOVE = 1000
+
 
 class Engine(ABC):
     """Solves one game for one `Solver`, and keeps what it learns.
 
-    `Solver` calls `solve`, `analyse`, `play` and `analysis` from one thread at a time. `probe`,
-    `recall`, `recall_moves`, `look_up` that doesn't build, `step_aside` and a solution's `line` may
-    be called from any thread at any time.
+    `solve`, `analyse`, `play` and `analysis` are for one thread at a time unless `is_reentrant`.
+    The rest, and a solution's `line`, may be called from any thread at any time.
     """
+
+    is_reentrant = False
 
     def __init__(self, game: Game, resources: Resources) -> None:
         self.game = game
@@ -40,7 +44,10 @@ class Engine(ABC):
     def play(self, position: Position, past: list[Position], limits: Limits) -> Solution:
         """A solution whose `best_move` is the one to play. `past` is what could be repeated."""
         timed = limits if limits.deadline or limits.nodes is not None else limits_from_now(1, None)
-        return self.solve(position, timed)
+        found, nodes = self.solve(position, timed), _LEAST_NODES_FOR_A_MOVE
+        while found.status is Status.UNKNOWN or not found.best_moves:
+            found, nodes = self.solve(position, Limits(nodes=nodes)), 4 * nodes
+        return found
 
     def analysis(
         self,
@@ -71,8 +78,8 @@ class Engine(ABC):
 
     def look_up(
         self, rows: NDArray[np.uint32], build: bool
-    ) -> tuple[tuple[NDArray[np.int8], NDArray[np.int16]], bool]:
-        """The outcomes and distances of packed positions, and whether no table was missing."""
+    ) -> tuple[NDArray[np.int8], NDArray[np.int16]]:
+        """The outcomes and distances of packed positions."""
         raise ValueError(f"{self.game.id} has no tables")
 
     def release_memory(self) -> None:  # noqa: B027
@@ -80,10 +87,6 @@ class Engine(ABC):
 
     def step_aside(self) -> None:  # noqa: B027
         """Let another game's look-ups push this one's tables out of memory. It must be quick."""
-
-    def uncounted_memory(self) -> int:
-        """The bytes that it keeps after long work, which the cache of tables must leave free."""
-        return 0
 
     def is_stale(self) -> bool:
         """Whether a fork has left it unfit for use in this process."""

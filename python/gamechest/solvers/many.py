@@ -51,11 +51,8 @@ def _position_of(game: Game, item: object, index: int) -> Position:
     return item
 
 
-def look_up_many(engine: Engine, queries: Queries, build: bool) -> tuple[Answers, bool]:
-    """Through the engine's tables if it has any, else one probe at a time; and whether that is all.
-
-    It is not all if building tables would answer more.
-    """
+def look_up_many(engine: Engine, queries: Queries, build: bool) -> Answers:
+    """Through the engine's tables if it has any, else one probe at a time."""
     if engine.has_tables():
         return engine.look_up(pack(queries) if isinstance(queries, list) else queries, build)
     positions = queries if isinstance(queries, list) else unpack(queries, engine.game)
@@ -64,4 +61,4 @@ def look_up_many(engine: Engine, queries: Queries, build: bool) -> tuple[Answers
     for at, position in enumerate(positions):
         if position.game == engine.game and (found := engine.probe(position)):
             outcomes[at], plies[at] = _SIGNS[found[0]], -1 if found[1] is None else found[1]
-    return (outcomes, plies), True
+    return outcomes, plies

@@ -19,7 +19,6 @@ from gamechest.core.progress import ProgressCallback
 from gamechest.core.registry import as_game
 from gamechest.core.resources import Resources, checked_resources
 from gamechest.core.solution import Outcome, Solution, Status
-from gamechest.solvers.engine import Engine
 from gamechest.solvers.pool import EnginePool
 
 if TYPE_CHECKING:
@@ -30,22 +29,28 @@ if TYPE_CHECKING:
 
 _Step = list[tuple[Move, Solution]]
 
-_BUSY = "the time ran out while another thread used this solver"
-
 
 class Solver:
-    """Solves positions of any game, and keeps what it learns. Safe to share between threads.
+    """Solves positions of any game, and keeps what it learns.
+
+    Threads may share it. Their calls run side by side, on the same tables and in the same memory.
+    Every call that takes a position raises `InvalidPositionError` for text that is none, and
+    `ValueError` for a bad limit.
 
     Args:
         cache: The folder for endgame tables. By default `GAMECHEST_CACHE` or the user's cache.
         threads: By default, one for each core.
-        memory: Bytes, or text such as `"4 GB"`. By default 1 GB, for all games together.
-        table_pieces: The most pieces for which tables are built or read, up to 8. By default it
-            builds up to six unasked, and reads all that the cache holds.
+        memory: Bytes, or text such as `"4 GB"`, for all games together. By default a quarter of
+            what the machine or the container allows, and at most 8 GB.
+        table_pieces: The most pieces for which tables are built or read, up to 8. Given, it also
+            has distance tables built up to that many, where the default is six.
         progress: `None` shows a bar on a terminal or in a notebook, `True` anywhere and `False`
             nowhere. A function is called with `(label, done, total)` instead.
-        disk: The most that `prove=True` may grow the cache to, given as for `memory`. By default
-            10 GB.
+        disk: The most that searches may grow the cache to, given as for `memory`. By default 10 GB.
+        build: `False` reads the tables that the cache holds, and never writes to it.
+
+    Raises:
+        ValueError: An argument is out of range, or of the wrong kind.
     """
 
     def __init__(
@@ -56,10 +61,11 @@ class Solver:
         table_pieces: int | None = None,
         progress: bool | ProgressCallback | None = None,
         disk: float | str | None = None,
+        build: bool = True,
     ) -> None:
-        resources = checked_resources(cache, threads, memory, table_pieces, progress, disk)
+        resources = checked_resources(cache, threads, memory, table_pieces, progress, disk, build)
         self._pool = EnginePool(resources)
-        self._engine, self._turn_to_work = self._pool.engine, self._pool.turn_to_work
+        self._engine, self._at_work = self._pool.engine, self._pool.at_work
 
     @property
     def resources(self) -> Resources:
@@ -78,19 +84,19 @@ class Solver:
         node_limit: int | None = None,
         prove: bool = False,
     ) -> Solution:
-        """The value of a position, with its best move and line.
+        """The value of a position, with its best move and line. Its `status` says how sure it is.
 
-        With `prove` it goes on until the answer is proven, or for a game of chance computed, and
-        builds whatever tables help. Only the limits that are given, and Ctrl-C, stop it sooner.
+        With no limit it takes up to ten seconds, some of them to build the tables that help. With
+        `prove` it goes on until the answer is proven, or for a game of chance computed, and only
+        the limits that are given, and Ctrl-C, stop it sooner. Raises `TableError` if a distance
+        table that it needs does not fit in `memory`.
         """
         limits = limits_from_now(time_limit, node_limit, prove=prove)
         position = as_position(position)
         engine = self._engine(position.game)
         if (known := engine.recall(position)) is not None:
             return known
-        with self._turn_to_work(engine, limits) as granted:
-            if not granted:
-                return Solution(position, Status.UNKNOWN, _BUSY)
+        with self._at_work(engine) as engine:
             return engine.solve(position, limits)
 
     def analyse(
@@ -104,17 +110,15 @@ class Solver:
         """Every legal move, best first, valued for the side that makes it.
 
         Each solution's `distance` and `line` include the move. The limits cover all the moves.
-        With `prove` it goes on until every move's value is proven, as `solve` does.
+        With `prove` it goes on until every move's value is proven, as `solve` does. A finished game
+        gives an empty list.
         """
         limits = limits_from_now(time_limit, node_limit, prove=prove)
         position = as_position(position)
         engine = self._engine(position.game)
         if (known := engine.recall_moves(position)) is not None:
             return known
-        with self._turn_to_work(engine, limits) as granted:
-            if not granted:
-                unknown = Solution(position, Status.UNKNOWN, _BUSY)
-                return [(move, unknown) for move in position.moves()]
+        with self._at_work(engine) as engine:
             return engine.analyse(position, limits)
 
     def play(
@@ -127,10 +131,11 @@ class Solver:
     ) -> Move:
         """The move to play, within the limits or else within a second.
 
-        It reads the tables that are built, but builds none and tries for no proof. Given a `Match`,
-        it sees repetitions and quiet plies. Raises `IllegalMoveError` if no seat is to move.
+        It reads the tables that are built, but builds none and tries for no proof. It looks at
+        least one ply ahead, however small the limits. Given a `Match`, it sees repetitions and
+        quiet plies. Raises `IllegalMoveError` if no seat is to move.
         """
-        return self._choice(at, limits_from_now(time_limit, node_limit, depth)).best_move
+        return self._choice(at, limits_from_now(time_limit, node_limit, depth)).best_moves[0]
 
     def analysis(
         self,
@@ -145,7 +150,8 @@ class Solver:
         """Each time the search deepens, the best `lines` of the `moves`, as `analyse` gives them.
 
         It ends at the limits, or else after ten seconds, and sooner once every line is proven.
-        The search runs only while the next item is awaited, so leaving the loop stops it.
+        The search runs only while the next item is awaited, so leaving the loop stops it. One
+        thread at a time may use the iterator. Raises `IllegalMoveError` for an illegal move.
         """
         limits = limits_from_now(time_limit, node_limit, depth)
         position, past = _situation(at)
@@ -153,14 +159,15 @@ class Solver:
         if isinstance(moves, str):
             raise TypeError(f"moves is a list of moves, such as [{quoted(moves)}]")
         chosen = list(position.moves() if moves is None else map(position.parse_move, moves))
-        engine = self._engine(position.game)
-        if chosen and self._pool.is_busy() and (known := engine.recall_moves(position)) is not None:
-            return iter([[each for each in known if each[0] in chosen][:lines]])
-        steps = engine.analysis(position, past, chosen, lines, limits)
-        return self._taking_turns(engine, limits, steps) if chosen else iter(())
+        return self._deepening(position, past, chosen, lines, limits) if chosen else iter(())
 
     def probe(self, position: Position | str) -> tuple[Outcome, int | None] | None:
-        """`(outcome, distance)` from tables already built, else `None`. Never builds."""
+        """`(outcome, distance)` for the side to move, or `None` if no table holds the position.
+
+        It never builds, searches or waits for another thread's work. The distance is in plies, and
+        is `None` for a draw and where the tables hold outcomes alone. A damaged file gives a
+        `TableWarning` and no answer.
+        """
         position = as_position(position)
         return self._engine(position.game).probe(position)
 
@@ -172,20 +179,16 @@ class Solver:
     ) -> tuple[NDArray[np.int8], NDArray[np.int16]]:
         """Outcomes (1, 0, -1, or -128 if not proven) and plies (or -1), from tables alone.
 
-        With `build=False` it uses only the tables that are already built.
+        With `build=False` it uses only the tables that are already built. Raises
+        `InvalidPositionError`, with its index, for an impossible position, and `TableError` if the
+        tables to build do not fit.
         """
         with no_fork:
             from gamechest.solvers.many import look_up_many, read_queries
 
         queries, game = read_queries(positions, as_game(game))
-        engine = self._engine(game)
-        with self._turn_to_work(engine, limits_from_now(0, None)) as granted:
-            answers, is_complete = look_up_many(engine, queries, granted and bool(build))
-        if granted or is_complete or not build:
-            return answers
-        # Only building has to wait for another thread's work.
-        with self._turn_to_work(engine, Limits()) as granted:
-            return look_up_many(engine, queries, granted)[0]
+        with self._at_work(engine := self._engine(game)):
+            return look_up_many(engine, queries, bool(build) and self.resources.build)
 
     def _choice(self, at: Position | Match | str, limits: Limits) -> Solution:
         """`play`'s move, with whatever was found out in choosing it."""
@@ -197,37 +200,34 @@ class Solver:
         moves = position.moves()
         if len(moves) == 1:
             return Solution(position, Status.UNKNOWN, "the only move", best_moves=moves)
-        engine = self._engine(position.game)
-        if self._pool.is_busy() and (known := engine.recall(position)) is not None:
-            return known
-        with self._turn_to_work(engine, limits) as granted:
-            chosen = engine.play(position, past, limits) if granted else engine.recall(position)
-        if chosen is None or not chosen.best_moves:
-            return Solution(position, Status.UNKNOWN, "the limits ran out", best_moves=moves[:1])
-        return chosen
+        with self._at_work(self._engine(position.game)) as engine:
+            return engine.play(position, past, limits)
 
     @contextmanager
     def _core_at_work(self, game: Game) -> Iterator[CoreEngine]:
-        """A native game's engine, once it is its turn. `tables.find` borrows it."""
+        """A native game's engine, which `tables.find` borrows."""
         from gamechest.solvers.native import NativeEngine
 
-        engine = self._engine(game)
-        assert isinstance(engine, NativeEngine)
-        with self._turn_to_work(engine, Limits()) as granted:
-            if not granted:
-                raise RuntimeError("this thread is already at work in the solver")
+        with self._at_work(self._engine(game)) as engine:
+            assert isinstance(engine, NativeEngine)
             yield engine.core
 
-    def _taking_turns(
-        self, engine: Engine, limits: Limits, steps: Iterator[_Step]
+    def _deepening(
+        self,
+        position: Position,
+        past: list[Position],
+        moves: list[Move],
+        lines: int,
+        limits: Limits,
     ) -> Iterator[_Step]:
-        """Others may use the solver between one step and the next."""
-        while True:
-            with self._turn_to_work(engine, limits) as granted:
-                step = next(steps, None) if granted else None
-            if step is None:
-                return
+        """The engine is at work only while a step is awaited."""
+        with self._at_work(self._engine(position.game)) as engine:
+            steps = engine.analysis(position, past, moves, lines, limits)
+            step = next(steps, None)
+        while step is not None:
             yield step
+            with self._at_work(engine):
+                step = next(steps, None)
 
 
 def _situation(at: Position | Match | str) -> tuple[Position, list[Position]]:
@@ -263,7 +263,7 @@ def solve(
     node_limit: int | None = None,
     prove: bool = False,
 ) -> Solution:
-    """Solve a position of any game, or a checkers FEN. See `Solver.solve`."""
+    """`Solver.solve` on one solver that all threads share, for a position or a checkers FEN."""
     return shared_solver().solve(
         position, time_limit=time_limit, node_limit=node_limit, prove=prove
     )
@@ -276,7 +276,7 @@ def analyse(
     node_limit: int | None = None,
     prove: bool = False,
 ) -> list[tuple[Move, Solution]]:
-    """Value every legal move, best first. See `Solver.analyse`."""
+    """`Solver.analyse` on one solver that all threads share: every legal move, best first."""
     return shared_solver().analyse(
         position, time_limit=time_limit, node_limit=node_limit, prove=prove
     )
@@ -289,5 +289,5 @@ def solve_many(
     *,
     solver: Solver | None = None,
 ) -> tuple[NDArray[np.int8], NDArray[np.int16]]:
-    """Look up many positions in the endgame tables. See `Solver.solve_many`."""
+    """`Solver.solve_many` on `solver`, or on the one that all threads share."""
     return solver_or_shared(solver).solve_many(positions, game, build)

@@ -78,7 +78,7 @@ def find(
     else:
         raise TypeError(f"solver must be a gamechest.Solver, not {quoted(solver)}")
     with work as engine, watching(engine, resources) as progress:
-        may_build = sum(numbers) <= resources.table_pieces
+        may_build = resources.build and sum(numbers) <= resources.table_pieces
         return mining.find(engine, numbers, _KINDS.index(kind), limit, may_build, progress)
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from gamechest._core import tables
-from gamechest._core.engine import Engine, Settings, TableCache
+from gamechest._core.engine import Engine, Settings, SharedMemory
 from gamechest.core.errors import TableWarning
 from gamechest.core.game import Game
 from gamechest.core.machine import usable_memory
@@ -39,14 +39,13 @@ def settings_of(resources: Resources) -> Settings:
     )
     settings.pieces_built_unasked = resources.table_pieces
     settings.disk = resources.disk
+    settings.build = resources.build
     return settings
 
 
-def open_engine(game: Game, resources: Resources, table_cache: TableCache | None = None) -> Engine:
-    """The engine of a native game, with a cache of its own unless given one. Nothing is read."""
-    settings = settings_of(resources)
-    settings.table_cache = table_cache
-    return Engine(game.start(), settings)
+def open_engine(game: Game, resources: Resources, memory: SharedMemory | None = None) -> Engine:
+    """The engine of a native game, with memory of its own unless given some. Nothing is read."""
+    return Engine(game.start(), settings_of(resources), memory)
 
 
 def pass_on_warnings(engine: Engine) -> None:

@@ -15,6 +15,7 @@ struct CheckersTraits : BoardTraits<Checkers<V>> {
   using Rules = Checkers<V>;
 
   static constexpr bool kHasTactics = true;
+  static constexpr bool kHasConversions = true;
   static constexpr int kQuietPlyLimit = Rules::kQuietPlyLimit;
   static constexpr std::string_view kNetwork = V::kNetwork;
   static constexpr int kPhases = 8;
@@ -57,6 +58,8 @@ struct CheckersTraits : BoardTraits<Checkers<V>> {
   static bool makes_progress(const Board& board, const BoardMove& move) {
     return Rules::makes_progress(board, move);
   }
+
+  void reopen_tables() { tables.reopen(); }
 
   Bounds bounds(const Board& board) const {
     const auto outcome = tables.outcome(board);

@@ -1,8 +1,8 @@
 // Fox and Geese, from a table that takes a few milliseconds to build, so no limit cuts it short.
 #include <atomic>
+#include <mutex>
 
-#include "engine/backends/backends.hpp"
-#include "engine/backends/draughts_backend.hpp"
+#include "engine/backends/draughts_referee.hpp"
 #include "engine/backends/fox/table.hpp"
 #include "games/draughts/validity.hpp"
 #include "tablebase/probe/bulk_reader.hpp"
@@ -10,9 +10,9 @@
 namespace gamechest {
 namespace {
 
-class FoxBackend final : public DraughtsBackend {
+class FoxBackend final : public DraughtsReferee, public Tables, public Prover {
  public:
-  using DraughtsBackend::DraughtsBackend;
+  using DraughtsReferee::DraughtsReferee;
 
   std::optional<TableValue> probe(const Position& position) override {
     return is_built_ ? std::optional(table_->value(std::get<Board>(position))) : std::nullopt;
@@ -31,16 +31,25 @@ class FoxBackend final : public DraughtsBackend {
     return answer;
   }
 
-  Answer prove(const Position& position, const Limits&, Control&) override {
-    build();
-    return *recall(position);
+  std::optional<std::vector<Answer>> recall_moves(const Position& position) override {
+    if (!is_built_) return std::nullopt;
+    std::vector<Answer> answers;
+    for (const Action move : moves(position))
+      answers.push_back(answer_before(move, *recall(after(position, move))));
+    sort_best_first(answers);
+    mark_only_best(answers);
+    return answers;
   }
 
-  bool has_tables() const override { return true; }
+  Answer prove(const Problem& problem, const Limits&, Control&) override {
+    build();
+    return *recall(problem.position);
+  }
 
-  bool look_up(const PackedQueries& queries, bool may_build, Control& control) override {
+  bool answers_arrays() const override { return true; }
+
+  void look_up(const PackedQueries& queries, bool may_build, Control& control) override {
     if (may_build) build();
-    const bool was_built = is_built_;
     for (std::size_t index = 0; index < queries.outcomes.size(); ++index) {
       control.throw_if_stopped();
       const std::uint32_t* const row = queries.rows + 4 * index;
@@ -49,24 +58,25 @@ class FoxBackend final : public DraughtsBackend {
         queries.plies[index] = std::int16_t(value->plies);
       }
     }
-    return was_built;
   }
 
  private:
   void build() {
+    const std::lock_guard lock(mutex_);
     if (!table_) table_.emplace();
     is_built_ = true;
   }
 
+  std::mutex mutex_;
   std::optional<FoxTable> table_;
   std::atomic<bool> is_built_ = false;
 };
 
 }  // namespace
 
-std::unique_ptr<Backend> fox_backend(const DraughtsRules& rules, const Settings& settings) {
-  return std::holds_alternative<FoxAndGeese>(rules) ? std::make_unique<FoxBackend>(rules, settings)
-                                                    : nullptr;
+std::optional<Backend> fox_backend(const DraughtsRules& rules, const Settings&, MemoryBudget&) {
+  if (!std::holds_alternative<FoxAndGeese>(rules)) return std::nullopt;
+  return Backend(std::make_shared<FoxBackend>(rules));
 }
 
 }  // namespace gamechest

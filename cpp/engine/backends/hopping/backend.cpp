@@ -1,39 +1,40 @@
 // The hopping games, which have no tables since nothing is ever captured.
-#include "engine/backends/backends.hpp"
 #include "engine/backends/hopping/traits.hpp"
 #include "engine/backends/network_backend.hpp"
 
 namespace gamechest {
 namespace {
 
-template <class V>
-class HoppingBackend final : public NetworkBackend<search::HoppingTraits<V>, DraughtsBackend> {
+template <class V, class T = search::HoppingTraits<V>>
+class HoppingBackend final : public NetworkBackend<T> {
  public:
-  HoppingBackend(const Hopping<V>& game, const Settings& settings)
-      : HoppingBackend::NetworkBackend(game, settings, settings.memory) {}
+  using NetworkBackend<T>::NetworkBackend;
 
-  Answer prove(const Position& position, const Limits& limits, Control& control) override {
-    return this->searches_.prove(traits(), position, limits, control);
+  Answer prove(const Problem& problem, const Limits& limits, Control& control) override {
+    return this->searches_.prove(traits(this->weights()), problem.position, limits, problem.order,
+                                 control);
   }
 
   // Only a proof search looks for blockades, so this one races even where a draw could be proven.
   Answer think(const Question& question, const Limits& limits, Control& control) override {
-    return this->searches_.think(traits(), question, limits, control);
+    return this->searches_.think(traits(this->weights()), question, limits, control);
   }
 
  private:
-  search::HoppingTraits<V> traits() override { return {this->game_, this->weights()}; }
+  T traits(std::shared_ptr<const Network> weights) override { return {this->game_, weights}; }
 };
 
 }  // namespace
 
-std::unique_ptr<Backend> hopping_backend(const DraughtsRules& rules, const Settings& settings) {
+std::optional<Backend> hopping_backend(const DraughtsRules& rules, const Settings& settings,
+                                       MemoryBudget& budget) {
   return std::visit(
-      [&]<class G>(const G& game) -> std::unique_ptr<Backend> {
+      [&]<class G>(const G& game) -> std::optional<Backend> {
         if constexpr (kIsHopping<G>) {
-          return std::make_unique<HoppingBackend<typename G::Variant>>(game, settings);
+          return Backend(
+              std::make_shared<HoppingBackend<typename G::Variant>>(game, settings, budget));
         }
-        return nullptr;
+        return std::nullopt;
       },
       rules);
 }

@@ -1,17 +1,17 @@
 // Tic-tac-toe and goban: the proof search for two players, and a look at the threats for more.
 #include <map>
 
-#include "engine/backends/backends.hpp"
+#include "engine/backends/backend.hpp"
 #include "engine/backends/mnk/traits.hpp"
-#include "engine/backends/searching.hpp"
+#include "engine/backends/searches.hpp"
 #include "games/mnk/tactics.hpp"
 
 namespace gamechest {
 namespace {
 
-class MnkBackend : public Backend {
+class MnkReferee : public Referee {
  public:
-  explicit MnkBackend(const Mnk& rules) : rules_(rules) {}
+  explicit MnkReferee(const Mnk& rules) : rules_(rules) {}
 
   std::vector<Action> moves(const Position& position) const final {
     Mnk::Moves moves;
@@ -40,24 +40,45 @@ struct DuelCoding {
   Action action_of(MnkMove move) const { return rules->action_of(move); }
 };
 
-class DuelBackend final : public MnkBackend {
+class DuelBackend final : public MnkReferee, public Prover, public Player {
  public:
-  DuelBackend(const Mnk& rules, const Settings& settings)
-      : MnkBackend(rules),
-        line_bytes_(std::min(settings.memory, kLineBytes)),
-        searches_({&rules_}, settings.memory, settings.threads) {}
+  DuelBackend(const Mnk& rules, const Settings& settings, MemoryBudget& budget)
+      : MnkReferee(rules), searches_({&rules_}, settings, budget) {}
 
-  Answer prove(const Position& position, const Limits& limits, Control& control) override {
-    return searches_.prove(Traits(rules_), position, limits, control);
+  Answer prove(const Problem& problem, const Limits& limits, Control& control) override {
+    Answer answer =
+        searches_.prove(Traits(rules_), problem.position, limits, problem.order, control);
+    if (problem.order.wants_move) add_equal_moves(problem.position, limits, answer);
+    return answer;
   }
 
-  bool can_think() const override { return true; }
   Answer think(const Question& question, const Limits& limits, Control& control) override {
     return searches_.think(Traits(rules_), question, limits, control);
   }
 
+  // A drawn line goes on to the end of the game, for as long as each move is proven.
+  std::vector<Action> sequel(const Position& position, const Control&) override {
+    if (!is_placing(std::get<MnkBoard>(position))) return {};
+    const Answer found = prove_within(position, kNodesForLineStep);
+    return found.outcome == Outcome::kDraw ? found.line : std::vector<Action>{};
+  }
+
+  void forget() override { searches_.forget(); }
+
+ private:
+  using Traits = search::MnkTraits;
+
+  static constexpr std::int64_t kNodesForOtherDraws = 100'000;
+  static constexpr double kSecondsForOtherDraws = 0.2;
+  static constexpr std::int64_t kNodesForLineStep = 1'000'000;
+
+  Answer prove_within(const Position& position, std::int64_t nodes) {
+    Control control;
+    return searches_.prove(Traits(rules_), position, {.nodes = nodes}, {}, control);
+  }
+
   // A proof needs only one drawing move.
-  void add_equal_moves(const Position& position, const Limits& limits, Answer& answer) override {
+  void add_equal_moves(const Position& position, const Limits& limits, Answer& answer) {
     if (answer.outcome != Outcome::kDraw || answer.best_moves_complete) return;
     std::int64_t nodes_left = kNodesForOtherDraws;
     if (limits.nodes) nodes_left = std::min(nodes_left, *limits.nodes - *answer.nodes);
@@ -72,8 +93,7 @@ class DuelBackend final : public MnkBackend {
         known->second = Outcome::kDraw;
       }
       if (is_new && !known->second && nodes_left > 0) {
-        Control control;
-        const Answer reply = prove(next, {.nodes = nodes_left}, control);
+        const Answer reply = prove_within(next, nodes_left);
         nodes_left -= *reply.nodes;
         *answer.nodes += *reply.nodes;
         known->second = reply.outcome;
@@ -84,44 +104,17 @@ class DuelBackend final : public MnkBackend {
     }
   }
 
-  // A drawn line goes on to the end of the game, for as long as each move is proven.
-  std::vector<Action> sequel(const Position& start) override {
-    // A line may be read while another thread is using `searches_`.
-    Searches<Traits, DuelCoding> searches({&rules_}, line_bytes_, 1);
-    Control control;
-    std::vector<Action> line;
-    for (Position position = start; is_placing(std::get<MnkBoard>(position));) {
-      const Answer found =
-          searches.prove(Traits(rules_), position, {.nodes = kNodesForLineStep}, control);
-      if (found.outcome != Outcome::kDraw) break;
-      for (const Action move : found.line) position = after(position, line.emplace_back(move));
-    }
-    return line;
-  }
-
-  std::size_t search_memory() const override { return searches_.memory_used(); }
-  void forget_searches() override { searches_.forget(); }
-
- private:
-  using Traits = search::MnkTraits;
-
-  static constexpr std::int64_t kNodesForOtherDraws = 100'000;
-  static constexpr double kSecondsForOtherDraws = 0.2;
-  static constexpr std::int64_t kNodesForLineStep = 1'000'000;
-  static constexpr std::size_t kLineBytes = 32'000'000;
-
   bool is_placing(const MnkBoard& board) const {
     return !rules_.is_over(board) && rules_.is_placing(board.marks[board.turn]);
   }
 
-  const std::size_t line_bytes_;
   Searches<Traits, DuelCoding> searches_;
 };
 
 // With three or four players, only a win on the next move is proven.
-class PartyBackend final : public MnkBackend {
+class PartyBackend final : public MnkReferee, public Tables, public Prover {
  public:
-  using MnkBackend::MnkBackend;
+  using MnkReferee::MnkReferee;
 
   std::optional<std::vector<Answer>> recall_moves(const Position& position) override {
     std::vector<Answer> answers;
@@ -135,6 +128,7 @@ class PartyBackend final : public MnkBackend {
                               .score = rated.evaluation});
       answer.best_moves = answer.line = {rules_.action_of(rated.move)};
     }
+    mark_only_best(answers);
     return answers;
   }
 
@@ -153,16 +147,16 @@ class PartyBackend final : public MnkBackend {
     return best;
   }
 
-  Answer prove(const Position& position, const Limits&, Control&) override {
-    return *recall(position);
+  Answer prove(const Problem& problem, const Limits&, Control&) override {
+    return *recall(problem.position);
   }
 };
 
 }  // namespace
 
-std::unique_ptr<Backend> mnk_backend(const Mnk& rules, const Settings& settings) {
-  if (rules.players() == 2) return std::make_unique<DuelBackend>(rules, settings);
-  return std::make_unique<PartyBackend>(rules);
+Backend mnk_backend(const Mnk& rules, const Settings& settings, MemoryBudget& budget) {
+  if (rules.players() > 2) return Backend(std::make_shared<PartyBackend>(rules));
+  return Backend(std::make_shared<DuelBackend>(rules, settings, budget));
 }
 
 }  // namespace gamechest

@@ -13,17 +13,17 @@
 namespace gamechest {
 
 template <class V>
-class Conversion {
+class TableMoves {
  public:
   using Traits = search::CheckersTraits<V>;
 
-  Conversion(Traits traits, GameTables& tables, const Control& control)
+  TableMoves(Traits traits, GameTables& tables, const Control& control)
       : traits_(std::move(traits)), tables_(tables), control_(control) {}
 
   // In a won position, a move that gets on with it. In a lost one, a move that holds out, and
   // in a drawn one, a move that keeps the draw. Nothing if the tables lack the position. Throws
   // Stopped or TableError.
-  std::optional<BoardMove> best_move(const Board& board) {
+  std::optional<BoardMove> best(const Board& board) {
     const std::optional<Outcome> outcome = outcome_of(board);
     if (!outcome) return std::nullopt;
     const bool wins = outcome == Outcome::kWin;

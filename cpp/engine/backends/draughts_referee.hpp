@@ -1,9 +1,8 @@
-// The part of a backend that is the same for every game on the dark squares.
+// The moves of every game on the dark squares, by their action numbers.
 #pragma once
 
 #include "engine/backends/backend.hpp"
 #include "games/draughts/actions.hpp"
-#include "support/settings.hpp"
 
 namespace gamechest {
 
@@ -16,9 +15,9 @@ struct BoardCoding {
   Action action_of(const BoardMove& move) const { return actions->number(move); }
 };
 
-class DraughtsBackend : public Backend {
+class DraughtsReferee : public Referee {
  public:
-  DraughtsBackend(const DraughtsRules& rules, const Settings&)
+  explicit DraughtsReferee(const DraughtsRules& rules)
       : rules_(rules), actions_(Actions::of(rules)) {}
 
   std::vector<Action> moves(const Position& position) const final {

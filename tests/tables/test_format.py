@@ -50,6 +50,20 @@ def test_five_piece_outcomes_have_the_same_bytes_too(tmp_path):
     assert digest(tmp_path) == "27878863696fa120"
 
 
+@pytest.mark.parametrize("distances", [True, False])
+@pytest.mark.parametrize("game", VERSION_2)
+def test_the_disk_is_estimated_for_each_game_and_kind(game, distances, tmp_path):
+    options = {"cache": tmp_path, "distances": distances}
+    estimate = gc.tables.estimate(game, 4, **options).disk
+    gc.tables.build(game, 4, **options)
+    size = sum(path.stat().st_size for path in files_in(tmp_path))
+    assert estimate == pytest.approx(size, rel=0.01)
+
+
+def test_the_disk_for_six_pieces_is_estimated_as_it_was_measured(tmp_path):
+    assert gc.tables.estimate("checkers", 6, cache=tmp_path).disk == pytest.approx(324e6, rel=0.01)
+
+
 @pytest.mark.parametrize("game", FILES_UP_TO)
 def test_larger_tables_are_cut_as_in_version_1(game, tmp_path):
     counts = [gc.tables.estimate(game, pieces, cache=tmp_path).files for pieces in (5, 6, 7)]

@@ -4,28 +4,67 @@
 #include <cstdio>
 #include <thread>
 
+#include "tablebase/build/build_order.hpp"
+
 namespace gamechest {
 namespace {
 
-// An entry is a position or the padding beside one. These are rounded from six-piece checkers.
-constexpr double kDtwSecondsAnEntry = 14e-9, kDtwBytesAnEntry = 0.14;
+// The seconds for an entry, which is a position or the padding beside one. Those of WDL tables are
+// fitted to checkers, by the difference between the sides.
+constexpr double kDtwSeconds = 10e-9, kWdlSecondsAPlacedPiece = 1.5e-7;
+constexpr double kWdlSecondsToSeven[] = {3e-9, 1.5e-9, 1.2e-9, 0.9e-9, 1.8e-9, 1.8e-9};
+constexpr double kWdlSecondsOfEight[] = {3.1e-9, 0, 5e-9, 0, 2.9e-9, 0, 6e-9};
+constexpr double kVariantSlowdown = 1.45, kMostSlowdown = 8;
 
-// These are fitted to checkers, by the difference between the sides. The more lopsided the
-// material, the fewer positions are anything but a win for the larger side.
-struct WdlRates {
-  double seconds[7], bytes[7];  // For an entry.
-  double ample_memory;  // With less, tables are decoded so often that time grows about in step.
-};
-constexpr WdlRates kToSevenPieces{{3e-9, 1.5e-9, 1.2e-9, 0.9e-9, 1.8e-9, 1.8e-9},
-                                  {1.3e-2, 5.2e-3, 4.5e-4, 2e-4, 1.6e-4, 1.4e-4},
-                                  2e9};
-constexpr WdlRates kEightPieces{
-    {3.1e-9, 0, 5e-9, 0, 2.9e-9, 0, 6e-9}, {1e-2, 0, 5.5e-4, 0, 1.8e-4, 0, 1.4e-4}, 4e9};
-constexpr double kWdlSecondsAPlacedPiece = 1.5e-7;
-constexpr double kMostSlowdown = 8;
+// With less memory than this, WDL tables are decoded so often that time grows about in step.
+constexpr double ample_memory(int pieces) { return pieces < 8 ? 2e9 : 4e9; }
 
-// Where the side with no move wins, material decides much less. These are from six pieces.
-constexpr double kGiveawaySeconds = 1.45, kGiveawayBytes = 4.2;
+// The kilobytes that the files of each material take: 1 v 1, 2 v 1, 3 v 1, 2 v 2, 4 v 1, 3 v 2 and
+// so on, as far as they have been measured. By what wins, and then by the metric.
+constexpr double kKilobytes[3][2][16] = {
+    // Moving last.
+    {{0.5, 2.3, 12, 62, 56, 584, 196, 679, 15'300, 1440, 3320, 155e3, 10e3, 27e3, 173e3, 2e6},
+     {0.4, 49, 671, 178, 7060, 18'500, 60'600, 183'500, 52'900}},
+    // Having no move.
+    {{0.3, 8.2, 75, 139, 751, 3690, 6500, 29'400, 28'300},
+     {0.7, 41, 610, 530, 7190, 16'000, 67'600, 180'600, 109'700}},
+    // Being ahead.
+    {{0.5, 2.1, 12, 79, 45, 366, 236, 649, 17'500},
+     {0.6, 0.8, 3.7, 221, 10, 293, 37, 262, 56'400}}};
+
+// For each pair of placements. Larger materials are projected, since a piece more for each side
+// has so far made a position cost about this much as before.
+double bytes_for_a_pair(const TableRules& rules, int larger, int smaller) {
+  constexpr double kThinning = 0.7;
+  const int pieces = larger + smaller, material = (pieces - 1) * (pieces - 1) / 4 + smaller - 1;
+  const double kilobytes =
+      kKilobytes[rules.stuck_side_wins + 2 * rules.side_ahead_wins][int(rules.metric)][material];
+  if (!kilobytes) return kThinning * bytes_for_a_pair(rules, larger - 1, std::max(smaller - 1, 1));
+  const auto placements = [&](int size) {
+    double all = 0;
+    for (int men = 0; men <= size; ++men) {
+      all += double(detail::kChoose[count(~rules.index.movement().crowning)][men]) *
+             detail::kChoose[32 - men][size - men];
+    }
+    return all;
+  };
+  return 1000 * kilobytes / placements(larger) / placements(smaller) / (larger > smaller ? 2 : 1);
+}
+
+double seconds_for(const TableRules& rules, SliceId slice, std::size_t memory) {
+  const double entries = double(entries_in(rules.index, slice));
+  if (rules.metric == Metric::kDtw) return entries * kDtwSeconds;
+  const auto [movers, opponents] = slice.first;
+  const int pieces = slice.first.pieces(), lead = std::abs(pieces - 2 * pieces_in(movers));
+  double seconds = entries * (pieces < 8 ? kWdlSecondsToSeven[lead] : kWdlSecondsOfEight[lead]);
+  if (pieces >= 7) seconds *= std::clamp(ample_memory(pieces) / double(memory), 1.0, kMostSlowdown);
+  // A rank band's moves are listed once for all the slices that pair it with this many pieces.
+  for (const auto& [band, other] : {std::pair(movers, opponents), std::pair(opponents, movers)}) {
+    seconds += rules.index.size(band) * pieces_in(band) * kWdlSecondsAPlacedPiece /
+               rules.index.bands(pieces_in(other));
+  }
+  return seconds * (rules.stuck_side_wins || rules.side_ahead_wins ? kVariantSlowdown : 1);
+}
 
 std::string number_text(double number, int decimals) {
   char digits[64];
@@ -63,29 +102,13 @@ Cost cost_of(const TableRules& rules, const BuildPlan& plan, const Settings& set
   Cost cost;
   double disk = 0;
   for (const SliceId slice : plan.slices()) {
-    const double entries = double(entries_in(rules.index, slice));
-    const auto [movers, opponents] = slice.first;
-    const int difference = std::abs(pieces_in(movers) - pieces_in(opponents));
-    const bool is_wdl = rules.metric == Metric::kWdl;
-    const WdlRates& rates = slice.first.pieces() < 8 ? kToSevenPieces : kEightPieces;
     ++cost.files;
-    const double slowdown =
-        slice.first.pieces() < 7
-            ? 1
-            : std::clamp(rates.ample_memory / double(settings.memory), 1.0, kMostSlowdown);
-    cost.seconds += entries * (is_wdl ? rates.seconds[difference] * slowdown : kDtwSecondsAnEntry);
-    disk += entries * (is_wdl ? rates.bytes[difference] : kDtwBytesAnEntry);
+    cost.seconds += seconds_for(rules, slice, settings.memory);
     cost.memory = std::max(cost.memory, memory_to_solve(rules, slice));
-    if (!is_wdl) continue;
-    // A rank band's moves are listed once for all the slices that pair it with this many pieces.
-    for (const auto& [band, other] : {std::pair(movers, opponents), std::pair(opponents, movers)}) {
-      cost.seconds += rules.index.size(band) * pieces_in(band) * kWdlSecondsAPlacedPiece /
-                      rules.index.bands(pieces_in(other));
-    }
-  }
-  if (rules.metric == Metric::kWdl && rules.stuck_side_wins) {
-    cost.seconds *= kGiveawaySeconds;
-    disk *= kGiveawayBytes;
+    const auto [larger, smaller] = larger_first(slice);
+    const double rate = bytes_for_a_pair(rules, pieces_in(larger), pieces_in(smaller));
+    for (const auto [movers, opponents] : slice.subslices())
+      disk += rate * rules.index.size(movers) * rules.index.size(opponents);
   }
   static const int cores = int(std::max(std::thread::hardware_concurrency(), 1u));
   cost.seconds /= std::min(settings.threads, cores);
@@ -100,7 +123,7 @@ std::string describe(const Cost& cost) {
 
 std::string advice_on_memory(const TableRules& rules, const BuildPlan& plan, Settings settings) {
   const double seconds = cost_of(rules, plan, settings).seconds;
-  settings.memory = std::size_t(kEightPieces.ample_memory);
+  settings.memory = std::size_t(ample_memory(kMostTablePieces));
   const double saved = seconds - cost_of(rules, plan, settings).seconds;
   if (saved < std::max(seconds / 3, 10.0) || settings.memory > settings.machine_memory) return "";
   return " (" + size_text(double(settings.memory)) + " would save about " + duration_text(saved) +
@@ -116,7 +139,8 @@ void refuse_unless_it_fits(const Cost& cost, const Settings& settings,
   if (cost.memory > settings.memory) {
     throw TableError(needs + ", and " + size_text(settings.memory) + " is allowed: raise memory=");
   }
-  const std::size_t free = std::min(free_disk(folder), settings.most_disk);
+  const std::size_t free =
+      std::min(free_disk(std::filesystem::absolute(folder)), settings.most_disk);
   if (cost.disk > free && (must_save || cost.memory + cost.disk - free > settings.memory)) {
     throw TableError("these tables need about " + size_text(cost.disk) + " of disk, and " +
                      folder.string() + " has " + size_text(free) + " free");

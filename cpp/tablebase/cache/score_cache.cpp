@@ -9,7 +9,9 @@ constexpr auto kStopInterval = std::chrono::milliseconds(20);
 
 ScoreCache::ScoreCache(std::size_t memory) : memory_(memory), budget_(memory) {
   // For what isn't counted: the placement index, files being written, and the allocator's slack.
-  reserve(std::ptrdiff_t(std::min<std::size_t>(memory / 8, 350'000'000)));
+  const std::size_t for_any_build =
+      memory < 16'000'000 ? 0 : std::min<std::size_t>(memory / 3, 16'000'000);
+  reserve(std::ptrdiff_t(std::min<std::size_t>(memory / 8, 350'000'000) + for_any_build));
 }
 
 ScoreCache::Entry ScoreCache::touch(CacheKey key) {
@@ -115,7 +117,13 @@ void ScoreCache::make_room(std::size_t bytes) {
     oldest_first_.sort([](const Held& a, const Held& b) { return a.wait > b.wait; });
   }
   // Each eviction makes every reader drop what it holds, so free 3% more than is needed.
-  while (bytes_ > budget_ - std::min(budget_, bytes + budget_ / 32)) erase(oldest_first_.begin());
+  const std::size_t most = budget_ - std::min(budget_, bytes + budget_ / 32);
+  // Dropping what is in use frees nothing until its user lets go, so that comes last.
+  for (const bool spares_used : {true, false}) {
+    for (auto next = oldest_first_.begin(); next != oldest_first_.end() && bytes_ > most;) {
+      if (const auto held = next++; !spares_used || held->entry.use_count() == 1) erase(held);
+    }
+  }
 }
 
 }  // namespace gamechest

@@ -103,8 +103,13 @@ void verify(BoundEngine& engine, Metric metric, Extent extent, std::size_t sampl
   TableStore& store = store_of(engine);
   watched(progress, [&](Control& control) {
     const TableStore::Wanted slices = slices_within(store, extent);
-    sample ? store.verify_sample(metric, slices, sample, seed, control)
-           : store.verify(metric, slices, control);
+    try {
+      sample ? store.verify_sample(metric, slices, sample, seed, control)
+             : store.verify(metric, slices, control);
+    } catch (const TableError&) {
+      store.take_warnings();  // The error names the file.
+      throw;
+    }
   });
 }
 
@@ -123,6 +128,15 @@ std::vector<std::vector<std::string>> held_positions(BoundEngine& engine, py::ha
                              std::back_inserter(held.emplace_back()), write_fen);
     }
     return held;
+  });
+}
+
+// Of exactly so many pieces.
+std::size_t slice_count(const std::string& game_id, int pieces) {
+  if (pieces > kMostTablePieces) throw py::value_error("too many pieces for tables");
+  const PlacementIndex& index = table_rules(game_id, Metric::kWdl).index;
+  return watched(py::none(), [&](Control&) {
+    return slices_up_to(index, pieces).size() - slices_up_to(index, pieces - 1).size();
   });
 }
 
@@ -145,11 +159,7 @@ void bind_tables(py::module_& module) {
   py::enum_<Metric>(module, "Metric").value("WDL", Metric::kWdl).value("DTW", Metric::kDtw);
   module.def("game_ids", &game_ids);
   module.def("plan", &plan);
-  module.def("slice_count", [](BoundEngine& engine, int pieces) {
-    const TableStore& store = store_of(engine);
-    return watched(py::none(),
-                   [&](Control&) { return slices_within(store, {pieces, false}).size(); });
-  });
+  module.def("slice_count", &slice_count);
   module.def("build", &build);
   module.def("build_slice", &build_slice);
   module.def("slice_memory", &slice_memory);

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING, Any
 
 from gamechest.cli import cache_actions
@@ -22,7 +22,7 @@ _ACTIONS = {
     "build": "build the tables that are missing or damaged",
     "estimate": "say what a build would take",
     "summary": "count the wins, draws and losses of each mix of material",
-    "verify": "check every checksum, and every value against its successors",
+    "verify": "check every checksum and every value",
 }
 _SCHEDULER_SECONDS = 10
 
@@ -43,7 +43,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
             help="from 8 pieces up, only where the sides differ by at most one piece",
         )
         action.add_argument("--threads", type=int, metavar="N", help="default: one for each core")
-        action.add_argument("--memory", metavar="SIZE", help="such as 4GB (default: 1GB)")
+        action.add_argument("--memory", metavar="SIZE", help="such as 4GB (default: as for solve)")
         action.add_argument("--cache", metavar="FOLDER", help="where the tables are kept")
         add_json_option(action)
         if name == "verify":
@@ -78,14 +78,13 @@ def run(args: argparse.Namespace) -> int:
         return cache_actions.run(args)
     name, pieces = _game_and_pieces(args)
     game = load(game_id(name))
-    options = {
+    options: Any = {
         "threads": args.threads,
         "cache": args.cache,
         "memory": args.memory,
         "distances": not args.outcomes_only,
+        "balanced": args.balanced,
     }
-    if args.balanced:
-        options["balanced"] = True
     folder = cache_folder(args.cache)
     subject = f"{'balanced ' * args.balanced}{game.id} tables of up to {pieces} pieces"
     facts: Any = {"game": game.id, "pieces": pieces, "cache": str(folder)}
@@ -105,11 +104,8 @@ def run(args: argparse.Namespace) -> int:
         facts |= sampling
         text = f"The {subject} are sound{', by a sample' if sampling else ''}."
     else:
-        if args.scheduler is None:
-            tables.build(game, pieces, **options)
-        else:
-            with _cluster(args.scheduler) as executor:
-                tables.build(game, pieces, executor=executor, **options)
+        with nullcontext() if args.scheduler is None else _cluster(args.scheduler) as executor:
+            tables.build(game, pieces, executor=executor, **options)
         text = f"The {subject} are in {folder}."
     if args.json:
         print_json(facts)

@@ -9,21 +9,15 @@ from uuid import uuid4
 
 from gamechest._core import tables
 from gamechest.core.errors import TableError
-from gamechest.core.game import Game
-from gamechest.core.resources import Resources
 from gamechest.tables import worker
 from gamechest.tables.native import open_engine, watching
+from gamechest.tables.request import Request
 from gamechest.tables.shared_folder import marked, wait_until
 
 
-def build_on(
-    executor: Executor,
-    game: Game,
-    extent: tuple[int, bool],
-    metric: tables.Metric,
-    resources: Resources,
-) -> None:
+def build_on(executor: Executor, request: Request) -> None:
     """Hand out one slice at a time. The slices of one wave need only earlier waves."""
+    game, metric, extent, resources = request
     engine = open_engine(game, resources)
     folder = Path(os.fsdecode(tables.folder(engine, metric)))
     not_shared = TableError(f"the workers' tables are not in {folder}: they must share it")

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -16,8 +16,8 @@ from typing import NamedTuple
 
 from gamechest._core import tables
 from gamechest.core.checks import whole_number
-from gamechest.core.resources import MOST_TABLE_PIECES, checked_resources
-from gamechest.tables.native import game_with_tables, open_engine
+from gamechest.core.resources import MOST_TABLE_PIECES
+from gamechest.tables.native import game_with_tables
 
 _FOLDERS = {"distances": ("distances-v1",), "outcomes": ("outcomes-v1", "outcomes-v2")}
 _MAGIC = b"GCTABLE\n"
@@ -57,21 +57,17 @@ class Clearance(NamedTuple):
 
 def holdings(cache: Path, scope: Scope) -> list[Holding]:
     """What is there, by file names and sizes: `verify` checks the contents."""
-    found: dict[tuple[str, str, int], list[tuple[str, int]]] = defaultdict(list)
+    found: dict[tuple[str, str, int], set[str]] = defaultdict(set)
+    sizes: Counter[tuple[str, str, int]] = Counter()
     for game, kind, root in _roots(cache, scope):
         for pieces, folder in _folders(root, scope):
             for path in _entries(folder):
                 if (size := _table_size(path)) is not None:
-                    found[game, kind, pieces].append((path.name, size))
-    # Both versions of a kind may hold the same slice.
+                    found[game, kind, pieces].add(path.name)  # Two versions may hold one slice.
+                    sizes[game, kind, pieces] += size
     return [
-        Holding(
-            *key,
-            len(dict(files)),
-            _slices_in_all(key[0], key[2], cache),
-            sum(size for _, size in files),
-        )
-        for key, files in sorted(found.items())
+        Holding(*key, len(names), tables.slice_count(key[0], key[2]), sizes[key])
+        for key, names in sorted(found.items())
     ]
 
 
@@ -87,7 +83,10 @@ def clear(cache: Path, scope: Scope) -> Clearance:
             elif size is not None or (size := _abandoned_size(path)) is not None:
                 path.unlink(missing_ok=True)
                 removed.append(size)
-        _remove_if_empty([*folders, root, root.parent], cache)
+        for folder in (*folders, root, root.parent):
+            if folder.is_dir() and not _is_behind_link(folder, cache):
+                with suppress(OSError):  # Unless it is empty.
+                    folder.rmdir()
     return Clearance(len(removed), sum(removed), linked)
 
 
@@ -135,15 +134,3 @@ def _abandoned_size(path: Path) -> int | None:
 def _is_behind_link(path: Path, cache: Path) -> bool:
     """The cache itself may be a link. Resolving also sees through Windows' junctions."""
     return path.is_symlink() or path.resolve() != cache.resolve() / path.relative_to(cache)
-
-
-def _remove_if_empty(folders: Iterable[Path], cache: Path) -> None:
-    for folder in folders:
-        if folder.is_dir() and not _is_behind_link(folder, cache):
-            with suppress(OSError):
-                folder.rmdir()
-
-
-def _slices_in_all(game: str, pieces: int, cache: Path) -> int:
-    engine = open_engine(game_with_tables(game), checked_resources(cache, 1, None, None, False))
-    return tables.slice_count(engine, pieces) - tables.slice_count(engine, pieces - 1)

@@ -63,16 +63,12 @@ class _KeptEngine:
         self._job: Job | None = None
         self._engine: Engine | None = None
         self._memory = 0
-        self._tasks = 0
-        self._memory_in_use = 0
-        self._idle_timer: threading.Timer | None = None
+        self._in_use = 0  # The bytes of the tasks in hand.
+        self._idle_timer = threading.Timer(IDLE_SECONDS, self.release)
 
     @contextmanager
     def engine_for(self, job: Job, number: int) -> Iterator[Engine]:
-        """Wait until there is room to solve the slice.
-
-        As on one machine, slices are solved side by side only while they fit in half the memory.
-        """
+        """Wait until the slice, with those that are being solved, fits in half the memory."""
         with self._lock:
             if self._engine is None or self._job != job:
                 self._engine = None  # Freed first, so that it doesn't count as memory in use.
@@ -81,18 +77,16 @@ class _KeptEngine:
                 self._job = job
             engine, room = self._engine, self._memory // 2
             needed = tables.slice_memory(engine, job.metric, number)
-            self._lock.wait_for(lambda: not self._tasks or self._memory_in_use + needed <= room)
-            self._tasks += 1
-            self._memory_in_use += needed
-            self._stop_timer()
+            self._lock.wait_for(lambda: not self._in_use or self._in_use + needed <= room)
+            self._in_use += needed
+            self._idle_timer.cancel()
         try:
             yield engine
         finally:
             with self._lock:
-                self._tasks -= 1
-                self._memory_in_use -= needed
+                self._in_use -= needed
                 self._lock.notify_all()
-                if self._tasks == 0:
+                if not self._in_use:
                     self._idle_timer = threading.Timer(IDLE_SECONDS, self.release)
                     self._idle_timer.daemon = True
                     self._idle_timer.start()
@@ -101,12 +95,7 @@ class _KeptEngine:
         """Drop the engine. A task that is still using it keeps it until it ends."""
         with self._lock:
             self._job = self._engine = None
-            self._stop_timer()
-
-    def _stop_timer(self) -> None:
-        if self._idle_timer is not None:
             self._idle_timer.cancel()
-            self._idle_timer = None
 
 
 kept = _KeptEngine()

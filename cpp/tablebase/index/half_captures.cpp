@@ -3,6 +3,8 @@
 #include <numeric>
 #include <unordered_map>
 
+#include "support/made_once.hpp"
+
 namespace gamechest {
 namespace {
 
@@ -34,34 +36,29 @@ Bitboard squares_of(int set) {
   return victims;
 }
 
-using VictimSetFlags = std::array<bool, kVictimSets>;
-
-constexpr void flag_routes(int at, Bitboard victims, VictimSetFlags& flags) {
-  flags[victim_set(victims)] = true;
-  for (const Hop hop : kHops[at]) {
-    if (hop.exists() && !(victims >> hop.over & 1)) {
-      flag_routes(hop.to, victims | Bitboard{1} << hop.over, flags);
-    }
-  }
+// Most sets are too scattered for even a king to take in one move.
+std::array<bool, kVictimSets> sets_with_a_route() {
+  std::array<bool, kVictimSets> flags{};
+  const auto extend = [](Bitboard taken, Bitboard over, auto) {
+    return std::optional(taken | over);
+  };
+  const auto arrive = [&](Bitboard taken, auto, bool) { flags[victim_set(taken)] = true; };
+  for (Bitboard from = 1; from; from <<= 1)
+    walk_jumps(kEveryWay, from, ~0u, ~0u, 0u, extend, arrive);
+  return flags;
 }
 
-// Most sets are too scattered for even a king to take in one move.
-constexpr VictimSetFlags kHasRoute = [] {
-  VictimSetFlags flags{};
-  for (int from = 0; from < 32; ++from) flag_routes(from, 0, flags);
-  return flags;
-}();
-
 void for_each_victim_set(Placement placement, auto&& visit) {
+  const auto& has_route = made_once([] { return sets_with_a_route(); });
   for (const int parity : {0, 1}) {
     const int all = victim_set(turned(placement.pieces) & kEvenSquares << parity) & ~1;
     for (int some = all; some; some = (some - 1) & all) {
-      if (kHasRoute[some | parity]) visit(some | parity);
+      if (has_route[some | parity]) visit(some | parity);
     }
   }
 }
 
-// Gathers the routes of one strip.
+// Gathers the routes of one strip. It follows bit numbers, which is quicker here than `walk_jumps`.
 class RouteFinder {
  public:
   RouteFinder(const PlacementIndex& index, int most_victims, HalfJumps& jumps)

@@ -8,7 +8,7 @@
 #include "expect.hpp"
 #include "games/draughts/notation/fen.hpp"
 #include "games/perft.hpp"
-#include "tablebase/table_store.hpp"
+#include "shared_store.hpp"
 
 namespace gamechest {
 namespace {
@@ -110,6 +110,7 @@ int main(int count, char** arguments) {
   }
   count_moves();
   solve_first_position(fs::path(arguments[1]) / "first");
+  share_a_store(fs::path(arguments[1]) / "shared");
   const Settings settings{.cache = arguments[1],
                           .threads = kThreads,
                           .memory = kMemory,

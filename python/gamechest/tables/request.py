@@ -40,8 +40,9 @@ class Request(NamedTuple):
 def request_for(game: Game | str, pieces: int, options: Options) -> Request:
     if unknown := options.keys() - (known := Options.__annotations__):
         raise TypeError(f"there is no keyword {quoted(min(unknown))} (some are: {listed(known)})")
-    game, get = game_with_tables(game), options.get
+    game = game_with_tables(game)
     pieces = whole_number("pieces", pieces, 2, MOST_TABLE_PIECES)
-    metric = tables.Metric.DTW if get("distances", True) else tables.Metric.WDL
-    given = checked_resources(get("cache"), get("threads"), get("memory"), pieces, get("progress"))
-    return Request(game, metric, (pieces, bool(get("balanced"))), given)
+    metric = tables.Metric.DTW if options.get("distances", True) else tables.Metric.WDL
+    cache, threads, memory = options.get("cache"), options.get("threads"), options.get("memory")
+    resources = checked_resources(cache, threads, memory, pieces, options.get("progress"))
+    return Request(game, metric, (pieces, bool(options.get("balanced"))), resources)

@@ -93,7 +93,7 @@ void play_on_threads(Engine& engine) {
 }
 
 void search_for_a_blockade(const Settings& settings) {
-  const HoppityScoot rules{false};
+  const HoppityScoot rules{};
   Engine engine(rules, settings);
   expect(solve_on_threads(engine, rules.start()).outcome == Outcome::kDraw,
          "Hoppity-Scoot is a draw by blockade");

@@ -7,13 +7,11 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from gamechest._core import mnk as core
-from gamechest.builtin.board.mnk_text import FILES, LETTERS, State, bits, read_state, square_name
+from gamechest.builtin.board.mnk_text import FILES, LETTERS, MnkBoard, State, bits, square_name
 from gamechest.core.capabilities import RowFormat
 from gamechest.core.checks import quoted
 from gamechest.core.errors import IllegalMoveError, InvalidPositionError
 from gamechest.core.position import Piece, Position
-from gamechest.core.rules import Rules
 from gamechest.core.rules_game import RulesPosition
 
 if TYPE_CHECKING:
@@ -23,19 +21,11 @@ _MOVE = re.compile(r"(?:([a-z]\d{1,2})\s*(?:-|to)?\s*)?([a-z]\d{1,2})")
 PASS = "pass"
 
 
-class MnkRules(Rules):
-    """A state is each seat's cells as bits, then the seat to move. A move is its notation."""
+class MnkRules(MnkBoard):
+    """Play on the board. A move is its notation."""
 
     family = "rows"
     kind = "board"
-
-    def __init__(
-        self, rows: int, columns: int, in_a_row: int, markers: int, after_placing: str, first: int
-    ) -> None:
-        self.rows, self.columns, self.in_a_row = rows, columns, in_a_row
-        self.markers, self.after_placing = markers, after_placing
-        self.first = first
-        self.native = core.Mnk(rows, columns, in_a_row, self.players, markers, after_placing)
 
     @cached_property
     def _bit_of(self) -> dict[str, int]:
@@ -71,9 +61,6 @@ class MnkRules(Rules):
 
     def after(self, state: State, move: str) -> State:
         return self.native.after(state, self._action_of[move])
-
-    def winners(self, state: State) -> list[int]:
-        return [seat for seat, marks in enumerate(state[:-1]) if self.native.has_row(marks)]
 
     def count_sequences(self, position: Position, depth: int, threads: int) -> int:
         assert isinstance(position, RulesPosition)
@@ -121,27 +108,6 @@ class MnkRules(Rules):
     def observation_bounds(self) -> tuple[ArrayLike, ArrayLike]:
         # A plane of marks for each seat, then one that is filled with the seat to move.
         return 0, [[[most]] for most in (*[1] * self.players, self.players - 1)]
-
-    def markers_move(self, state: Sequence[int]) -> bool:
-        """Whether every marker is down, in a game that goes on after that."""
-        all_down = all(marks.bit_count() == self.markers for marks in state[: self.players])
-        has_room = self.markers * self.players < self.rows * self.columns
-        return all_down and has_room and self.after_placing != "draw"
-
-    def _letter_rows(self, state: State) -> list[str]:
-        letters = ["."] * 64
-        for letter, marks in zip(LETTERS, state[:-1], strict=False):
-            for bit in bits(marks):
-                letters[bit] = letter
-        return ["".join(letters[8 * row :][: self.columns]) for row in reversed(range(self.rows))]
-
-    def format(self, state: State) -> str:
-        text = "/".join(self._letter_rows(state))
-        needs_seat = self.markers_move(state) and not self.winners(state)
-        return f"{text} {state[-1]}" if needs_seat else text
-
-    def parse(self, text: str) -> State:
-        return read_state(self, text)
 
     def read_move(self, state: State, text: str) -> str | None:
         spelling = text.strip().lower()

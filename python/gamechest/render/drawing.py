@@ -41,6 +41,11 @@ def seat_paints(names: Sequence[str]) -> list[str]:
     return [PAINTS.get(name, spare[seat % 12]) for seat, name in enumerate(names)]
 
 
+def ink_on(paint: str) -> str:
+    """The colour of writing that shows on a paint."""
+    return INK if PAINTS.get(paint, paint) in (PAINTS["yellow"], PAINTS["white"]) else "#ffffff"
+
+
 def _written(value: object) -> str:
     if isinstance(value, float):
         return f"{round(value, 2) + 0.0:g}"
@@ -121,12 +126,8 @@ def towards(point: Point, goal: Point, distance: float) -> Point:
 def marker(x: float, y: float, paint: str, radius: float = 9, label: object = "") -> str:
     """A player's disc."""
     disc = circle(x, y, radius + 1, "white", stroke="none") + circle(x, y, radius, paint)
-    ink = INK if PAINTS.get(paint, paint) in (PAINTS["yellow"], PAINTS["white"]) else "#ffffff"
-    return disc + (
-        text(x, y, label, radius * (1.2 if len(str(label)) < 2 else 1), fill=ink)
-        if label != ""
-        else ""
-    )
+    size = radius * (1.2 if len(str(label)) < 2 else 1)
+    return disc if label == "" else disc + text(x, y, label, size, fill=ink_on(paint))
 
 
 def markers(

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from gamechest.builtin.contact.hideout_board import Rings, read_rings
 from gamechest.builtin.parts.entries import Entry
-from gamechest.builtin.parts.fields import Each, Field, Marks, Named
+from gamechest.builtin.parts.fields import Each, Field, Marks, OneOf
 from gamechest.builtin.parts.finishing import places_on_the_way
 from gamechest.builtin.parts.heat_map import TrackGame
 from gamechest.builtin.parts.luck import BoardGame, Drawn, SpinnerGame, next_to_play, replaced
@@ -116,7 +116,7 @@ class Hideout(SpinnerGame, BoardGame, TrackGame):
     def fields(self) -> Mapping[str, Field]:
         return {
             "seat": self.seat_field(),
-            "spaces": Each(Named(self.rings.names), self.players),
+            "spaces": Each(OneOf(range(self.rings.hideout + 1), self.rings.names), self.players),
             "resting": Marks(range(self.players)),
         }
 

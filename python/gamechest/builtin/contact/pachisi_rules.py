@@ -23,7 +23,7 @@ from gamechest.builtin.contact.pachisi_pictures import (
 from gamechest.builtin.contact.steps import Advance, AdvancingGame, advances, placings_between
 from gamechest.builtin.parts.dice import TWO_DICE
 from gamechest.builtin.parts.entries import Entry
-from gamechest.builtin.parts.fields import Each, Field, Flag, Maybe, Number, OneOf
+from gamechest.builtin.parts.fields import Each, Field, Maybe, Number, OneOf, Sorted
 from gamechest.builtin.parts.luck import FIRST_ASSUMPTION, BoardGame, Drawn
 from gamechest.core.position import CHANCE, Move
 from gamechest.core.structure import STATES_A_ROLL
@@ -182,18 +182,12 @@ class PachisiRules(BoardGame, AdvancingGame):
         place = Number(WAITING, self.cross.home)
         return {
             "seat": self.seat_field(),
-            "men": Each(Each(place, MEN), self.players),
-            "dice": Each(Number(1, 6), 2, least=0),
+            "men": Each(Sorted(place, MEN), self.players),
+            "dice": Sorted(Number(1, 6), 2, least=0),
             "moved": Maybe(Number(1, self.cross.home)),
-            "entered": Flag(),
+            "entered": OneOf((False, True), ("no", "yes")),
             "stage": OneOf(STAGES),
         }
-
-    def parse(self, text: str) -> State:
-        seat, men, dice, *rest = self._text.read(text)
-        state = State(seat, tuple(tuple(sorted(own)) for own in men), tuple(sorted(dice)), *rest)
-        self.check(state)
-        return state
 
     def check(self, state: State) -> None:
         for seat in range(self.players):

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar, NamedTuple
 
 from gamechest.builtin.contact.steps import Advance, AdvancingGame, advances, placings_between
-from gamechest.builtin.parts.fields import Each, Field, Maybe, Number
+from gamechest.builtin.parts.fields import Each, Field, Maybe, Number, Sorted
 from gamechest.builtin.parts.luck import Drawn, replaced
 from gamechest.builtin.parts.scenery import GRASS, Scene
 from gamechest.builtin.parts.track import TrackBoard
@@ -103,15 +103,9 @@ class PiggyBackRules(TrackBoard, AdvancingGame):
     def fields(self) -> Mapping[str, Field]:
         return {
             "seat": self.seat_field(),
-            "markers": Each(Each(Number(0, self.length), MARKERS), self.players),
+            "markers": Each(Sorted(Number(0, self.length), MARKERS), self.players),
             "roll": Maybe(Number(1, 6)),
         }
-
-    def parse(self, text: str) -> State:
-        state: State = self._text.read(text)
-        state = state._replace(markers=tuple(tuple(sorted(own)) for own in state.markers))
-        self.check(state)
-        return state
 
     def check(self, state: State) -> None:
         for space in range(1, self.length):

@@ -74,7 +74,7 @@ class Bullseye(ScoringDrops):
     def shapes_picture(self, scale: float) -> Iterator[str]:
         for at, (inner, outer) in reversed(list(enumerate(_ring_edges(self.board)))):
             paint = _RING_PAINTS[at % len(_RING_PAINTS)]
-            ink = drawing.INK if paint == "white" else "#ffffff"
+            ink = drawing.ink_on(paint)
             yield drawing.circle(0, 0, outer * scale, paint)
             points = self.board["rings"][at]["points"]
             yield drawing.text(0, -(inner + outer) / 2 * scale, points, 14, fill=ink)

@@ -159,7 +159,7 @@ class CallYourShotsRules(MarkerRounds):
         for star in self.board["stars"]:
             x, y = star["x"] * scale, -star["y"] * scale
             yield drawing.star(x, y, star["radius"] * scale, star["colour"])
-            ink = drawing.INK if star["colour"] == "yellow" else "#ffffff"
+            ink = drawing.ink_on(star["colour"])
             size = 0.55 * star["radius"] * scale
             yield drawing.text(x, y, POINTS[star["colour"]], size, fill=ink, font_weight="bold")
 

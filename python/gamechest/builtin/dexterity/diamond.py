@@ -80,7 +80,7 @@ class DiamondGame(DroppingGame):
     def shapes_picture(self, scale: float) -> Iterator[str]:
         for circle in self.board["circles"]:
             x, y, radius = circle["x"] * scale, -circle["y"] * scale, circle["radius"] * scale
-            ink = drawing.INK if circle["colour"] == "yellow" else "#ffffff"
+            ink = drawing.ink_on(circle["colour"])
             label = self.label(circle[self.result_entry])
             yield drawing.circle(x, y, radius, circle["colour"])
             yield drawing.text(x, y, label, radius * (1.1 if len(label) == 1 else 0.6), fill=ink)

@@ -91,5 +91,5 @@ class SpinAHeart(SpinnerGame, BoardGame, PaperRace):
             if full:
                 yield drawing.marker(x, 34, "black", 13, number)
             else:
-                ink = drawing.INK if COLOURS[seat] == "yellow" else "#ffffff"
+                ink = drawing.ink_on(COLOURS[seat])
                 yield drawing.text(x, 34, number, 20, fill=ink)

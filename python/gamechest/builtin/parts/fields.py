@@ -8,7 +8,8 @@ from __future__ import annotations
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 from gamechest.core.checks import listed, quoted, whole_number
@@ -20,8 +21,6 @@ _WHOLE = re.compile(r"[-+]?[0-9]{1,12}")
 class Field(ABC):
     """One kind of value in a state."""
 
-    size: int = 1
-    """How many numbers `numbers` gives."""
     depth: int = 0
     """How many lists are nested in it."""
 
@@ -41,6 +40,10 @@ class Field(ABC):
     def bounds(self) -> list[tuple[int, int]]:
         """The least and the greatest value of each of `numbers`."""
 
+    @cached_property
+    def size(self) -> int:
+        return len(self.bounds())
+
 
 class Number(Field):
     """A whole number in a range."""
@@ -57,71 +60,42 @@ class Number(Field):
 
 
 class OneOf(Field):
-    """One of some values, written as its `str` with `_` for a space."""
+    """One of some values, written as its `str` or as one of `names`, with `_` for a space."""
 
-    def __init__(self, values: Iterable[Any]) -> None:
-        self.values = tuple(values)
+    def __init__(self, values: Iterable[Any], names: Iterable[Any] | None = None) -> None:
+        self._values = tuple(values)
+        texts = (str(name).replace(" ", "_") for name in names or self._values)
+        self.names = dict(zip(self._values, texts, strict=True))
 
     def write(self, value: Any) -> str:
-        return str(value).replace(" ", "_")
+        return self.names[value]
 
     def read(self, name: str, text: str) -> Any:
-        for value in self.values:
-            if self.write(value).casefold() == text.casefold():
+        for value, known in self.names.items():
+            if known.casefold() == text.casefold():
                 return value
-        choices = listed(map(self.write, self.values))
-        raise ValueError(f"{name} must be one of {choices}, not {quoted(text)}")
+        raise ValueError(f"{name} must be one of {listed(self.names.values())}, not {quoted(text)}")
 
     def numbers(self, value: Any) -> list[float]:
-        return [self.values.index(value)]
+        return [self._values.index(value)]
 
     def bounds(self) -> list[tuple[int, int]]:
-        return [(0, len(self.values) - 1)]
-
-
-class Named(Field):
-    """An index, written as the name that it has in a list."""
-
-    def __init__(self, names: Iterable[str]) -> None:
-        self._names = OneOf(names)
-
-    def write(self, value: int) -> str:
-        return self._names.write(self._names.values[value])
-
-    def read(self, name: str, text: str) -> int:
-        return self._names.values.index(self._names.read(name, text))
-
-    def bounds(self) -> list[tuple[int, int]]:
-        return self._names.bounds()
-
-
-class Flag(OneOf):
-    """A bool, written `yes` or `no`."""
-
-    def __init__(self) -> None:
-        super().__init__((False, True))
-
-    def write(self, value: Any) -> str:
-        return "yes" if value else "no"
+        return [(0, len(self._values) - 1)]
 
 
 class Marks(Field):
     """A set held as an int, with bit i for label i. It is written `2+5+9`, or `-` when empty."""
 
-    def __init__(self, labels: Iterable[Any]) -> None:
-        self._labels = OneOf(labels)
-        self.size = len(self._labels.values)
+    def __init__(self, labels: Sequence[Any]) -> None:
+        self._bits = OneOf((1 << at for at in range(len(labels))), labels)
 
     def write(self, value: int) -> str:
-        labels = self._labels
-        marked = [labels.write(each) for bit, each in enumerate(labels.values) if value >> bit & 1]
-        return "+".join(marked) or NOTHING
+        return "+".join(label for bit, label in self._bits.names.items() if value & bit) or NOTHING
 
     def read(self, name: str, text: str) -> int:
         marks = 0
         for part in () if text == NOTHING else text.split("+"):
-            bit = 1 << self._labels.values.index(self._labels.read(f"each of {name}", part))
-            if marks & bit:
+            if marks & (bit := self._bits.read(f"each of {name}", part)):
                 raise ValueError(f"{name} has {part} twice")
             marks |= bit
         return marks
@@ -130,7 +104,7 @@ class Marks(Field):
         return [value >> bit & 1 for bit in range(self.size)]
 
     def bounds(self) -> list[tuple[int, int]]:
-        return [(0, 1)] * self.size
+        return [(0, 1)] * len(self._bits.names)
 
 
 def _or_missing(bounds: list[tuple[int, int]]) -> list[tuple[int, int]]:
@@ -142,7 +116,7 @@ class Maybe(Field):
 
     def __init__(self, field: Field) -> None:
         self._field = field
-        self.size, self.depth = field.size, field.depth
+        self.depth = field.depth
 
     def write(self, value: Any) -> str:
         return "none" if value is None else self._field.write(value)
@@ -164,7 +138,7 @@ class Each(Field):
         self._field = field
         self._counts = range(count if least is None else least, count + 1)
         self._between = ",/|"[field.depth]
-        self.size, self.depth = field.size * count, field.depth + 1
+        self.depth = field.depth + 1
 
     def write(self, value: Any) -> str:
         return self._between.join(map(self._field.write, value)) or NOTHING
@@ -188,12 +162,18 @@ class Each(Field):
         return each * least + _or_missing(each) * (most - least)
 
 
+class Sorted(Each):
+    """A tuple that is kept in rising order, however it was typed."""
+
+    def read(self, name: str, text: str) -> tuple[Any, ...]:
+        return tuple(sorted(super().read(name, text)))
+
+
 class Record(Field):
     """A named tuple inside a state, written with `:` between its members."""
 
     def __init__(self, make: Callable[..., Any], **fields: Field) -> None:
         self._make, self._fields = make, fields
-        self.size = sum(field.size for field in fields.values())
         self.depth = max(field.depth for field in fields.values())
 
     def write(self, value: Any) -> str:
@@ -221,6 +201,7 @@ class StateText:
     def __init__(self, example: Any, fields: Mapping[str, Field]) -> None:
         self._example = example
         self._fields = dict(fields)
+        self.record = Record(type(example), **fields)
         defaults = example._field_defaults
         members = zip(fields, example._fields, strict=True)
         self._defaults = {name: defaults[member] for name, member in members if member in defaults}
@@ -249,10 +230,6 @@ class StateText:
         if not words:
             raise ValueError(self._advice())
         return type(self._example)(*(values[name] for name in self._fields))
-
-    def numbers(self, state: Any) -> list[float]:
-        pairs = zip(self._fields.values(), state, strict=True)
-        return [number for field, value in pairs for number in field.numbers(value)]
 
     def _advice(self) -> str:
         return f"the start is written {self.write(self._example)!r}"

@@ -126,10 +126,10 @@ class LuckGame(Rules):
         return state
 
     def observation(self, state: Any) -> list[float]:
-        return self._text.numbers(state)
+        return self._text.record.numbers(state)
 
     def observation_bounds(self) -> tuple[list[int], list[int]]:
-        bounds = [bound for field in self.fields().values() for bound in field.bounds()]
+        bounds = self._text.record.bounds()
         return [least for least, _ in bounds], [most for _, most in bounds]
 
     def read_move(self, state: Any, text: str) -> Move | None:

@@ -6,9 +6,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Final, NamedTuple, TypeAlias
 
-from gamechest.core.checks import whole_number
-from gamechest.core.errors import IllegalMoveError
-
 if TYPE_CHECKING:
     from fractions import Fraction
 
@@ -78,6 +75,10 @@ class Position(ABC):
         """The number of a legal move, below `game.num_actions`. Raises as `play` does."""
 
     @abstractmethod
+    def move(self, action: int) -> Move:
+        """The legal move that has this number. Raises `ValueError` if there is none."""
+
+    @abstractmethod
     def observation(self) -> NDArray[Any]:
         """The position as an array whose shape is the same throughout the game."""
 
@@ -110,14 +111,6 @@ class Position(ABC):
     def bitboards(self) -> tuple[int, ...]:
         """In the built-in board games, the row that `pack` gives. Else an `AttributeError`."""
         raise AttributeError(f"a position of {self.game.id} has no bitboards")
-
-    def move(self, action: int) -> Move:
-        """The legal move that has this number. Raises `ValueError` if there is none."""
-        number = whole_number("an action", action, 0, self.game.num_actions - 1)
-        for move in self.moves():
-            if self.action(move) == number:
-                return move
-        raise IllegalMoveError(f"action {number} is not legal in {self}")
 
     def __repr__(self) -> str:
         return f"{self.game!r}.position({str(self)!r})"

@@ -121,12 +121,10 @@ def _odds(
 
 
 def _course_lines(course: Statistics) -> list[str]:
-    from gamechest.solvers.odds.playing import has_choices
-
     if course.lengths is None or course.ties is None or course.expected_length is None:
         return [labelled("Length", f"unknown ({course.method})".split())]
-    rules = cast(RulesPosition, course.position).game.rules
-    play = f" with {course.policy} play" if has_choices(rules) else ""
+    game = cast(RulesPosition, course.position).game
+    play = f" with {course.policy} play" if game.has_choices else ""
     if course.expected_length == math.inf:
         length = f"may be endless{play}"
     else:

@@ -21,6 +21,11 @@ def turn_fault(turn: Any, players: int) -> str | None:
     return f"turn {quoted(turn)} is no seat from 0 to {players - 1}, nor CHANCE or None"
 
 
+def moves_fault(moves: Sequence[Any], seat: int) -> str | None:
+    """A seat whose turn it is has a move."""
+    return None if moves else f"seat {seat} has no move, yet the game is not over"
+
+
 def winners_fault(winners: Sequence[Any], players: int) -> str | None:
     """The winners are seats, each named once."""
     # `[not seat]` is a way to name the other seat, so one truth value among two seats passes.
@@ -58,3 +63,9 @@ def chances_fault(chances: Sequence[Any]) -> str | None:
             return f"a chance must be from 0 to 1, not {share:g}"
     total = sum(shares)
     return None if abs(total - 1) <= SUM_TOLERANCE else f"the chances sum to {total:.9g}, not 1"
+
+
+def check_chances(source: str, chances: Sequence[Any]) -> None:
+    """Raise `ValueError` if the chances that a game's structure gives are at fault."""
+    if fault := chances_fault(chances):
+        raise ValueError(f"{source} is mistaken: {fault}")

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NoReturn
 
+from gamechest.core import rules_checks
 from gamechest.core.capabilities import Packable, capability
 from gamechest.core.checks import listed, quoted, whole_number
 from gamechest.core.errors import IllegalMoveError, InvalidMoveError, InvalidPositionError
 from gamechest.core.game import Game, GameInfo
 from gamechest.core.position import CHANCE, Move, Piece, Position
 from gamechest.core.rules import Rules
-from gamechest.core.rules_checks import chances_fault, scores_fault, turn_fault, winners_fault
 
 if TYPE_CHECKING:
     from fractions import Fraction
@@ -44,6 +44,9 @@ class RulesGame(Game):
         self.family = rules.family
         self.has_chance = type(rules).chances is not Rules.chances
         self.keeps_score = type(rules).scores is not Rules.scores
+        self.has_choices = type(rules).moves is not Rules.moves
+        self.is_duel = self.players == 2 and not self.has_chance
+        """Whether a position has a proven outcome and distance."""
         # The built-in games pass `check_game`, so they are spared the cost of checks.
         self.is_checked = not type(rules).__module__.startswith("gamechest.")
 
@@ -53,6 +56,10 @@ class RulesGame(Game):
     def mistake(self, state: Any, fault: str) -> MistakenRulesError:
         """The error for something that the rules got wrong in a state."""
         return MistakenRulesError(f"the rules of {self.id} are mistaken at {quoted(state)}", fault)
+
+    def examine(self, state: Any) -> None:
+        """Raise any such error. The solvers read the rules unchecked, and ask when in doubt."""
+        RulesPosition(self, state).moves()
 
     def position(self, text: str) -> RulesPosition:
         if not isinstance(text, str):
@@ -153,7 +160,7 @@ class RulesPosition(Position):
     def turn(self) -> int | None:
         game = self._game
         turn = game.rules.turn(self.state)
-        if game.is_checked and (fault := turn_fault(turn, game.players)):
+        if game.is_checked and (fault := rules_checks.turn_fault(turn, game.players)):
             raise game.mistake(self.state, fault)
         return turn
 
@@ -173,19 +180,13 @@ class RulesPosition(Position):
     def winners(self) -> tuple[int, ...]:
         if self.turn is not None:
             return ()
-        winners = self._listed("winners", self._game.rules.winners(self.state))
-        if self._game.is_checked:
-            self._refuse_if(winners_fault(winners, self._game.players))
-        return winners
+        return self._answer("winners", rules_checks.winners_fault, self._game.players)
 
     @property
     def scores(self) -> tuple[float, ...]:
         if not self._game.keeps_score:
             return super().scores
-        scores = self._listed("scores", self._game.rules.scores(self.state))
-        if self._game.is_checked:
-            self._refuse_if(scores_fault(scores, self._game.players))
-        return scores
+        return self._answer("scores", rules_checks.scores_fault, self._game.players)
 
     @property
     def pieces(self) -> Mapping[Any, Piece]:
@@ -200,30 +201,25 @@ class RulesPosition(Position):
     def _listed_moves(self) -> tuple[Move, ...]:
         turn = self.turn
         if turn == CHANCE:
-            return tuple([move for move, _ in self._chances()])
-        if turn is None:
-            return ()
-        if not (moves := self._listed("moves", self._game.rules.moves(self.state))):
-            self._refuse_if(f"seat {turn} has no move, yet the game is not over")
-        return moves
+            return tuple([move for move, _ in self._answer("chances", rules_checks.chances_fault)])
+        return () if turn is None else self._answer("moves", rules_checks.moves_fault, turn)
 
     def chances(self) -> tuple[tuple[Move, Fraction | float], ...]:
-        return self._chances() if self.turn == CHANCE else ()
+        return self._answer("chances", rules_checks.chances_fault) if self.turn == CHANCE else ()
 
-    def _chances(self) -> tuple[tuple[Move, Fraction | float], ...]:
-        chances = self._listed("chances", self._game.rules.chances(self.state))
-        if self._game.is_checked:
-            self._refuse_if(chances_fault(chances))
-        return chances
-
-    def _listed(self, method: str, answer: Iterable[Any]) -> tuple[Any, ...]:
-        if self._game.is_checked and not isinstance(answer, Iterable):
-            self._refuse_if(f"{method}() must give a list, not {quoted(answer)}")
-        return tuple(answer)
-
-    def _refuse_if(self, fault: str | None) -> None:
-        if fault:
-            raise self._game.mistake(self.state, fault)
+    def _answer(
+        self, method: str, fault_in: Callable[..., str | None], *facts: int
+    ) -> tuple[Any, ...]:
+        """What a method of the rules lists for this state, checked if they are a user's."""
+        game = self._game
+        answer = getattr(game.rules, method)(self.state)
+        if not game.is_checked:
+            return tuple(answer)
+        if not isinstance(answer, Iterable):
+            raise game.mistake(self.state, f"{method}() must give a list, not {quoted(answer)}")
+        if fault := fault_in(members := tuple(answer), *facts):
+            raise game.mistake(self.state, fault)
+        return members
 
     def parse_move(self, move: Move | str) -> Move:
         moves = self.moves()

@@ -20,7 +20,7 @@ from gamechest.core.solution import Outcome, Solution, Status
 from gamechest.core.structure import Valuation
 from gamechest.solvers.engine import Engine
 from gamechest.solvers.odds.estimate import Estimator
-from gamechest.solvers.odds.exact import ExactValues, Value, is_duel
+from gamechest.solvers.odds.exact import ExactValues, Value
 from gamechest.solvers.odds.lookahead import Forced, ForcedWins, Opinion
 from gamechest.solvers.odds.metering import exact_meter, sampling_meter
 from gamechest.solvers.odds.sample import Sample
@@ -137,7 +137,7 @@ class OddsEngine(Engine):
 
     def _force(self, state: Any, limits: Limits) -> Forced | None:
         """What a search of every line finds, if a proof is demanded and nothing limits it."""
-        if limits != Limits(prove=True) or not (is_duel(self.game) and self._decides(state)):
+        if limits != Limits(prove=True) or not (self.game.is_duel and self._decides(state)):
             return None
         with self._exactly(limits) as meter:
             return ForcedWins(self.game, meter).find(state)
@@ -164,7 +164,7 @@ class OddsEngine(Engine):
 
     def _outcome(self, position: Position, value: Value) -> Outcome | None:
         seat = position.side_to_move
-        if not (value.proven and is_duel(self.game)):
+        if not (value.proven and self.game.is_duel):
             return None
         chances = value.valuation.win_chances
         return None if seat is None and chances[0] != 0.5 else _OUTCOMES[chances[seat or 0]]
@@ -226,7 +226,7 @@ class OddsEngine(Engine):
         if not self._decides(state):
             return _Choice(estimator)
         moves = position.moves()
-        if is_duel(self.game):
+        if self.game.is_duel:
             search = ForcedWins(self.game, meter.part(_FITTING_SHARE))
             if forced := search.find(state):
                 return _Choice(estimator, Opinion(forced.moves[0]), forced)
@@ -256,7 +256,7 @@ class OddsEngine(Engine):
             search = ForcedWins(self.game, meter.part(_CHOOSING_SHARE / len(after)))
             if known := self._exact.remembered(following):
                 results[move] = self._through(position, move, known, meter, self._line)
-            elif is_duel(self.game) and (forced := proofs[move] or search.find(following)):
+            elif self.game.is_duel and (forced := proofs[move] or search.find(following)):
                 value = _proven(forced)
                 results[move] = self._through(position, move, value, meter, self._forced_line)
         open_moves = [move for move in after if move not in results]

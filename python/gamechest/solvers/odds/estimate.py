@@ -18,7 +18,7 @@ from gamechest.core.structure import MOST_PLIES, Arrayed, Guided, Playouts, Samp
 from gamechest.solvers.odds.array_play import play_out, searched_move
 from gamechest.solvers.odds.fitting import fit_guide
 from gamechest.solvers.odds.lookahead import Expectimax, Guide, Opinion
-from gamechest.solvers.odds.playing import Player, chooser, has_choices, structured_sampler
+from gamechest.solvers.odds.playing import Player, chooser, structured_sampler
 from gamechest.solvers.odds.sample import Sample, ending, playouts_of
 
 ENOUGH_GAMES = 1_000_000
@@ -50,7 +50,7 @@ class Estimator:
             self.guide, source = fit[0], f" on values fitted to {fit[1]:,} states"
         self._is_fitted = bool(source)
         self.policy: SampledPolicy = "random" if self.guide is None else "greedy"
-        self.named_policy = self.policy if has_choices(game.rules) else None
+        self.named_policy = self.policy if game.has_choices else None
         """`None` where nobody chooses, so that a sample estimates the position's own value."""
         self._whose = f" with the {self.policy} policy{source}" if self.named_policy else ""
         self.player = Player(game, [chooser(game, self.guide)] * game.players)

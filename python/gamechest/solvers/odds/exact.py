@@ -46,11 +46,6 @@ class _Piece(NamedTuple):
     size: float
 
 
-def is_duel(game: RulesGame) -> bool:
-    """Whether the game has a proven outcome and distance: two players and no chance."""
-    return game.players == 2 and not game.has_chance
-
-
 def most_listed(meter: Meter) -> float:
     """A game with more states than this is not listed, since memory or time would run out.
 
@@ -90,7 +85,7 @@ class ExactValues:
         """The value of a state that is finished or has been listed."""
         if self._rules.turn(state) is None:
             valuation = final_valuation(self._game, state)
-            is_won = is_duel(self._game) and 1 in valuation.win_chances
+            is_won = self._game.is_duel and 1 in valuation.win_chances
             return Value(valuation, True, 0 if is_won else None)
         for piece in self._pieces:
             if (node := piece.nodes.get(state)) is not None:
@@ -127,7 +122,7 @@ class ExactValues:
             first = next(at for at in tied if worths[at][1] >= top_score - _TIE)
         is_best = [
             worth == worths[first]
-            if values[first].proven and is_duel(self._game)
+            if values[first].proven and self._game.is_duel
             else worth[0] >= worths[first][0] - _TIE
             for worth in worths
         ]
@@ -137,7 +132,7 @@ class ExactValues:
     def worth(self, value: Value, seat: int) -> tuple[float, float]:
         """What the seat plays for, and what settles ties."""
         share, scores = value.valuation.win_chances[seat], value.valuation.expected_scores
-        if value.proven and is_duel(self._game):
+        if value.proven and self._game.is_duel:
             return share, (1 - 2 * share) * (value.distance or 0)
         score = 0.0 if scores is None else scores[seat]
         return (score, 0.0) if self._game.players == 1 else (share, score)
@@ -178,12 +173,12 @@ class ExactValues:
             value = self._without_listing(each, meter)
             return value.valuation if value else None
 
-        use_known = (self._pieces or self._valuers) and not is_duel(self._game)
+        use_known = (self._pieces or self._valuers) and not self._game.is_duel
         if most_states == math.inf:
             self._unfinished = listing
         try:
             graph = listing.finish(part, known if use_known else None)
-            value = self._proven(graph, part) if is_duel(self._game) else self._solved(graph, part)
+            value = self._proven(graph, part) if self._game.is_duel else self._solved(graph, part)
         except TooLarge:
             self._unfinished, self._overflowed = None, True
             raise

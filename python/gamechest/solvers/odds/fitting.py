@@ -18,7 +18,7 @@ from gamechest.core.meter import Exhausted, Meter
 from gamechest.core.position import CHANCE, Move
 from gamechest.core.rules_game import RulesGame, RulesPosition
 from gamechest.solvers.odds.lookahead import Guide
-from gamechest.solvers.odds.playing import Player, chooser, has_choices
+from gamechest.solvers.odds.playing import Player, chooser
 from gamechest.solvers.odds.shares import Floats, shares_of
 
 _NEW_STATES = (200, 200, 400, 400, 400, 800, 800)
@@ -102,7 +102,7 @@ def fit_guide(game: RulesGame, root: Any, meter: Meter) -> tuple[Guide, int] | N
     Each round adds states that it meets while playing by the last round's guide. The earlier ones
     stay, so the fit still holds where that guide no longer goes.
     """
-    if not (game.has_chance and has_choices(game.rules)) or game.players == 1:
+    if not (game.has_chance and game.has_choices) or game.players == 1:
         return None
     rng, found, sample = random.Random(0), None, dict[Any, list[_Branch]]()
     ends = 0

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gamechest._core import markov
 from gamechest.core.late_imports import no_fork
 from gamechest.core.meter import Meter
 from gamechest.solvers.odds.listing import LEAF, Graph, GraphValues
@@ -22,9 +23,6 @@ class _Watcher(NamedTuple):
 
 def solve_graph(graph: Graph, meter: Meter) -> GraphValues:
     """By native value iteration, and where that is too slow or can't be trusted, by policies."""
-    with no_fork:
-        from gamechest._core import markov
-
     count = len(graph.turns)
     values = np.zeros((count, graph.leaves.shape[1]))
     values[graph.turns == LEAF] = graph.leaves

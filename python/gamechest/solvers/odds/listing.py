@@ -14,11 +14,11 @@ import numpy as np
 from gamechest.core.meter import Exhausted, Meter
 from gamechest.core.position import CHANCE
 from gamechest.core.rules import Rules
+from gamechest.core.rules_checks import SUM_TOLERANCE
 from gamechest.core.rules_game import RulesGame, RulesPosition
 from gamechest.core.structure import Valuation
 from gamechest.solvers.odds.metering import LONGEST_STRIDE, Pace
-from gamechest.solvers.odds.mistakes import examine, unsound_rows
-from gamechest.solvers.odds.shares import Floats, Ints, shares_of
+from gamechest.solvers.odds.shares import Floats, Ints, Mask, shares_of
 
 LEAF = -2
 """The turn of a node whose value is given."""
@@ -109,7 +109,7 @@ class Listing:
         try:
             self._expand(int(min(done + meter.nodes_left, sys.maxsize)), meter, known)
         except (TypeError, ValueError, OverflowError):
-            examine(self._game, self.states[len(self._turns)])
+            self._game.examine(self.states[len(self._turns)])
             raise
         finally:
             meter.spend(len(self._turns) - done)
@@ -190,18 +190,15 @@ class Listing:
             np.frombuffer(each, each.typecode)
             for each in (self._turns, self._starts, self._targets, self._chances)
         )
-        counts, players = np.diff(starts), self._game.players
-        for node in np.flatnonzero(((turns != LEAF) & (counts == 0)) | (turns >= players))[:1]:
-            self._refuse(node)
-        for node in unsound_rows(starts, chances, np.flatnonzero(turns == CHANCE))[:1]:
-            self._refuse(node)
+        players, (chances, is_sound) = self._game.players, normalised(starts, chances)
+        is_stuck = (turns != LEAF) & (np.diff(starts) == 0)
+        if (is_wrong := is_stuck | (turns >= players) | ((turns == CHANCE) & ~is_sound)).any():
+            self._refuse(int(is_wrong.argmax()))
         leaves = np.array(self._leaves).reshape(-1, self._width)
-        return Graph(
-            players, turns, starts, targets, normalised(starts, chances), leaves, self._leaf_error
-        )
+        return Graph(players, turns, starts, targets, chances, leaves, self._leaf_error)
 
     def _refuse(self, node: int) -> NoReturn:
-        examine(self._game, self.states[node])
+        self._game.examine(self.states[node])
         raise self._game.mistake(
             self.states[node], "they give different answers at different times"
         )
@@ -215,8 +212,14 @@ def final_valuation(game: RulesGame, state: Any) -> Valuation:
     return Valuation(shares, end.scores if has_scores else None, 0.0, "the game is over")
 
 
-def normalised(starts: Ints, chances: Floats) -> Floats:
-    """Each row of a sparse matrix scaled to sum to 1, as chances typed in decimals may not."""
+def normalised(starts: Ints, chances: Floats) -> tuple[Floats, Mask]:
+    """A sparse matrix with its rows scaled to sum to 1, and which of them were probabilities.
+
+    Chances that were typed as decimals sum only nearly to 1.
+    """
     counts = np.diff(starts)
-    totals = np.add.reduceat(chances, starts[:-1][counts > 0])
-    return np.asarray(chances / np.repeat(totals, counts[counts > 0]))
+    filled, is_sound = np.flatnonzero(counts), np.zeros(len(counts), bool)
+    totals, least = (each.reduceat(chances, starts[filled]) for each in (np.add, np.minimum))
+    is_sound[filled] = (abs(totals - 1) <= SUM_TOLERANCE) & (least >= 0)
+    with np.errstate(all="ignore"):  # An unsound row may sum to anything.
+        return chances / np.repeat(totals, counts[filled]), is_sound

@@ -10,7 +10,6 @@ from gamechest.core.meter import Exhausted, Meter
 from gamechest.core.position import CHANCE, Move
 from gamechest.core.rules import Rules
 from gamechest.core.rules_game import RulesGame, RulesPosition
-from gamechest.solvers.odds.mistakes import examine
 from gamechest.solvers.odds.shares import shares_of
 
 _DEEPEST = 60
@@ -131,7 +130,7 @@ class ForcedWins:
             winners = RulesPosition(self._game, state).winners
             return winners[0] if len(winners) == 1 else None
         if seat not in (0, 1):
-            examine(self._game, state)
+            self._game.examine(state)
         if plies == 0:
             return None
         if (state, plies) not in self._known:

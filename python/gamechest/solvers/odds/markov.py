@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from gamechest.core.late_imports import no_fork
+from gamechest._core import markov
 from gamechest.core.structure import MOST_PLIES, Playouts
 from gamechest.solvers.odds.shares import Floats, Ints
 
@@ -21,9 +21,6 @@ class Chain:
     """A chain whose node n has `counts[n]` steps, each with a target, a kind and a chance."""
 
     def __init__(self, counts: Ints, targets: Ints, kinds: Ints, chances: Floats) -> None:
-        with no_fork:
-            from gamechest._core import markov
-
         starts = np.concatenate([[0], np.cumsum(counts)])
         self._native = markov.MarkovSampler(starts, targets << _KIND_BITS | kinds, chances)
 

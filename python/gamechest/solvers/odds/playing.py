@@ -15,8 +15,7 @@ import numpy as np
 from gamechest.core.checks import quoted
 from gamechest.core.meter import Exhausted, Meter
 from gamechest.core.position import CHANCE, Move
-from gamechest.core.rules import Rules
-from gamechest.core.rules_checks import SUM_TOLERANCE
+from gamechest.core.rules_checks import SUM_TOLERANCE, check_chances
 from gamechest.core.rules_game import RulesGame, RulesPosition
 from gamechest.core.structure import (
     Arrayed,
@@ -32,7 +31,6 @@ from gamechest.solvers.odds.listing import LEAF, Listing
 from gamechest.solvers.odds.lookahead import Guide, greedy_move
 from gamechest.solvers.odds.markov import Chain, Sampler
 from gamechest.solvers.odds.metering import Pace
-from gamechest.solvers.odds.mistakes import check_chances, examine
 from gamechest.solvers.odds.racer_chain import AGAIN, FINISH
 from gamechest.solvers.odds.racing import RaceOdds
 from gamechest.solvers.odds.sample import ending, playouts_of
@@ -46,11 +44,6 @@ Watcher = Callable[[Any, Move, Any], None]
 
 _MOST_OUTCOMES_KEPT = 10_000
 _MOST_SLOTS = 10_000_000
-
-
-def has_choices(rules: Rules) -> bool:
-    """Whether a seat may ever have to decide."""
-    return type(rules).moves is not Rules.moves
 
 
 def chooser(game: RulesGame, guide: Guide | None) -> Chooser:
@@ -107,7 +100,7 @@ class Player:
                 if watcher is not None:
                     watcher(before, move, state)
         except (LookupError, TypeError, ValueError):
-            examine(self._game, state)
+            self._game.examine(state)
             raise
         finally:
             if meter is not None:

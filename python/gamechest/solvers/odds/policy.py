@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import random
+from collections.abc import Callable
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from gamechest.core.limits import Limits
@@ -15,10 +16,10 @@ from gamechest.core.resources import DEFAULT_MEMORY
 from gamechest.core.rules_game import RulesPosition
 from gamechest.core.structure import Arrayed, Valued
 from gamechest.solvers.odds.estimate import Estimator
-from gamechest.solvers.odds.exact import ExactValues, is_duel
+from gamechest.solvers.odds.exact import ExactValues
 from gamechest.solvers.odds.lookahead import ForcedWins
 from gamechest.solvers.odds.metering import exact_meter
-from gamechest.solvers.odds.playing import Chooser, chooser, has_choices
+from gamechest.solvers.odds.playing import Chooser, chooser
 
 _LISTED_STATES = 2_500_000
 _FITTING_NODES = 200_000
@@ -32,7 +33,6 @@ class Policies:
 
     def __init__(self, start: RulesPosition) -> None:
         self._game, self._root = start.game, start.state
-        self._moves: dict[Any, Move] = {}
         self._lock = ForkSafeLock()
 
     @cached_property
@@ -41,24 +41,25 @@ class Policies:
         return Estimator(self._game, self._root, meter)
 
     @cached_property
-    def _exact(self) -> ExactValues | None:
+    def _exact_move(self) -> Callable[[Any], Move] | None:
         exact = ExactValues(self._game)
         limits = Limits(nodes=None if isinstance(self._game.rules, Valued) else _LISTED_STATES)
         with suppress(Exhausted):
             exact.value(self._root, exact_meter(limits, DEFAULT_MEMORY, None, 1))
-            return exact
+            remembering = lru_cache(_MOST_MOVES_KEPT)
+            return remembering(lambda state: exact.best_move(state, Meter(memory=DEFAULT_MEMORY)))
         return None
 
     def is_solved(self) -> bool:
         """Whether `best` is perfect."""
         with self._lock:
-            return self._exact is not None
+            return self._exact_move is not None
 
     def greedy(self) -> Chooser:
         """The policy that an estimate from the start plays by."""
         with self._lock:
             guide = self._estimator.guide
-        if guide is None and has_choices(self._game.rules):
+        if guide is None and self._game.has_choices:
             raise ValueError(
                 f"the policy 'greedy' needs a heuristic(state) in the rules of {self._game.id}, "
                 "since none could be fitted to them"
@@ -71,10 +72,10 @@ class Policies:
             return moves[0]
         with self._lock:
             with suppress(Exhausted):
-                if self._exact is not None:
-                    return self._exact_move(self._exact, state)
+                if self._exact_move is not None:
+                    return self._exact_move(state)
             estimator = self._estimator
-        if is_duel(self._game):
+        if self._game.is_duel:
             search = ForcedWins(self._game, Meter(Limits(nodes=_ROLLOUT_PLIES)))
             if forced := search.find(state):
                 return forced.moves[0]
@@ -83,10 +84,3 @@ class Policies:
         if isinstance(self._game.rules, Arrayed):
             nodes = 0  # The greedy move, as when many of its games are played at once.
         return estimator.choose(state, moves, Meter(Limits(nodes=nodes)), rng.getrandbits(32)).move
-
-    def _exact_move(self, exact: ExactValues, state: Any) -> Move:
-        if state not in self._moves:
-            if len(self._moves) == _MOST_MOVES_KEPT:
-                self._moves.clear()
-            self._moves[state] = exact.best_move(state, Meter(memory=DEFAULT_MEMORY))
-        return self._moves[state]

@@ -11,11 +11,11 @@ import numpy as np
 from gamechest.core.checks import quoted
 from gamechest.core.late_imports import no_fork
 from gamechest.core.meter import Exhausted, Meter
+from gamechest.core.rules_checks import check_chances
 from gamechest.core.structure import End, Racing, ScoredLanes, Then
 from gamechest.solvers.odds.listing import normalised
 from gamechest.solvers.odds.metering import Pace
-from gamechest.solvers.odds.mistakes import check_chances, unsound_rows
-from gamechest.solvers.odds.shares import Floats
+from gamechest.solvers.odds.shares import Floats, Mask
 
 NEXT, AGAIN, REST, FINISH, OUT = range(5)
 """The kinds of step, as in cpp/markov/sampler.hpp."""
@@ -65,12 +65,10 @@ class RacerChain:
         self.starts, self.targets, self.chances = map(np.array, (starts, targets, chances))
         self.finished = np.array([end is End.FINISHED for end in ends])
         self.running = np.array([end is None for end in ends])
-        is_stuck = self.running & (np.diff(self.starts) == 0)
-        unsound = unsound_rows(self.starts, self.chances, np.flatnonzero(self.running))
-        for node in (*np.flatnonzero(is_stuck), *unsound)[:1]:
-            lane = self.nodes[node][0]
+        self.chances, is_sound = normalised(self.starts, self.chances)
+        for at in np.flatnonzero(self.running & ~is_sound).tolist():
+            lane = self.nodes[at][0]
             check_chances(f"lane_steps at {quoted(lane)}", list(rules.lane_steps(seat, lane)))
-        self.chances = normalised(self.starts, self.chances)
         ending = np.where(self.finished, FINISH, OUT)[self.targets]
         self.kinds = np.where(self.running[self.targets], np.array(kinds), ending)
         self.scores: Floats | None = None
@@ -79,10 +77,11 @@ class RacerChain:
         self.size = len(self.nodes) * _NODE_BYTES + len(targets) * _STEP_BYTES
         self.sources = np.repeat(np.arange(len(ends)), np.diff(self.starts))
         self._by_turn: Floats | None = None
+        self.is_sure_to_end = self._can_reach(self.finished if rules.last_loses else ~self.running)
+        """Whether it ends, from every node, as combining the racers' finishing times needs."""
 
-    def always_ends(self) -> bool:
-        """Whether every node can reach an end."""
-        can_end = ~self.running
+    def _can_reach(self, ends: Mask) -> bool:
+        can_end = ends.copy()
         while len(more := self.sources[can_end[self.targets] & ~can_end[self.sources]]):
             can_end[more] = True
         return bool(can_end.all())

@@ -32,12 +32,11 @@ class RaceOdds:
         self._kinds = [rules.lane_kind(seat) for seat in range(cast(Rules, rules).players)]
         self._kinds = [self._kinds.index(kind) for kind in self._kinds]
         self._known: dict[Hashable, RacerChain] = {}
-        self._sound: dict[Hashable, bool] = {}
 
     def __call__(self, state: Any, meter: Meter) -> Valuation | None:
         racers = self._rules.racers(state)
         chains = self.chains(racers, meter)
-        if not self.is_sound():
+        if not all(chain.is_sure_to_end for chain in chains):
             return None
         rows = [
             chain.by_turn(meter, self._size())[:, chain.index[racer.lane, racer.resting]]
@@ -86,10 +85,6 @@ class RaceOdds:
         points = np.concatenate(scores) if scores else None
         return joint.sampler(nodes, by_seat, finished, points, self._rules.last_loses)
 
-    def is_sound(self) -> bool:
-        """Whether the chains that were last asked for are sure to end as the method needs."""
-        return all(self._sound[kind] for kind in self._kinds)
-
     def chains(self, racers: Sequence[Racer], meter: Meter) -> list[RacerChain]:
         """A chain for each racer, which holds its lane."""
         for seat, lane, resting in racers:
@@ -100,12 +95,7 @@ class RaceOdds:
                 everyone = [*self._rules.racers(cast(Rules, self._rules).start()), *racers]
                 roots = [each[1:] for each in everyone if self._kinds[each.seat] == kind]
                 roots = [*(known.nodes if known else ()), *roots]
-                chain = RacerChain(self._rules, seat, roots, meter)
-                all_finish = bool((chain.finished | chain.running).all())
-                self._sound[kind] = chain.always_ends() and (
-                    all_finish or not self._rules.last_loses
-                )
-                self._known[kind] = chain
+                self._known[kind] = RacerChain(self._rules, seat, roots, meter)
         return [self._known[self._kinds[racer.seat]] for racer in racers]
 
     def _size(self) -> int:

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from gamechest.core.meter import Meter
+from gamechest.core.rules_checks import check_chances
 from gamechest.core.structure import Draw, Playouts, Tallied, Tally, Valuation
 from gamechest.solvers.odds.markov import Sampler
-from gamechest.solvers.odds.mistakes import check_chances
 from gamechest.solvers.odds.shares import Floats, Ints
 
 TOTALS_METHOD = "each player's distribution of points, combined"

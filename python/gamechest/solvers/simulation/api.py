@@ -22,7 +22,7 @@ from gamechest.core.structure import MOST_PLIES
 from gamechest.solvers.odds.sample import Sample
 from gamechest.solvers.simulation.blocks import Plan, forget
 from gamechest.solvers.simulation.one_game import Policy
-from gamechest.solvers.simulation.tasks import Played, Submits, played_blocks
+from gamechest.solvers.simulation.tasks import Played, played_blocks
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -111,7 +111,7 @@ def simulate(
     """
     start = game_or_position
     position = start if isinstance(start, Position) else as_game(start).start()
-    if executor is not None and not isinstance(executor, Submits):
+    if executor is not None and not hasattr(executor, "submit"):
         raise ValueError(f"executor must be a concurrent.futures.Executor, not {quoted(executor)}")
     plan = Plan(
         position,
@@ -140,7 +140,7 @@ def simulate(
     )
 
 
-def _played(plan: Plan, executor: Submits | None) -> Played:
+def _played(plan: Plan, executor: Executor | None) -> Played:
     """All the blocks as one."""
     game = plan.position.game
     totals, lengths, done = Sample(game.players), np.empty(plan.games, np.int32), 0

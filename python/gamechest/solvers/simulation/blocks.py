@@ -19,7 +19,7 @@ from gamechest.core.rules_game import RulesPosition
 from gamechest.core.structure import Arrayed, Guided, Playouts, SampledPolicy
 from gamechest.solvers.odds.array_play import play_out
 from gamechest.solvers.odds.markov import Sampler
-from gamechest.solvers.odds.playing import has_choices, listed_sampler, structured_sampler
+from gamechest.solvers.odds.playing import listed_sampler, structured_sampler
 from gamechest.solvers.odds.policy import Policies
 from gamechest.solvers.odds.sample import Ending, playouts_of
 from gamechest.solvers.simulation.one_game import Policy, game_player
@@ -84,7 +84,7 @@ class Plan(NamedTuple):
     def _is_best_perfect(self) -> bool:
         if not isinstance(self.position, RulesPosition):
             return False
-        return not has_choices(self.position.game.rules) or self._named_policies().is_solved()
+        return not self.position.game.has_choices or self._named_policies().is_solved()
 
     def _is_random(self) -> bool:
         return all(policy == "random" for policy in self.policies)
@@ -105,7 +105,7 @@ class Plan(NamedTuple):
         rules = position.game.rules
         if isinstance(rules, Arrayed):
             return self._array_sampler(rules, position.state)
-        if self._is_random() or not has_choices(rules):
+        if self._is_random() or not position.game.has_choices:
             # Listing a state costs about as much as playing a tenth of a game.
             states = 0 if self.games < 1000 else min(_MOST_STATES_LISTED, 2 * self.games)
             return _once(_sampler, position, "random", states)

@@ -7,10 +7,10 @@ that is submitted again. After Ctrl-C or an error the workers are then soon idle
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Generator
-from concurrent.futures import Future
+from collections.abc import Generator
+from concurrent.futures import Executor, Future
 from queue import SimpleQueue
-from typing import Any, NamedTuple, Protocol, runtime_checkable
+from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
@@ -19,13 +19,6 @@ from gamechest.solvers.simulation.blocks import Begun, Plan
 
 _TASK_SECONDS = 0.25
 _MOST_TASKS = 1024
-
-
-@runtime_checkable
-class Submits(Protocol):
-    """All that is needed of an executor."""
-
-    def submit(self, task: Callable[..., Any], /, *arguments: Any) -> Future[Any]: ...
 
 
 class Played(NamedTuple):
@@ -44,7 +37,7 @@ class _Task(NamedTuple):
     begun: Begun | None = None
 
 
-def played_blocks(plan: Plan, executor: Submits | None) -> Generator[Played, None, None]:
+def played_blocks(plan: Plan, executor: Executor | None) -> Generator[Played, None, None]:
     """Every block, in any order. What each holds depends on the plan alone."""
     size = plan.block_size()
     blocks = range(-(-plan.games // size))

@@ -19,7 +19,6 @@ from gamechest.core.structure import MOST_PLIES, Arrayed, Counted
 from gamechest.solvers.odds.exact import ExactValues, most_listed
 from gamechest.solvers.odds.linear import can_leave
 from gamechest.solvers.odds.listing import LEAF, Listing
-from gamechest.solvers.odds.playing import has_choices
 from gamechest.solvers.odds.shares import Floats, Mask
 from gamechest.solvers.statistics.turns import turn_ends
 
@@ -68,7 +67,7 @@ def listed_course(game: RulesGame, root: Any, exact: ExactValues, meter: Meter) 
         count = rules.state_count(root) / (4 if isinstance(rules, Arrayed) else 1)
         if count > most_listed(meter):
             raise TooLarge
-    if has_choices(game.rules):
+    if game.has_choices:
         exact.value(root, meter)
     play = _BestPlay(game, root, exact, meter)
     rest = meter.part(1)

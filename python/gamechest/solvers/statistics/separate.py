@@ -135,9 +135,9 @@ def _ended_by_a_finish(others: Sequence[_Racer], last_loses: bool) -> _Plies:
 
 def race_course(rules: Racing, root: Any, meter: Meter) -> Course | None:
     """`None` if some racer may never end. `ended` is having gone out, or with `last_loses` home."""
-    odds, places, last_loses = RaceOdds(rules), rules.racers(root), rules.last_loses
-    chains = odds.chains(places, meter)
-    if not odds.is_sound():
+    places, last_loses = rules.racers(root), rules.last_loses
+    chains = RaceOdds(rules).chains(places, meter)
+    if not all(chain.is_sure_to_end for chain in chains):
         return None
     racers = [_Racer(c, c.index[p.lane, p.resting]) for c, p in zip(chains, places, strict=True)]
     lengths, left, rounds = _NEVER, 1.0, 0

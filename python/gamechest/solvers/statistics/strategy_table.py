@@ -17,11 +17,11 @@ from gamechest.core.position import Position
 from gamechest.core.progress import Progress
 from gamechest.core.rules_game import RulesGame
 from gamechest.core.structure import Counted
-from gamechest.solvers.odds.exact import LARGEST_ERROR, is_duel, most_listed
+from gamechest.solvers.odds.exact import LARGEST_ERROR, most_listed
 from gamechest.solvers.odds.graph_values import solve_graph
 from gamechest.solvers.odds.listing import Graph, GraphValues, Listing
 from gamechest.solvers.odds.metering import exact_meter
-from gamechest.solvers.odds.playing import Player, chooser, has_choices
+from gamechest.solvers.odds.playing import Player, chooser
 from gamechest.solvers.odds.proof import DRAWN, prove
 from gamechest.solvers.statistics.api import rules_position
 
@@ -45,7 +45,7 @@ def strategy(
     limits = limits_from_now(time_limit, None)
     position = rules_position(game_or_position, "table of strategy")
     game, root = position.game, position.state
-    if not has_choices(game.rules):
+    if not game.has_choices:
         return {name: [] for name in _COLUMNS}
     try:
         with Progress(f"Listing {game.id}") as progress:
@@ -98,7 +98,7 @@ def _proven_values(graph: Graph, meter: Meter) -> GraphValues:
 
 
 def _table(game: RulesGame, states: list[Any], graph: Graph, meter: Meter) -> dict[str, list[Any]]:
-    values, errors, choices = (_proven_values if is_duel(game) else solve_graph)(graph, meter)
+    values, errors, choices = (_proven_values if game.is_duel else solve_graph)(graph, meter)
     if not errors[0] <= LARGEST_ERROR:
         raise Exhausted
     nodes = np.flatnonzero((graph.turns >= 0) & (np.diff(graph.starts) > 1))
@@ -110,7 +110,7 @@ def _table(game: RulesGame, states: list[Any], graph: Graph, meter: Meter) -> di
     best = worths[firsts + choices[nodes]]
     worths[firsts + choices[nodes]] = -np.inf
     scores: list[float | None] = [None] * len(nodes)
-    if game.keeps_score and not is_duel(game):
+    if game.keeps_score and not game.is_duel:
         pairs = zip(values[nodes, game.players + seats].tolist(), values[nodes, -1], strict=True)
         scores = [score if unscored < _SCORES_KNOWN else None for score, unscored in pairs]
     rules, positions, moves = game.rules, list[str](), list[str]()

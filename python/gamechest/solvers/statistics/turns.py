@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, Protocol, runtime_checkable
+from typing import Any
 
 from gamechest.core.capabilities import NamesRoller
 from gamechest.core.course import TakesTurns
@@ -14,11 +14,6 @@ TurnEnds = Callable[[Any, Move, Any], bool]
 """Whether the ply from one state to the next is the last of a turn."""
 
 
-@runtime_checkable
-class _Seated(Protocol):
-    seat: Any
-
-
 def turn_ends(game: RulesGame, example: Any) -> TurnEnds | None:
     """`None` if nothing tells whose roll a chance turn is, in states like the example."""
     rules, provider = game.rules, game.provider
@@ -26,7 +21,7 @@ def turn_ends(game: RulesGame, example: Any) -> TurnEnds | None:
         passes_on: TurnEnds = provider.ends_turn
     elif isinstance(provider, NamesRoller):
         passes_on = _when_changes(provider.active_seat)
-    elif isinstance(example, _Seated):
+    elif hasattr(example, "seat"):
         passes_on = _when_changes(lambda state: state.seat)
     elif not game.has_chance:
         passes_on = _when_changes(rules.turn)

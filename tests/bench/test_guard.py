@@ -65,6 +65,7 @@ def test_reports_for_programs(guard):
         ({"costs": {"work": 0}}, "not a baseline"),
         ({"format": 2}, "format 1"),
         ({"instruction_set": "neon"}, "saved on the neon path"),
+        ({"processor": "Z80"}, "saved on another processor, Z80"),
     ],
 )
 def test_a_baseline_that_does_not_fit_is_refused(guard, tmp_path, change, cause):

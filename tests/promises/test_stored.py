@@ -178,6 +178,7 @@ def test_written_pdn_reads_whole():
 def test_a_speed_baseline_is_still_checked_against(name, monkeypatch):
     baseline = RELEASED / name
     monkeypatch.setattr("gamechest.bench.guard.seconds_of", lambda work: 1)
+    monkeypatch.setattr("gamechest.bench.guard.processor_name", lambda: "AMD EPYC")
     before = _core.instruction_set()
     _core.use_instruction_set("plain")
     try:

@@ -15,7 +15,7 @@ from gamechest.bench.own_generator import Difference, Generator
 from gamechest.bench.workloads import Workload, native_yardstick, python_yardstick
 from gamechest.cli.common import add_game_options, load_game, print_json
 from gamechest.cli.own_rules import own_function
-from gamechest.cli.terminal import columns, complain, filled
+from gamechest.cli.terminal import columns, filled
 from gamechest.core.checks import command_words, whole_number
 from gamechest.core.files import replacing
 from gamechest.core.position import Position
@@ -123,7 +123,10 @@ def _limits(
             f"{now['instruction_set']}: set GAMECHEST_ISA to the same for both"
         )
     if baseline.processor not in (None, now["processor"]):
-        complain(f"warning: {path} was saved on another processor, {baseline.processor}")
+        raise ValueError(
+            f"{path} was saved on another processor, {baseline.processor}, so its times say "
+            "nothing here: save a baseline of the old code on this one"
+        )
     return {name: baseline.costs[name] * (1 + args.slower_by / 100) for name in timed}
 
 

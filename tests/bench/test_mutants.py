@@ -87,6 +87,10 @@ MUTANTS = {
     | ROWS
     | {
         "the longest jump is forced": (LEAST, "least = max(most, 1)"),
+        "the list holds 40 moves": (
+            "for path, taken in moves\n",
+            "for path, taken in moves[:40]\n",
+        ),
     },
     "help-yourself": {name: JUMPS[name] for name in list(JUMPS)[:5]}
     | ROWS

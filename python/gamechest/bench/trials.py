@@ -20,6 +20,8 @@ _RARE_RULES = (
     ("B:W6,7,14,15:BK2", "W:WK31:B18,19,26,27"),  # A ring of captures.
     ("B:W6,7,14,15:B2", "W:W31:B18,19,26,27"),  # Two routes lead to one square.
 )
+# Kings here have up to 42 moves, which is more than many a generator's array holds.
+_ROOMY = (6, 7, 8, 14, 15, 16, 22, 23, 24, 5, 13, 21)
 _RANDOM_GAMES = 20
 _LONGEST_RANDOM_GAME = 150
 _PLACEMENTS = 3000
@@ -36,6 +38,8 @@ def trials(start: Position) -> Iterator[tuple[Position, int]]:
     if game.family == "checkers":
         for texts in _RARE_RULES:
             yield from ((game.position(text), depth) for text in texts for depth in (1, 2, 3))
+        kings = ",".join(f"K{square}" for square in _ROOMY[: len(game.start().pieces) // 2])
+        yield game.position(f"B:WK32:B{kings}"), 1
     positions = []
     for _ in range(_RANDOM_GAMES):
         line = [start]

@@ -82,3 +82,11 @@ class Rodeo(TrackRace):
 
     def lane_chances(self, seat: int) -> Chances:
         return self._die
+
+    def _places_of(self, seat: int) -> set[Any]:
+        try:
+            return super()._places_of(seat)
+        except ValueError as error:
+            if self.finish != "exact" or 1 in dict(self._die):
+                raise
+            raise ValueError(f"{error}, as the die never shows 1: try finish='pass'") from None

@@ -15,16 +15,17 @@ from gamechest.pdn.tags import RESULTS, standard_result
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _COLOUR = r"black|white|red|[bw](?= to )"
 _VERDICT = re.compile(
-    rf"(?:(?:and|&|but|for|result|terms|stipulation|it is|it's) )*(?:(?P<side>{_COLOUR}) )?"
-    r"(?:(?:is|to|(?:play|move) and|can|only|must|forces?|gets?|holds?|a|the) )*"
-    r"(?:(?P<win>wins?|won)|(?P<draw>draw[ns]?)|(?P<loss>los(?:es?|t|s)|resign(?:s|ed)))"
+    rf"(?:(?:and|&|but|for|find|result|terms|stipulation|it is|it's) )*(?:(?P<side>{_COLOUR}) )?"
+    r"(?:(?:is|has|to|on move|(?:play|move|go) and|can|only|must|forces?|gets?|holds?|a|the) )*"
+    r"(?:(?P<win>wins?|won|winning)|(?P<draw>draw[ns]?)|(?P<loss>los(?:es?|t|s)|resign(?:s|ed)))"
     rf"(?: for (?P<whose>{_COLOUR}))?"
     rf"(?: in (?P<moves>[0-9]{{1,3}}|{'|'.join(_NUMBERS)})(?: moves?)?)?"
-    r"(?:,? (?:by|with|easily|thus|as follows)\b.*(?<!\?))?"
+    r"(?:,? (?:by|with|easily|thus|as follows)\b.*(?<!\?)|, [0-9]{4})?"
 )
-_NAMES_AN_OUTCOME = re.compile(r"\b(?:wins?|draw[ns]?|loses?)\b")
+_NAMES_AN_OUTCOME = re.compile(r"\b(?:wins?|winning|draw[ns]?|loses?|mates?)\b")
+_NAMES_A_SIDE = re.compile(r"\b(?:black|white|red)\b")
 _TO_PLAY = re.compile(r"\bto (?:play|move) (?:and|&) ")
-_SENTENCE = re.compile(r"[^.;:!?\n()\[\]\"*#|]+\??")
+_SENTENCE = re.compile(r"[^.;:!?\n()\[\]\"“”*#|]+\??")
 _NOT_TERMS = ("Black", "White", "FEN", "Result")
 
 
@@ -42,6 +43,11 @@ class _Statement(NamedTuple):
     verdict: re.Match[str] | None
     is_unreadable: bool
 
+    @property
+    def is_remark(self) -> bool:
+        """Words that name a side and an outcome, but are not laid out as terms."""
+        return self.is_unreadable and not (self.mover or _TO_PLAY.search(self.text.lower()))
+
 
 def terms_of(record: Record, seat: int) -> Terms:
     """What a record claims of its start, where `seat` is to move.
@@ -55,6 +61,9 @@ def terms_of(record: Record, seat: int) -> Terms:
         outcome = Outcome.DRAW if not winners else Outcome.WIN if seat in winners else Outcome.LOSS
         claims[outcome] = f"the result {record.result}"
     statements = list(_statements_of(record))
+    # A remark may be the terms only if nothing else states them.
+    if claims or any(each.verdict for each in statements):
+        statements = [each for each in statements if not each.is_remark]
     if result.strip() not in (*RESULTS, "", "*", "?"):
         statements += list(_statements(result)) or [_Statement(result, None, None, True)]
     seats = {"b": 0, "w": 1, "r": _seat_of_red(record, statements, seat)}
@@ -84,6 +93,7 @@ def _statements_of(record: Record) -> Iterator[_Statement]:
     # A heading may follow a preface, so only its last terms count.
     heading = list(_statements(record.text_before))
     turns = [at for at, each in enumerate(heading) if each.mover]
+    turns = turns or [at for at, each in enumerate(heading) if not each.is_remark]
     yield from heading[turns[-1] if turns else -1 :]
     texts = [value for name, value in record.tags.items() if name not in _NOT_TERMS]
     for text in [*texts, *record.comments.get(0, ()), *record.text_after.split("\n")[:2]]:
@@ -103,8 +113,10 @@ def _statements(text: str, is_closing: bool = False) -> Iterator[_Statement]:
         verdict = _VERDICT.fullmatch(rest)
         if verdict and is_closing and not (verdict["draw"] or verdict["side"] or verdict["whose"]):
             continue  # A bare `wins` is said of the last move, whoever made it.
-        if turn or verdict or (_TO_PLAY.search(words) and not is_closing):
-            is_claim = bool(_NAMES_AN_OUTCOME.search(words)) and not words.endswith("?")
+        is_question = words.endswith("?") and not words.startswith("how ")
+        is_claim = bool(_NAMES_AN_OUTCOME.search(words)) and not is_question
+        may_be_terms = _TO_PLAY.search(words) or (is_claim and _NAMES_A_SIDE.search(words))
+        if turn or verdict or (may_be_terms and not is_closing):
             mover = turn and (turn[1] or turn[2])
             yield _Statement(sentence.strip(), mover, verdict, is_claim and not verdict)
 

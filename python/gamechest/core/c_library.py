@@ -10,12 +10,12 @@ _NAMES = {"win32": "libgamechest.dll", "darwin": "libgamechest.dylib"}
 
 
 def get_include() -> str:
-    """The folder that holds `gamechest.h`. Raises `FileNotFoundError` if that is missing."""
+    """The folder that holds `gamechest.h`, or `FileNotFoundError`. Any thread may call it."""
     return str(_installed("include/gamechest.h").parent)
 
 
 def get_library() -> str:
-    """The path of the shared library for `gamechest.h`. Raises as `get_include` does."""
+    """The path of the shared library for `gamechest.h`. Errors and threads as `get_include`."""
     return str(_installed(f"lib/{_NAMES.get(sys.platform, 'libgamechest.so')}"))
 
 

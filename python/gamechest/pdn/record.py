@@ -38,6 +38,8 @@ Note: TypeAlias = "str | Annotation | Line"
 class Line:
     """Moves from a position, with what is written between them.
 
+    Threads may share it while none changes it.
+
     Attributes:
         start: `None` only where an error kept it from being read.
         moves: All legal. They stop before a move that is not.
@@ -70,7 +72,7 @@ class Line:
         return {ply: [each.symbol for each in notes] for ply, notes in found.items()}
 
     def positions(self) -> list[Position]:
-        """The start, and the position after each move."""
+        """The start, and the position after each move. Raises as `Position.play` does."""
         if self.start is None:
             return []
         positions = [self.start]
@@ -90,6 +92,8 @@ class Line:
 @dataclass(kw_only=True, slots=True)
 class Record(Line):
     """One game or problem. Without `start`, it begins at its FEN tag or at the usual start.
+
+    A FEN tag that can't be read is a `ValueError`. Threads may share it while none changes it.
 
     Attributes:
         first_number: The number of the first move.
@@ -111,7 +115,7 @@ class Record(Line):
 
     @classmethod
     def from_match(cls, match: Match, tags: Mapping[str, str] | None = None) -> Record:
-        """The moves of a checkers `Match` so far, with its result."""
+        """The moves of a checkers `Match` so far, with its result. `write` checks them."""
         result = result_of(match.winners, tags or {}) if match.is_over else "*"
         return cls(tags={"Result": result, **(tags or {})}, start=match.start, moves=match.history)
 

@@ -32,7 +32,8 @@ def write(records: Iterable[Record] | Record, path_or_file: FilePath | IO[Any]) 
     """Write records as PDN 3.0, in UTF-8, checking every move.
 
     A path is replaced only when all are written, so it may be the one that they are read from.
-    Raises `ValueError`, naming the record, for an illegal move or text past a limit.
+    Raises `ValueError`, naming the record, for an illegal move or text past a limit, and
+    `OSError` for a path that can't be written. Threads may call it, each with its own file.
     """
     if isinstance(records, (str, os.PathLike)):
         raise TypeError("write takes the records first, and then a path or an open file")

@@ -39,7 +39,7 @@ class OpenMoves(NamedTuple):
 
 @dataclass(frozen=True)
 class CheckedProblem:
-    """What is proven about a problem.
+    """What is proven about a problem. Threads may share it.
 
     Attributes:
         solution: The value of its start.

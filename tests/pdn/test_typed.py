@@ -83,6 +83,8 @@ def test_a_position_in_words_or_algebraic_squares(text):
         ("Black 3 (men 9, 12, king 26). White: 24. White to play", "which numbers are squares"),
         ("Black: 9, 12 (2). White: 24. White to play", "which numbers are squares, at 2"),
         ("Black: 9, 12. White: 24. White to play and win. 17", "which numbers are squares, at 17"),
+        ("Black 2 9, 12. White: 24. White to play", "could be a count"),
+        ("Black: 9, 12, 2 kings 25, 26. White: 24. White to play", "count or a square"),
         ("B:W24,30:B3,10\t1", "a comma or the end"),
         ("W:We4:Bg1", "e4 is a light square"),
         ("W:W21,B2:B1", "B2"),
@@ -183,7 +185,7 @@ def test_an_odd_separator_is_an_error(before, join):
         ("White to play\nBlack: 3, 10\nWhite: 24\n30", "may be a square"),
         ("B:W24,30;B3,10\n10-14", "not a FEN"),
         ("Cross: 11-15 23-18\nDyke: 11-14 22-17", "'11-14' can't be played"),
-        ("B:W24,30:B3,10,1,win", "not a FEN"),
+        ("B:W24,30:B3,10,1,win", "where the FEN ends"),
         ("B:W24,30:B3,10 1", "a comma or the end"),
         ("1. 32-28 19-23 2. 28x19 14x23 3. 37-32 10-14 4. 41-37", "international draughts"),
         ('[FEN "W:W31-50:B1-20"]', "international draughts"),
@@ -288,11 +290,24 @@ def test_the_number_that_is_due_carries_the_game_on_and_a_footnote_does_not(text
 
 
 @pytest.mark.parametrize(
-    "layout", ["Game {n}\n{}", "# Game {n}\n\n{}\n", "Cross: {}", "{n}. Cross - {}", "Cross,{}"]
+    "layout",
+    [
+        "Game {n}\n{}",
+        "{{Game {n}}}\n{}",
+        "# Game {n}\n\n{}\n",
+        "Cross: {}",
+        "{n}. Cross - {}",
+        "Cross,{}",
+    ],
 )
 def test_games_under_headings_or_labels_stay_apart_though_they_could_be_one(layout):
     lines = ["11-15 23-19", "9-13 24-20", "10-14"]
     assert games("\n".join(layout.format(line, n=n) for n, line in enumerate(lines, 1))) == lines
+
+
+@pytest.mark.parametrize("text", ["{}\n{{Game 2}}\n{}", "{{Game 1}} {}\n{{Diagram 2}}\n{}"])
+def test_a_comment_that_is_like_a_heading_parts_no_game(text):
+    assert games(text.format("11-15 23-19", "9-13 24-20")) == ["11-15 23-19 9-13 24-20"]
 
 
 @pytest.mark.parametrize("heading", ["Brown v Green", "## Brown v Green", "2"])
@@ -314,6 +329,39 @@ def test_a_tag_that_is_commented_out(before, marks):
     tags = (marks.format(tag) for tag in ('[Site "x"]', '[Result "0-1"]', f'[FEN "{ENDING}"]'))
     (record,) = read_text(before + "\n".join([*tags, FOUR]))
     assert (set(record.tags) - {"Event"}, len(record.moves), record.errors) == (set(), 4, [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{ENDING},1",
+        f"{ENDING},12.0",
+        f"{ENDING},-1",
+        f"{ENDING},12,win",
+        f"7,{ENDING},12",
+        f"Start,Plies\n{ENDING},12",
+        f"{ENDING},12\n{ENDING},0",
+        f"{ENDING},0\n" + f"{ENDING},12\n" * 100,
+    ],
+    ids=lambda text: text[:40],
+)
+def test_the_next_column_never_becomes_a_man(text):
+    assert "not certain where the FEN ends" in causes(text)
+    assert [record.start for record in read_text(text)] == [None] * text.count(ENDING)
+
+
+def test_a_csv_file_needs_quotes_or_a_header(tmp_path):
+    (path := tmp_path / "endings.csv").write_text(f'{ENDING},12\n"{ENDING}",12\n{ENDING},K22\n')
+    assert [str(each.start) for each in gc.pdn.read(path)] == ["None", ENDING, f"{ENDING},K22"]
+    for rows in ("fen\n{}", "id;fen\n1;{}", "{};1", "{}\t1"):
+        path.write_text(rows.format(f"{ENDING},12"))
+        assert [str(each.start) for each in gc.pdn.read(path)] == [f"{ENDING},12"]
+
+
+def test_a_list_of_positions_is_no_table():
+    fens = [f"{ENDING},12", "B:W30,24:B3,10,1", "B:W24,30:B10,3", "B:W24,30:B3,10,K1"]
+    starts = [record.start for record in read_text("\n".join(fens))]
+    assert starts == [CHECKERS.position(fen) for fen in fens]
 
 
 def test_the_header_of_a_table_tells_where_a_position_ends():

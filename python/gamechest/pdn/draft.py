@@ -6,12 +6,11 @@ line only where their place is certain: at the start of a line, with the number 
 
 from __future__ import annotations
 
-import csv
 import re
 from dataclasses import dataclass, field
 from itertools import count, islice, takewhile
 
-from gamechest.pdn import limits, prose
+from gamechest.pdn import limits, prose, rows
 from gamechest.pdn.escapes import tag_text, tag_value
 from gamechest.pdn.notation import FORCED, NUMBER, PLAY, RESULT
 from gamechest.pdn.record import RecordError
@@ -49,6 +48,7 @@ _LEADS_ON = re.compile(
     r"(?i)(?:[:,]|\b(?:is|was|by|with|or|if|then|after|and|not|of|try|better|instead))\Z"
     r"|\A\W*(?:var|note|alternat|analysis)"
 )
+_BRACED_HEADING = re.compile(rf"(?i)\{{ ?game [0-9]+[^{{}}\n]{{0,80}}\}}\s{{1,9}}({PLAY})")
 _MORE_TAGS = re.compile(r"(?:[ \t]*\n?[ \t]*\[\w+ [^\n\]]{0,400}\]){0,40}")
 _LONGEST_GAME_IN_A_LINE = 400
 _MOST_HEADINGS = 8
@@ -79,10 +79,14 @@ class Draft:
 
 
 class Drafter:
-    """Reads one record's tokens into a draft. `columns` are those of its CSV file, if any."""
+    """Reads one record's tokens into a draft.
 
-    def __init__(self, scanner: Scanner, draft: Draft, columns: int) -> None:
-        self._scanner, self._draft, self._columns = scanner, draft, columns
+    `columns` are those that a CSV header names. `is_table` says that there may be some without one.
+    """
+
+    def __init__(self, scanner: Scanner, draft: Draft, columns: int, is_table: bool) -> None:
+        self._scanner, self._draft = scanner, draft
+        self._columns, self._is_table = columns, is_table
         self._items = draft.items
         self._open: list[list[Token]] = []
         """The lists that hold each group that is not yet closed."""
@@ -211,13 +215,11 @@ class Drafter:
         scanner, text = self._scanner, self._scanner.ahead()
         if span := prose.position_in(text):
             if span[0]:
-                self._columns -= text.count(",", 0, span[0])
+                self._columns = max(self._columns - text.count(",", 0, span[0]), 0)
                 return scanner.take("label", span[0])
             fen, row = text[: span[1]], text.partition("\n")[0]
-            if fen[1] == ":" and self._columns > 1:
-                fen = ",".join(next(csv.reader([row]))[: 1 - self._columns]) or fen
-            elif fen[1] == ":" and re.match(r",(?! [^\W\d])", text[len(fen) :]):
-                fen = row  # Its last numbers may be other columns, so it is refused whole.
+            if fen[1] == ":":
+                return scanner.take("setup", *rows.cell(fen, row, self._columns, self._is_table))
             return scanner.take("setup", len(fen), fen.strip("\"'"))
         label = prose.label_in(text)
         if label and (label["solution"] or not (self._draft.tags or self._has_setup)):
@@ -229,6 +231,10 @@ class Drafter:
         scanner, draft = self._scanner, self._draft
         if not (self._plies or self._has_setup) or (self._open and scanner.gap != "\n\n"):
             return False
+        if kind == "comment" and not draft.tags and (heading := scanner.sees(_BRACED_HEADING)):
+            # It is a plain comment unless this record has such a heading too.
+            is_headed = self._plies and prose.HEADING.match(draft.items[0].text)
+            return bool(is_headed and prose.opening_in(heading[1], start_of({})))
         if kind in ("tag", "comment", "result", "open"):
             return False
         text = scanner.ahead()

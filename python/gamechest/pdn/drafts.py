@@ -2,24 +2,19 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
-from gamechest.pdn import limits, prose
+from gamechest.pdn import limits, prose, rows
 from gamechest.pdn.draft import TAG_AFTER_WORDS, Draft, Drafter, take_aside
 from gamechest.pdn.record import RecordError
 from gamechest.pdn.scanner import TAG, Scanner, Token
 from gamechest.pdn.tags import start_of
 
-_CSV_HEADER = re.compile(
-    r'[a-z_]+(?:,[a-z_]+)+$|(?i:(?:[^,]*,)*"?(?:fen|position|board)"?(?:,[^,]*)+$)'
-)
 
-
-def drafts(scanner: Scanner) -> Iterator[Draft]:
+def drafts(scanner: Scanner, is_csv: bool) -> Iterator[Draft]:
     """Each record of the text. One is held back, since text after it may belong to it."""
     last: Draft | None = None
-    columns = 0
+    columns, is_table = 0, False
     while True:
         between, errors = _between_records(scanner, last)
         if not scanner.advance():
@@ -31,11 +26,15 @@ def drafts(scanner: Scanner) -> Iterator[Draft]:
         if last:
             between = _heading(last, between, is_attached=scanner.gap != "\n\n")
             yield last
-        if between:
-            draft.text_before = _joined(between)
-            if header := _CSV_HEADER.match(between[-1].text[:200]):
-                columns = header[0].count(",") + 1
-        Drafter(scanner, draft, columns).fill()
+        draft.text_before = _joined(between)
+        if not scanner.sees(TAG):
+            heading = between[-1].text if between else ""
+            columns = rows.columns_under(heading) or columns
+            # Only a list's first row looks ahead, or each would be searched many times.
+            goes_on, text = scanner.gap == "\n" and not between, scanner.ahead()
+            text = text.partition("\n")[0] if goes_on else text
+            is_table = is_csv or (goes_on and is_table) or rows.shows_columns(heading, text)
+        Drafter(scanner, draft, columns, is_table).fill()
         last = draft
     if last:
         last.text_after = _joined(between)

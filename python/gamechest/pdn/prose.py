@@ -54,7 +54,7 @@ _LABEL = re.compile(
 )
 
 _PIECE = r"K? ?(?:[a-h][1-8]|\d\d?(?:-\d\d?)?)"
-_FEN = re.compile(
+FEN = re.compile(
     r"""(?i)["']?\b[WBR] ?: ?[WBR](?=[^\n]{0,160}\d)[^:\n]{0,150}: ?[WBR]"""
     rf"(?: ?{_PIECE}(?:(?: ?, ?| (?!{_MOVES_AHEAD.pattern}|\d+\.)){_PIECE})*\w*)?"
     r"""(?::[HF]\d+)*\.?["']?"""
@@ -125,12 +125,12 @@ def opening_in(text: str, start: Position) -> list[str]:
 
 def has_position(text: str) -> bool:
     """Whether some words hold a FEN, or give the squares of a side."""
-    return bool(_FEN.search(text) or (_SIDE_IN_WORDS.match(text) and _SEVERAL_PIECES.search(text)))
+    return bool(FEN.search(text) or (_SIDE_IN_WORDS.match(text) and _SEVERAL_PIECES.search(text)))
 
 
 def position_in(text: str) -> tuple[int, int] | None:
     """Where a position stands that begins on the first line: a bare FEN, or one in words."""
-    if fen := _FEN.search(text.partition("\n")[0]):
+    if fen := FEN.search(text.partition("\n")[0]):
         label = text[: fen.start()]
         is_label = len(label) <= _LONGEST_LABEL and not _NOT_A_START.search(label)
         return fen.span() if is_label else None

@@ -59,7 +59,8 @@ def _records_at(path: str, encoding: str) -> Iterator[Record]:
 
 
 def _records(file: IO[Any], encoding: str) -> Iterator[Record]:
-    return map(_record, drafts(Scanner(_chunks(file, encoding))))
+    is_csv = str(getattr(file, "name", "")).lower().endswith(".csv")
+    return map(_record, drafts(Scanner(_chunks(file, encoding)), is_csv))
 
 
 def _chunks(file: IO[Any], encoding: str) -> Iterator[str]:

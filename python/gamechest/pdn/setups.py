@@ -12,6 +12,7 @@ from gamechest.pdn.game_type import BLACK_ON_RANK_8, STANDARD, GameType, game_ty
 from gamechest.pdn.movetext import position_before
 from gamechest.pdn.record import RecordError
 from gamechest.pdn.replay import replay
+from gamechest.pdn.rows import doubt_about
 from gamechest.pdn.scanner import Token, move_texts
 from gamechest.pdn.tags import fen_text, has_fen, our_fen, usual_start, winners_of
 
@@ -112,7 +113,8 @@ def take_start(draft: Draft, kind: GameType) -> Position | None:
         elif setup.text.startswith("/"):
             draft.errors.append(RecordError(setup.line, f"a set-up command: {error}"))
         else:
-            draft.errors.append(RecordError(setup.line, f"{error}{larger_board(setup.detail)}"))
+            cause = doubt_about(setup.detail) or f"{error}{larger_board(setup.detail)}"
+            draft.errors.append(RecordError(setup.line, cause))
             tags["FEN"] = setup.detail
             items.remove(setup)
         return None

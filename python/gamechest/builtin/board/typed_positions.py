@@ -43,7 +43,9 @@ _CAPTION = re.compile(r"\A\W*(?:(?:problem|diagram|position|set-?up|no)\b[ .#]*)
 _KING_AFTER = re.compile(r"\b([a-h]?\d+)(?:k\b| ?\((?:k|king)\)| (?:k|king)(?= ?(?:[,;.]|\Z)))")
 _COUNT = re.compile(
     rf"{_COLOUR}[ :(]*\d+ (?:m[ae]n|pieces?|kings?)\b|\d (?:m[ae]n|pieces?|kings?) (?:on|at)\b"
+    r"|(?:,|\band) [2-9] (?:kings|men):? k?[a-h]?\d"
 )
+_UNMARKED_COUNT = re.compile(rf"{_COLOUR}[ :]+\d+ k?[a-h]?\d+,")
 _COUNT_IN_BRACKETS = re.compile(rf"({_COLOUR}):? ?[(\[](\d+)(?: m[ae]n| pieces?)?[)\]]")
 _WORD = re.compile(
     rf"(?P<colour>{_COLOUR})"
@@ -114,12 +116,14 @@ def _from_words(typed: str) -> str:
     text = _COUNT_IN_BRACKETS.sub(r"\1", text)
     if _COUNT.search(text):
         refuse("a number before men or kings could be a count or a square; give squares only")
+    if count := _UNMARKED_COUNT.search(text):
+        refuse(f"the first number of {quoted(count[0])} could be a count; {_ONE_LIST}")
     sides = _sides(text, refuse)
     if len(sides) != 2:
         refuse("it needs the squares of two sides, such as 'Black: 3, K22. White: 24'")
-    for colour, count in counts.items():
-        if count != len(sides.get(colour, ())):
-            refuse(f"the ({count}) after a colour is not the number of its squares")
+    for colour, number in counts.items():
+        if number != len(sides.get(colour, ())):
+            refuse(f"the ({number}) after a colour is not the number of its squares")
     if len(movers) > 1:
         refuse("it has both sides to play")
     # Red plays Black in our rulebook, and White in tournaments.

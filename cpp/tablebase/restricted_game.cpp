@@ -54,7 +54,7 @@ class RestrictedGame::Solver final : public HalfSource {
     const PlacementIndex& index = tables.rules().index;
     for (const int parity : {0, 1}) {
       const auto squares = squares_[parity] =
-          std::make_shared<HalfSquares>(game.placements_[parity]);
+          std::make_shared<HalfSquares>(index.movement(), game.placements_[parity]);
       steps_[parity] = std::make_shared<HalfSteps>(
           index.movement(), game.own_half(parity), *squares, game.placements_[parity ^ 1].size(),
           [&](Placement placement) { return game.locate(placement); }, control);

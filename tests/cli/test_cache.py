@@ -39,7 +39,7 @@ def test_status_counts_the_slices_and_the_bytes(cache):
 
 def test_a_slice_in_both_versions_counts_once_and_both_are_cleared(cache):
     [built] = (cache / "checkers").glob("outcomes-v*")
-    other = built.with_name("outcomes-v2" if built.name == "outcomes-v1" else "outcomes-v1")
+    other = built.with_name("outcomes-v2")
     shutil.copytree(built, other)
     (built / "3-pieces/1.0-2.0.gct").unlink()
     assert held(cache)["checkers", "outcomes", 3] == (6, 6)

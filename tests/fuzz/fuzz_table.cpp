@@ -14,20 +14,22 @@ std::array<SubsliceId, 2> stored_subslices(SliceId slice) {
   return {slice.subslices()[0], slice.subslices()[2]};
 }
 
-// Both ways that a file of version 2 is read: whole, and a tile at a time.
+// Both ways that a file of tiles is read: whole, and a tile at a time.
 void read_tiles(const TableRules& rules, SubsliceId id, const StoredSides& sides,
                 const SliceFile& file) {
   Planes planes({rules.index, id});
   std::fill_n(planes.strip(kLoses), 2 * planes.shape().words(), 0);
   const std::vector<Bytes> pages = file.wdl_pages(id);
-  decode_tiles(sides, pages, planes, Control());
+  decode_tiles(sides, pages, file.version(), planes, Control());
 
   const auto mover = std::uint32_t(pages[0].size() % sides.movers->placements.size());
   const auto opponent = std::uint32_t(sides.opponents->placements.size() - 1);
-  const std::size_t tile = tile_of(planes.shape(), mover, opponent),
-                    number = 1 + tile / kTilesInPage;
-  decode_tile(sides, TileModel(pages[0]),
-              TilePage(planes.shape(), number, pages[number]).stream(tile), mover, opponent);
+  const std::size_t number = tile_of(planes.shape(), mover, opponent) / kTilesInPage;
+  const TilePage page(planes.shape(), number, pages[number]);
+  decode_tile(sides, page, nullptr, mover, opponent);
+  // The same bytes, as version 2 would read them.
+  const TileModel model(pages[0]);
+  decode_tile(sides, page, &model, mover, opponent);
 }
 
 void read_file(const TableRules& rules, SliceId slice, ByteView bytes, bool wide) {
@@ -36,9 +38,11 @@ void read_file(const TableRules& rules, SliceId slice, ByteView bytes, bool wide
   for (const SubsliceId subslice : stored_subslices(slice)) {
     const StoredSides stored{
         rules.index.movement(),
-        std::make_shared<HalfSquares>(rules.index.placements(subslice.movers)),
-        std::make_shared<HalfSquares>(rules.index.placements(subslice.opponents))};
-    if (file.version() == 2) {
+        std::make_shared<HalfSquares>(rules.index.movement(),
+                                      rules.index.placements(subslice.movers)),
+        std::make_shared<HalfSquares>(rules.index.movement(),
+                                      rules.index.placements(subslice.opponents))};
+    if (file.version() > 1) {
       read_tiles(rules, subslice, stored, file);
       continue;
     }
@@ -54,7 +58,7 @@ Bytes sound_file(const TableRules& rules, SliceId slice, ByteView contents) {
   const auto middle = contents.begin() + contents.size() / 2;
   std::vector<PageStreams> pages;
   for (const SubsliceId subslice : stored_subslices(slice)) {
-    const bool has_tiles = format_version(rules.metric) == 2;
+    const bool has_tiles = format_version(rules.metric) > 1;
     pages.insert(
         pages.end(),
         has_tiles ? tile_pages_in({rules.index, subslice}) : pages_in({rules.index, subslice}),

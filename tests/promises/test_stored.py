@@ -140,7 +140,7 @@ def test_a_pickle_opens_before_any_import_and_games_stays_the_function(game_id):
 
 
 @pytest.mark.filterwarnings("error::gamechest.TableWarning")
-@pytest.mark.parametrize("kind", ["distances-v1", "outcomes-v1", "outcomes-v2"])
+@pytest.mark.parametrize("kind", ["distances-v1", "outcomes-v1", "outcomes-v2", "outcomes-v3"])
 def test_tables_are_read_and_not_rebuilt(kind, tmp_path):
     shutil.copytree(RELEASED / "tables" / "checkers" / kind, tmp_path / "checkers" / kind)
     before, has_distances = digest(tmp_path), kind.startswith("distances")

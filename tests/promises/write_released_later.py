@@ -93,7 +93,7 @@ def write_pickles():
 
 def write_files():
     gc.tables.build("checkers", 3, cache=FOLDER / "later_tables", distances=False)
-    (FOLDER / "later_tables/checkers/outcomes-v2").rename(FOLDER / "tables/checkers/outcomes-v2")
+    (FOLDER / "later_tables/checkers/outcomes-v3").rename(FOLDER / "tables/checkers/outcomes-v3")
     os.removedirs(FOLDER / "later_tables/checkers")
     sizes = Path(gc.__file__).parent / "networks/checkers.sizes"
     (FOLDER / "checkers.sizes.xz").write_bytes(lzma.compress(sizes.read_bytes()))

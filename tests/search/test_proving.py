@@ -38,7 +38,7 @@ def test_it_builds_what_it_needs_and_says_so_first(tmp_path):
         move: each.outcome for move, each in gc.analyse(FIRST_POSITION)
     }
     assert any(text.startswith("building outcome tables") and "of disk" in text for text in said)
-    assert {path.parents[1].name for path in files_in(tmp_path)} == {"outcomes-v2"}
+    assert {path.parents[1].name for path in files_in(tmp_path)} == {"outcomes-v3"}
 
 
 @pytest.mark.parametrize(

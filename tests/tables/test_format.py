@@ -18,10 +18,10 @@ VERSION_1 = {
     ("help-yourself", True): "34d6282164f0410b",
     ("corner-checkers", True): "81a22ffcc1ab6356",
 }
-VERSION_2 = {
-    "checkers": "c0fc85fb9754fd57",
-    "help-yourself": "44b9eacd27f7753a",
-    "corner-checkers": "d877a96fe4d4b550",
+VERSION_3 = {
+    "checkers": "a832114f0a03645b",
+    "help-yourself": "11326770d90ca0da",
+    "corner-checkers": "34baf94c5bf04bf0",
 }
 FILES_UP_TO = {"checkers": [322, 1315, 5401], "corner-checkers": [278, 1142, 4082]}
 
@@ -32,26 +32,26 @@ def test_the_bytes_are_those_of_version_1(game, distances, instruction_set, tmp_
     assert digest(tmp_path) == VERSION_1[game, distances]
 
 
-@pytest.mark.parametrize("game", VERSION_2)
-def test_the_bytes_of_outcomes_are_those_of_version_2(game, instruction_set, tmp_path):
+@pytest.mark.parametrize("game", VERSION_3)
+def test_the_bytes_of_outcomes_are_those_of_version_3(game, instruction_set, tmp_path):
     gc.tables.build(game, 4, cache=tmp_path, distances=False)
-    assert digest(tmp_path) == VERSION_2[game]
+    assert digest(tmp_path) == VERSION_3[game]
 
 
 @pytest.mark.parametrize("options", [{"threads": 1}, {"threads": 5}, {"memory": "3 MB"}])
 def test_threads_and_memory_change_no_outcome_file(options, tmp_path):
     gc.tables.build("checkers", 4, cache=tmp_path, distances=False, **options)
-    assert digest(tmp_path) == VERSION_2["checkers"]
+    assert digest(tmp_path) == VERSION_3["checkers"]
 
 
 def test_five_piece_outcomes_have_the_same_bytes_too(tmp_path):
-    """Only these have subslices of several strips and pages, and a sampled model."""
+    """Only these have subslices of several strips and pages."""
     gc.tables.build("checkers", 5, cache=tmp_path, distances=False, memory="30 MB")
-    assert digest(tmp_path) == "27878863696fa120"
+    assert digest(tmp_path) == "da511c95fec9467b"
 
 
 @pytest.mark.parametrize("distances", [True, False])
-@pytest.mark.parametrize("game", VERSION_2)
+@pytest.mark.parametrize("game", VERSION_3)
 def test_the_disk_is_estimated_for_each_game_and_kind(game, distances, tmp_path):
     options = {"cache": tmp_path, "distances": distances}
     estimate = gc.tables.estimate(game, 4, **options).disk

@@ -1,4 +1,4 @@
-"""Outcome tables: their two format versions, their faults, and playing by them."""
+"""Outcome tables: their format versions, their faults, and playing by them."""
 
 import random
 import shutil
@@ -46,13 +46,14 @@ def test_they_agree_with_the_distance_tables(game, memory, outcomes):
 
 
 @pytest.mark.filterwarnings("error::gamechest.TableWarning")
-def test_version_1_files_are_built_on_and_left_alone(outcomes, tmp_path):
-    old = shutil.copytree(RELEASED / "outcomes-v1", tmp_path / "checkers" / "outcomes-v1")
+@pytest.mark.parametrize("kind", ["outcomes-v1", "outcomes-v2"])
+def test_older_files_are_built_on_and_left_alone(kind, outcomes, tmp_path):
+    old = shutil.copytree(RELEASED / kind, tmp_path / "checkers" / kind)
     # A gap among them is filled in the new version, so steps lead from each kind to the other.
     (old / "3-pieces" / "2.1-1.0.gct").unlink()
     before = digest(old)
     gc.tables.build("checkers", 4, cache=tmp_path, distances=False)
-    new, whole = (each / "checkers" / "outcomes-v2" for each in (tmp_path, outcomes))
+    new, whole = (each / "checkers" / "outcomes-v3" for each in (tmp_path, outcomes))
     assert digest(old) == before
     assert [path.name for path in files_in(new / "3-pieces")] == ["2.1-1.0.gct"]
     assert digest(new / "4-pieces") == digest(whole / "4-pieces")
@@ -83,8 +84,8 @@ def test_a_damaged_file_never_answers_and_is_rebuilt(at, cache):
 def test_verify_finds_wrong_outcomes_behind_right_checksums(sample, cache, outcomes):
     options = {"cache": cache, "distances": False, "sample": sample}
     gc.tables.verify("checkers", 3, **options)
-    name = "outcomes-v2/3-pieces/2.1-1.0.gct"
-    wrong = relabelled((outcomes / "help-yourself" / name).read_bytes(), "checkers", pages=4)
+    name = "outcomes-v3/3-pieces/2.1-1.0.gct"
+    wrong = relabelled((outcomes / "help-yourself" / name).read_bytes(), "checkers")
     (cache / "checkers" / name).write_bytes(wrong)
     with pytest.raises(gc.TableError, match="doesn't follow from its successors"):
         gc.tables.verify("checkers", 3, **options)
@@ -107,7 +108,7 @@ def test_a_killed_build_resumes(tmp_path, outcomes):
     finished = {path: path.stat().st_ino for path in files_in(tmp_path)}
     gc.tables.build("checkers", 4, cache=tmp_path, distances=False)
     assert {path: path.stat().st_ino for path in finished} == finished
-    name = "checkers/outcomes-v2/4-pieces"
+    name = "checkers/outcomes-v3/4-pieces"
     assert digest(tmp_path / name) == digest(outcomes / name)
 
 

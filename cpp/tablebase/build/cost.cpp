@@ -23,13 +23,13 @@ constexpr double ample_memory(int pieces) { return pieces < 8 ? 2e9 : 4e9; }
 // so on, as far as they have been measured. By what wins, and then by the metric.
 constexpr double kKilobytes[3][2][16] = {
     // Moving last.
-    {{0.5, 2.3, 12, 62, 56, 584, 196, 679, 15'300, 1440, 3320, 155e3, 10e3, 27e3, 173e3, 2e6},
+    {{0.2, 1.1, 4.4, 62, 28, 574, 164, 623, 16'400, 1440, 3320, 172e3, 10e3, 27e3, 173e3, 2.24e6},
      {0.4, 49, 671, 178, 7060, 18'500, 60'600, 183'500, 52'900}},
     // Having no move.
-    {{0.3, 8.2, 75, 139, 751, 3690, 6500, 29'400, 28'300},
+    {{0.1, 6.6, 77, 141, 865, 4015, 8060, 34'100, 31'700},
      {0.7, 41, 610, 530, 7190, 16'000, 67'600, 180'600, 109'700}},
     // Being ahead.
-    {{0.5, 2.1, 12, 79, 45, 366, 236, 649, 17'500},
+    {{0.2, 0.9, 4.7, 81, 26, 342, 206, 635, 19'000},
      {0.6, 0.8, 3.7, 221, 10, 293, 37, 262, 56'400}}};
 
 // For each pair of placements. Larger materials are projected, since a piece more for each side

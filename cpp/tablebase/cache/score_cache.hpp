@@ -19,7 +19,9 @@ struct CacheKey {
     kWhole,
     kScorePage,
     kOutcomePage,
-    kTilePage,
+    kTileModel,
+    kRangePage,
+    kRunPage,
     kDecodedTiles,
     // These belong to one half, which the key has as the movers.
     kSquares,

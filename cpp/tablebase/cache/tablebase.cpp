@@ -29,7 +29,7 @@ Tablebase::~Tablebase() {
 
 std::shared_ptr<const HalfSquares> Tablebase::squares(HalfId half, const Control& control) {
   return cache_.find_or_make(key({half, 0}, CacheKey::kSquares), control, [&] {
-    return std::make_shared<HalfSquares>(rules_.index.placements(half));
+    return std::make_shared<HalfSquares>(rules_.index.movement(), rules_.index.placements(half));
   });
 }
 
@@ -80,14 +80,15 @@ std::shared_ptr<const OutcomePage> Tablebase::outcome_page(SubsliceId id, std::s
 }
 
 std::shared_ptr<const TileModel> Tablebase::tile_model(SubsliceId id) {
-  return cache_.find_or_make(key(id, CacheKey::kTilePage, 0), Control(),
+  return cache_.find_or_make(key(id, CacheKey::kTileModel), Control(),
                              [&] { return std::make_shared<TileModel>(wdl_stream(id, 0, 2)); });
 }
 
-std::shared_ptr<const TilePage> Tablebase::tile_page(SubsliceId id, std::size_t page) {
-  GAMECHEST_CHECK(page > 0);
-  return cache_.find_or_make(key(id, CacheKey::kTilePage, page), Control(), [&] {
-    return std::make_shared<TilePage>(PlaneShape(rules_.index, id), page, wdl_stream(id, page, 2));
+std::shared_ptr<const TilePage> Tablebase::tile_page(SubsliceId id, std::size_t page, int version) {
+  const auto kind = version == 2 ? CacheKey::kRangePage : CacheKey::kRunPage;
+  return cache_.find_or_make(key(id, kind, page), Control(), [&] {
+    return std::make_shared<TilePage>(PlaneShape(rules_.index, id), page,
+                                      wdl_stream(id, model_pages_in(version) + page, version));
   });
 }
 

@@ -73,9 +73,9 @@ class Tablebase : public HalfSource {
   SharedScores score_page(SubsliceId id, std::size_t page);
   std::shared_ptr<const OutcomePage> outcome_page(SubsliceId id, std::size_t page);
 
-  // The same in version 2.
+  // The same in later versions.
   std::shared_ptr<const TileModel> tile_model(SubsliceId id);
-  std::shared_ptr<const TilePage> tile_page(SubsliceId id, std::size_t page);
+  std::shared_ptr<const TilePage> tile_page(SubsliceId id, std::size_t page, int version);
   std::shared_ptr<const DecodedTiles> decoded_tiles();
   void keep_tile(const DecodedTiles& tiles, std::uint64_t tile_key, const Tile& tile);
 

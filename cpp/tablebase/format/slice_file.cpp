@@ -43,7 +43,8 @@ struct Identity {
 };
 
 std::size_t pages_of(const TableRules& rules, SubsliceId id, int version) {
-  return version == 1 ? pages_in({rules.index, id}) : tile_pages_in({rules.index, id});
+  return version == 1 ? pages_in({rules.index, id})
+                      : model_pages_in(version) + tile_pages_in({rules.index, id});
 }
 
 }  // namespace

@@ -11,7 +11,7 @@
 namespace gamechest {
 
 // The version that is written. Earlier ones are still read.
-constexpr int format_version(Metric metric) { return metric == Metric::kWdl ? 2 : 1; }
+constexpr int format_version(Metric metric) { return metric == Metric::kWdl ? 3 : 1; }
 
 struct TableError : std::runtime_error {
   using runtime_error::runtime_error;

@@ -16,11 +16,10 @@ struct StoredSides {
   void find(std::size_t word, std::size_t words, std::size_t top, std::size_t rows, Word* stored,
             Word* threatened) const {
     rows = std::min(rows, opponents->placements.size() - top);
-    const auto due = std::make_unique_for_overwrite<Word[]>(rows * words);
-    GAMECHEST_DISPATCH(find_contacts({movement, &movers->words[word], words,
-                                      std::span(opponents->placements).subspan(top, rows), stored,
-                                      threatened, due.get()}));
-    for (std::size_t at = 0; at < rows * words; ++at) stored[at] &= ~due[at];
+    Contacts contacts{movement, &movers->words[word], words, *opponents, top, rows};
+    contacts.column_free = stored;
+    contacts.row_captures = threatened;
+    GAMECHEST_DISPATCH(find_contacts(contacts));
   }
 };
 

@@ -26,65 +26,73 @@ class ContactFinder {
       for (int word = 0; word < Words; ++word) words[word] = task.columns[word].kings[bit];
       kings[bit] = Row::load(words);
     }
-    for (const Direction direction : kDirections) {
-      const Row* const able = task.movement.allows(false, opposite(direction)) ? pieces_ : kings;
-      prey_[direction][0] = hunters_[direction][0] = Row{};
-      for (int bit = 0; bit < kOffBoard; ++bit) {
-        const Hop hop = kHops[bit][direction];
-        prey_[direction][bit + 1] = pieces_[hop.over] & ~pieces_[hop.to];
-        hunters_[direction][bit + 1] =
-            able[kNextBit[bit][opposite(direction)]] & ~pieces_[kNextBit[bit][direction]];
+    const auto able = [&](Direction direction) {
+      return task.movement.allows(false, opposite(direction)) ? pieces_ : kings;
+    };
+    const Row* const attackers[] = {able(Direction(0)), able(Direction(1)), able(Direction(2)),
+                                    able(Direction(3))};
+    // Unrolled, so that each square's neighbours are constants.
+#pragma GCC unroll 32
+    for (int bit = 0; bit < kOffBoard; ++bit) {
+      Row prey[4], hunters[4];
+#pragma GCC unroll 4
+      for (int way = 0; way < 4; ++way) {
+        const Hop hop = kHops[bit][way];
+        const int from = kNextBit[bit][opposite(Direction(way))], to = kNextBit[bit][way];
+        prey[way] = hop.exists() ? pieces_[hop.over] & ~pieces_[hop.to] : Row{};
+        hunters[way] =
+            from != kOffBoard && to != kOffBoard ? attackers[way][from] & ~pieces_[to] : Row{};
       }
+      fill(prey_, bit, prey);
+      fill(hunters_, bit, hunters);
     }
   }
 
   void run() const {
-    const Contacts task = task_;
-    for (std::size_t row = 0, at = 0; row < task.rows.size(); ++row, at += Words) {
-      const auto [own, kings] = task.rows[row];
-      Bitboard jumping[4], exposed[4];
-      find_room<kDownLeft>(own, kings, jumping, exposed);
-      find_room<kDownRight>(own, kings, jumping, exposed);
-      find_room<kUpLeft>(own, kings, jumping, exposed);
-      find_room<kUpRight>(own, kings, jumping, exposed);
-      Row overlap{};
-      for (Bitboard rest = own; rest; rest &= rest - 1) {
-        overlap = overlap | pieces_[lowest_bit(rest)];
-      }
-      (present_ & ~overlap).store(task.apart + at);
-      if (task.row_captures) any_of(prey_, own, jumping).store(task.row_captures + at);
-      if (task.column_captures) any_of(hunters_, own, exposed).store(task.column_captures + at);
-      if (task.row_steps) steps(own, kings).store(task.row_steps + at);
-    }
+    const bool for_rows = task_.row_free || task_.row_captures;
+    const bool for_columns = task_.column_free || task_.column_captures;
+    !for_rows ? run<false, true>() : !for_columns ? run<true, false>() : run<true, true>();
   }
 
  private:
   using Row = BitRow<Words>;
-  using ByDirectionAndBit = Row[4][kOffBoard + 1];  // By bit + 1. Place 0 is empty.
+  using ByRoom = Row[2][4 * kOffBoard];  // By each of the two bytes of a HalfSquares::Room.
 
-  // The pieces that their own side leaves room to jump, and to be jumped, in a direction.
-  template <Direction D>
-  [[gnu::always_inline]] void find_room(Bitboard own, Bitboard kings, Bitboard* jumping,
-                                        Bitboard* exposed) const {
-    jumping[D] = task_.movement.facing(D, own, kings) & jump_origins<D>(~own, ~own);
-    exposed[D] = step_origins<D>(~own);
-  }
-
-  // Every row has as many pieces, so a loop over all of them has no branch to mispredict.
-  [[gnu::always_inline]] static Row any_of(const ByDirectionAndBit& table, Bitboard own,
-                                           const Bitboard* chosen) {
-    Row found{};
-    for (; own; own &= own - 1) {
-      const int bit = lowest_bit(own);
-#pragma GCC unroll 4
-      for (int direction = 0; direction < 4; ++direction) {
-        found = found | table[direction][(bit + 1) & -(chosen[direction] >> bit & 1)];
-      }
+  [[gnu::always_inline]] static void fill(ByRoom& table, int bit, const Row* by_direction) {
+#pragma GCC unroll 2
+    for (int pair = 0; pair < 2; ++pair) {
+      Row* const entries = &table[pair][4 * bit];
+      entries[0] = Row{};
+      entries[1] = by_direction[2 * pair];
+      entries[2] = by_direction[2 * pair + 1];
+      entries[3] = entries[1] | entries[2];
     }
-    return found;
   }
 
-  Row steps(Bitboard own, Bitboard kings) const {
+  template <bool ForRows, bool ForColumns>
+  void run() const {
+    const Contacts task = task_;
+    const std::size_t pieces = task.rows.rooms.size() / task.rows.placements.size();
+    const HalfSquares::Room* room = task.rows.rooms.data() + task.top * pieces;
+    for (std::size_t row = 0, at = 0; row < task.count; ++row, at += Words) {
+      Row apart = present_, prey{}, hunters{};
+      for (const auto* const end = room + pieces; room != end; ++room) {
+        apart = apart & ~pieces_[(ForRows ? room->jumping[0] : room->exposed[0]) / 4];
+        if (ForRows) prey = prey | prey_[0][room->jumping[0]] | prey_[1][room->jumping[1]];
+        if (ForColumns)
+          hunters = hunters | hunters_[0][room->exposed[0]] | hunters_[1][room->exposed[1]];
+      }
+      if (ForRows && task.row_captures) prey.store(task.row_captures + at);
+      if (ForColumns && task.column_captures) (apart & hunters).store(task.column_captures + at);
+      if (ForColumns && task.column_free) (apart & ~hunters).store(task.column_free + at);
+      if (!ForRows || !task.row_free) continue;
+      if (task.needs_step) apart = apart & steps(task.rows.placements[task.top + row]);
+      (apart & ~prey).store(task.row_free + at);
+    }
+  }
+
+  Row steps(Placement placement) const {
+    const auto [own, kings] = placement;
     Row found{};
     for (Bitboard rest = own; rest; rest &= rest - 1) {
       for (const Direction direction : kDirections) {
@@ -99,8 +107,8 @@ class ContactFinder {
   const Contacts& task_;
   Row present_;
   Row pieces_[kOffBoard + 1];
-  ByDirectionAndBit prey_;     // The columns in which a jump from the bit captures.
-  ByDirectionAndBit hunters_;  // The columns that can jump over the bit.
+  ByRoom prey_;     // The columns in which a jump from the bit captures.
+  ByRoom hunters_;  // The columns that can jump over the bit.
 };
 
 }  // namespace

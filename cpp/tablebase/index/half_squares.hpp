@@ -27,26 +27,35 @@ struct WordSquares {
 };
 
 struct HalfSquares final : Cached {
-  explicit HalfSquares(const std::vector<Placement>& listed);
+  // The directions in which a piece's own side leaves it room to jump, and to be jumped. Each byte
+  // is four times the piece's bit, plus a bit for each of two directions.
+  struct Room {
+    std::uint8_t jumping[2], exposed[2];
+  };
 
-  std::size_t bytes() const override { return bytes_in(placements, words); }
+  HalfSquares(const Movement& movement, const std::vector<Placement>& listed);
+
+  std::size_t bytes() const override { return bytes_in(placements, words, rooms); }
 
   CachedList<Placement> placements;
   CachedList<WordSquares> words;  // Padded to whole strips.
+  CachedList<Room> rooms;         // For each piece of each placement.
 };
 
-// Sets each placement of `rows` against some columns of the other side. Each result has `words`
-// words for each row, and is left out if it is null.
+// Sets `count` placements of `rows`, from `top` on, against some columns of the other side. Each
+// result has `words` words for each row, and is left out if it is null. A side is free if the
+// placements don't overlap and, were it to move, it would have no capture.
 struct Contacts {
   Movement movement;
   const WordSquares* columns;
   std::size_t words;  // 1, or kWordsInBroadRow.
-  std::span<const Placement> rows;
+  const HalfSquares& rows;
+  std::size_t top, count;
 
-  Word* apart = nullptr;            // The placements don't overlap, and so are a position.
-  Word* row_captures = nullptr;     // The row's side has a capture, if it is to move.
-  Word* column_captures = nullptr;  // The same for the column's side.
-  Word* row_steps = nullptr;        // The row's side has a step.
+  Word *row_free = nullptr, *column_free = nullptr;
+  Word* row_captures = nullptr;     // It may be set where the placements overlap.
+  Word* column_captures = nullptr;  // It is clear there.
+  bool needs_step = false;          // Whether the row's side is free only if it has a step.
 };
 
 GAMECHEST_DECLARE_PER_ISA(void find_contacts(const Contacts&);)

@@ -68,7 +68,7 @@ int Reader::look_up(const Board& board, const Address& address, int least, int m
   }
   Parts& parts = known.parts[int(M)];
   if (parts.source == Source::kUnknown) {
-    parts.source = source_of(SliceId::of(id), M);
+    parts = parts_of(SliceId::of(id), M);
     if (parts.source == Source::kNone) missing_.push_back(&parts);
   }
   if (parts.source == Source::kNone) return kMissing;
@@ -123,20 +123,20 @@ int Reader::look_ahead(const Board& board, const Address& address, int least, in
   return M == Metric::kWdl ? -lowest : rules_.scoring(address.subslice).backed_up(Score(lowest));
 }
 
-Reader::Source Reader::source_of(SliceId slice, Metric metric) {
+Reader::Parts Reader::parts_of(SliceId slice, Metric metric) {
   if (metric == Metric::kDtw) {
-    return dtw_->folder().has_sound(slice, Control()) ? Source::kDtwPages : Source::kNone;
+    return {dtw_->folder().has_sound(slice, Control()) ? Source::kDtwPages : Source::kNone};
   }
   if (const int version = wdl_ ? wdl_->folder().version_of(slice) : 0) {
-    return version == 1 ? Source::kWdlPages : Source::kTiles;
+    return {version == 1 ? Source::kWdlPages : Source::kTiles, {}, version};
   }
-  return dtw_ && dtw_->folder().has(slice) ? Source::kDtwPages : Source::kNone;
+  return {dtw_ && dtw_->folder().has(slice) ? Source::kDtwPages : Source::kNone};
 }
 
 template <Metric M>
 int Reader::from_pages(Known& known, const Address& address) {
   const auto [id, mover, opponent] = address;
-  auto& [source, pages] = known.parts[int(M)];
+  auto& [source, pages, version] = known.parts[int(M)];
   if (pages.empty()) pages.resize(pages_in(known.whole.shape));
   const std::size_t entry = known.whole.shape.entry(mover, opponent);
   const std::size_t number = entry / kEntriesInPage, within = entry % kEntriesInPage;
@@ -157,19 +157,17 @@ Outcome Reader::from_tiles(Known& known, const Address& address) {
   const std::uint64_t key = DecodedTiles::key_of(id, number);
   if (const auto found = tiles_->outcome(key, mover, opponent)) return *found;
 
-  std::vector<ScoreCache::Entry>& pages = known.parts[int(Metric::kWdl)].pages;
+  auto& [source, pages, version] = known.parts[int(Metric::kWdl)];
   if (pages.empty()) pages.resize(tile_pages_in(known.shape));
-  auto& held = pages[1 + number / kTilesInPage];
-  if (!held) held = wdl_->tile_page(id, 1 + number / kTilesInPage);
+  auto& held = pages[number / kTilesInPage];
+  if (!held) held = wdl_->tile_page(id, number / kTilesInPage, version);
   const auto& page = static_cast<const TilePage&>(*held);
-  if (page.only_symbol(number) < 3) return outcome_of_symbol(page.only_symbol(number));
+  if (page.only_symbol(number) < kMixed) return outcome_of_symbol(page.only_symbol(number));
 
-  if (!pages[0]) {
-    known.sides = wdl_->sides(id);
-    pages[0] = wdl_->tile_model(id);
-  }
-  const Tile tile = decode_tile(known.sides, static_cast<const TileModel&>(*pages[0]),
-                                page.stream(number), mover, opponent);
+  if (!known.sides.movers) known.sides = wdl_->sides(id);
+  if (version == 2 && !known.model) known.model = wdl_->tile_model(id);
+  const Tile tile =
+      decode_tile(known.sides, page, version == 2 ? known.model.get() : nullptr, mover, opponent);
   wdl_->keep_tile(*tiles_, key, tile);
   return outcome_in(tile[opponent % kWordBits], mover);
 }

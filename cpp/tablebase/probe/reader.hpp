@@ -40,7 +40,8 @@ class Reader {
   // What has been read of a subslice's file.
   struct Parts {
     Source source = Source::kUnknown;
-    std::vector<ScoreCache::Entry> pages = {};  // Of tiles, the first is the model.
+    std::vector<ScoreCache::Entry> pages = {};
+    int version = 1;
   };
 
   struct Known {
@@ -51,6 +52,7 @@ class Reader {
     PlaneShape shape;
     Parts parts[2];  // By the metric that is asked for.
     StoredSides sides{};
+    std::shared_ptr<const TileModel> model = {};
   };
 
   // A value is a score for kDtw, an outcome for kWdl, or this.
@@ -74,7 +76,7 @@ class Reader {
   template <Metric M>
   int from_pages(Known& known, const Address& address);
   Outcome from_tiles(Known& known, const Address& address);
-  Source source_of(SliceId slice, Metric metric);
+  Parts parts_of(SliceId slice, Metric metric);
 
   Tablebase *const dtw_, *const wdl_;
   const TableRules& rules_;

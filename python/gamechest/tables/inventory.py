@@ -19,7 +19,10 @@ from gamechest.core.checks import whole_number
 from gamechest.core.resources import MOST_TABLE_PIECES
 from gamechest.tables.native import game_with_tables
 
-_FOLDERS = {"distances": ("distances-v1",), "outcomes": ("outcomes-v1", "outcomes-v2")}
+_FOLDERS = {
+    "distances": ("distances-v1",),
+    "outcomes": ("outcomes-v1", "outcomes-v2", "outcomes-v3"),
+}
 _MAGIC = b"GCTABLE\n"
 _SLICE = r"[0-9]+\.[0-9]+-[0-9]+\.[0-9]+"
 _TABLE = re.compile(rf"{_SLICE}\.gct")

@@ -30,7 +30,7 @@ class PlaneSolver {
     const Outcome wiped_out = rules_.scoring(0, pieces_in(id_.movers)).stuck;
     const PlaneShape& shape = planes_->shape();
     const std::size_t size = opponents_->placements.size() * shape.strips.words;
-    std::vector<Word> apart(size), due(size);
+    std::vector<Word> due(size);
     for (std::size_t strip = 0; strip < shape.strips.count; ++strip) {
       control_.throw_if_stopped();
       for (const Plane plane : kPlanes) {
@@ -38,12 +38,12 @@ class PlaneSolver {
       }
       GAMECHEST_DISPATCH(add_captures({captures, source_.planes, fetched.data(), wiped_out,
                                        rules_.must_capture_most, *planes_, strip}));
-      Contacts contacts = contacts_of(*movers_, shape, strip, *opponents_, apart);
+      Contacts contacts = contacts_of(*movers_, shape, strip, *opponents_);
       contacts.column_captures = due.data();
       GAMECHEST_DISPATCH(find_contacts(contacts));
       for (const Plane plane : kPlanes) {
         Word* const words = planes_->strip(plane, strip);
-        for (std::size_t at = 0; at < size; ++at) words[at] = apart[at] & due[at] & ~words[at];
+        for (std::size_t at = 0; at < size; ++at) words[at] = due[at] & ~words[at];
       }
     }
   }
@@ -58,18 +58,15 @@ class PlaneSolver {
       exits.push_back(source_.planes({id_.opponents, half}));
     }
     const std::size_t size = movers_->placements.size() * open_shape_.strips.words;
-    const bool stuck_wins = scoring_.stuck == Outcome::kWin;
-    std::vector<Word> free(size), due(size), can_step(stuck_wins ? size : 0);
+    std::vector<Word> free(size);
     std::vector<const Word*> exit_strips(exits.size());
     for (std::size_t strip = 0; strip < open_shape_.strips.count; ++strip) {
       control_.throw_if_stopped();
-      Contacts contacts = contacts_of(*opponents_, open_shape_, strip, *movers_, free);
-      contacts.row_captures = due.data();
-      if (stuck_wins) contacts.row_steps = can_step.data();
-      GAMECHEST_DISPATCH(find_contacts(contacts));
-      for (std::size_t at = 0; at < size; ++at) free[at] &= ~due[at];
+      Contacts contacts = contacts_of(*opponents_, open_shape_, strip, *movers_);
+      contacts.row_free = free.data();
       // A win is in neither plane. A loss needs no care, since it has no step that could save it.
-      for (std::size_t at = 0; at < can_step.size(); ++at) free[at] &= can_step[at];
+      contacts.needs_step = scoring_.stuck == Outcome::kWin;
+      GAMECHEST_DISPATCH(find_contacts(contacts));
 
       for (const Plane plane : kPlanes) {
         for (std::size_t at = 0; at < exits.size(); ++at) {
@@ -120,9 +117,13 @@ class PlaneSolver {
   std::size_t changed_words() const { return open_shape_.strips.count * open_shape_.strips.words; }
 
   Contacts contacts_of(const HalfSquares& columns, const PlaneShape& shape, std::size_t strip,
-                       const HalfSquares& rows, std::vector<Word>& apart) const {
-    return {rules_.index.movement(), &columns.words[strip * shape.strips.words], shape.strips.words,
-            rows.placements, apart.data()};
+                       const HalfSquares& rows) const {
+    return {rules_.index.movement(),
+            &columns.words[strip * shape.strips.words],
+            shape.strips.words,
+            rows,
+            0,
+            rows.placements.size()};
   }
 
   StepTask step_task(Plane plane, std::size_t strip) const {
@@ -188,8 +189,10 @@ SharedPlanes WdlTablebase::planes(SubsliceId id, const Control& control) {
     solver.settle_captures();
     if (id.is_stored()) {
       folder().read(SliceId::of(id), [&](const SliceFile& file) {
-        const auto decode = file.version() == 1 ? decode_outcome_pages : decode_tiles;
-        decode(sides(id, control), file.wdl_pages(id), *solver.planes(), control);
+        const StoredSides stored = sides(id, control);
+        file.version() == 1
+            ? decode_outcome_pages(stored, file.wdl_pages(id), *solver.planes(), control)
+            : decode_tiles(stored, file.wdl_pages(id), file.version(), *solver.planes(), control);
       });
     } else {
       solver.begin_steps(planes(id.next_in_slice(), control).get());

@@ -1,7 +1,7 @@
 """The `gamechest` command.
 
-Each command is a module `<name>_command` with `HELP`, `configure(parser)` and `run(args)`, and is
-imported only when it is used.
+Each command is a module `<name>_command` with `configure(parser)` and `run(args)`, and is imported
+only when it is used.
 """
 
 from __future__ import annotations
@@ -12,7 +12,6 @@ import sys
 import warnings
 from collections.abc import Sequence
 from importlib import import_module
-from types import ModuleType
 from typing import NoReturn
 
 import gamechest
@@ -21,23 +20,23 @@ from gamechest.cli.signals import unwinding_on_termination
 from gamechest.cli.terminal import complain, survive_any_encoding, survive_closed_streams
 from gamechest.core.checks import listed, nearest, quoted
 
-COMMANDS = (
-    "games",
-    "rules",
-    "show",
-    "solve",
-    "analyse",
-    "perft",
-    "odds",
-    "simulate",
-    "play",
-    "annotate",
-    "check",
-    "tables",
-    "engine",
-    "match",
-    "bench",
-)
+COMMANDS = {
+    "games": "List the games.",
+    "rules": "Print a game's rules, its options and what was assumed.",
+    "show": "Draw a position and list its moves.",
+    "solve": "Say who wins a position, how fast and by what line, or each seat's chances.",
+    "analyse": "Value every legal move, best first.",
+    "perft": "Count the sequences of moves of a given length.",
+    "odds": "Say how fair a game of chance is and how long it lasts, or list that for every one.",
+    "simulate": "Play many games, and count who wins and how long they last.",
+    "play": "Play a game at the terminal, against people or the computer.",
+    "annotate": "Mark the moves in a PDN file that threw away a win or a draw.",
+    "check": "Check the problems in a PDN file: their verdicts, key moves, duals and solutions.",
+    "tables": "Build, count, check, list and remove endgame tables.",
+    "engine": "Speak the Hub protocol on standard input and output.",
+    "match": "Play two engines against each other, and measure the difference.",
+    "bench": "Time move generation, ours or your own, and guard it in CI.",
+}
 _OTHER_SPELLINGS = {"analyze": "analyse"}
 
 BAD_INPUT = 2
@@ -93,8 +92,8 @@ def _dispatch(words: list[str]) -> int:
             f"there is no command {quoted(name)}; the nearest is {nearest(name, COMMANDS)[0]} "
             f"(the commands: {listed(COMMANDS)})"
         )
-    command = _command(name)
-    parser = _Parser(prog=f"gamechest {name}", description=command.HELP, allow_abbrev=False)
+    command = import_module(f"gamechest.cli.{name}_command")
+    parser = _Parser(prog=f"gamechest {name}", description=COMMANDS[name], allow_abbrev=False)
     command.configure(parser)
     # Options may stand between positional arguments, which argparse can't do with subcommands.
     has_subcommands = any(action.nargs == argparse.PARSER for action in parser._actions)
@@ -106,12 +105,8 @@ def _dispatch(words: list[str]) -> int:
     return int(command.run(args))
 
 
-def _command(name: str) -> ModuleType:
-    return import_module(f"gamechest.cli.{name}_command")
-
-
 def _overview() -> str:
-    commands = "\n".join(f"  {name:<10}{_command(name).HELP}" for name in COMMANDS)
+    commands = "\n".join(f"  {name:<10}{summary}" for name, summary in COMMANDS.items())
     return (
         f"usage: gamechest COMMAND ...\n\n{gamechest.__doc__}\n\ncommands:\n{commands}\n\n"
         'Try: gamechest solve "W:WK19,K23:B12,K28"\n'

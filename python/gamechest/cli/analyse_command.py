@@ -15,8 +15,6 @@ from gamechest.core.position import CHANCE, Move, Position
 from gamechest.core.solution import Solution, Status
 from gamechest.render.text import bound_text, counted, seat_name, whose_play
 
-HELP = "Value every legal move, best first."
-
 _PLIES_SHOWN = 5
 _LIVE_LINES = 3
 _LIVE_ROW = "{:>5}  {:>6}  {:>11}  {:>7}  {:>9}  {}"

@@ -7,20 +7,22 @@ import os
 from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from gamechest import pdn
 from gamechest.cli import common
 from gamechest.cli.selection import Selection
 from gamechest.cli.terminal import columns, complain, one_line
 from gamechest.core.files import replacing, same_file
+from gamechest.core.progress import Progress
+from gamechest.pdn.record import Record, RecordError
+from gamechest.pdn.review.annotated import AnnotatedRecord
+from gamechest.pdn.review.chapters import record_chapter
+from gamechest.pdn.review.mistakes import Mistake, likely_outcome
+from gamechest.pdn.review.page import Page
+from gamechest.pdn.tags import start_of
+from gamechest.pdn.writer import record_text
 from gamechest.render.text import counted, seat_name
-
-if TYPE_CHECKING:
-    from gamechest.pdn.record import Record
-    from gamechest.pdn.review.annotated import AnnotatedRecord
-    from gamechest.pdn.review.mistakes import Mistake
-
-HELP = "Mark the moves in a PDN file that threw away a win or a draw."
 
 _NAMING_TAGS = ("Event", "Site", "Date", "Round", "Black", "White", "Result")
 
@@ -44,10 +46,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from gamechest.pdn.review.chapters import record_chapter
-    from gamechest.pdn.review.page import Page
-    from gamechest.pdn.writer import record_text
-
     os.stat(args.file)
     output = _checked_output(args)
     page = None if args.html is None else Page(Path(args.file).name)
@@ -66,10 +64,7 @@ def run(args: argparse.Namespace) -> int:
             raise ValueError(f"{args.file} holds no PDN record")
         if page and html_file:
             html_file.write(page.html())
-    if args.json:
-        common.print_json(totals)
-    else:
-        print(_summary(totals, args.estimates))
+    common.report(args, totals, _summary(totals, args.estimates))
     return 0
 
 
@@ -93,9 +88,6 @@ def _checked_output(args: argparse.Namespace) -> str:
 
 
 def _annotated(args: argparse.Namespace) -> Iterator[tuple[int, AnnotatedRecord]]:
-    from gamechest import pdn
-    from gamechest.core.progress import Progress
-
     def chosen() -> Iterator[tuple[int, Record]]:
         return Selection(args.games).pick(pdn.read(args.file, encoding=args.encoding))
 
@@ -116,10 +108,6 @@ def _annotated(args: argparse.Namespace) -> Iterator[tuple[int, AnnotatedRecord]
 
 def _writable(record: Record, name: str) -> Record:
     """A record that is too large to write must not cost the others, so a note takes its place."""
-    from gamechest.pdn.record import Record, RecordError
-    from gamechest.pdn.tags import start_of
-    from gamechest.pdn.writer import record_text
-
     try:
         record_text(record)
     except ValueError as error:
@@ -141,8 +129,6 @@ def _add_to(totals: dict[str, Any], number: int, record: AnnotatedRecord) -> Non
 
 
 def _fields(number: int, record: Record, mistake: Mistake) -> dict[str, Any]:
-    from gamechest.pdn.review.mistakes import likely_outcome
-
     position = mistake.before.position
     side = seat_name(position.game, position.turn or 0)
     return {

@@ -21,8 +21,6 @@ from gamechest.core.files import replacing
 from gamechest.core.position import Position
 from gamechest.solvers.counting import perft
 
-HELP = "Time move generation, ours or your own, and guard it in CI."
-
 _FAILED = 1
 
 

@@ -4,15 +4,13 @@ from __future__ import annotations
 
 import argparse
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from gamechest.cli.common import add_json_option, print_json
+from gamechest.cli.common import add_json_option, report
 from gamechest.cli.terminal import columns
 from gamechest.core.resources import cache_folder
 from gamechest.render.text import counted
-
-if TYPE_CHECKING:
-    from gamechest.tables.inventory import Clearance, Holding
+from gamechest.tables import inventory
+from gamechest.tables.inventory import Clearance, Holding
 
 ACTIONS = {
     "status": "list the tables that the cache holds",
@@ -41,8 +39,6 @@ def games_and_numbers(args: argparse.Namespace) -> tuple[list[str], list[int]]:
 
 
 def run(args: argparse.Namespace) -> int:
-    from gamechest.tables import inventory
-
     games, numbers = games_and_numbers(args)
     if len(games) > 1 or len(numbers) > 1:
         raise ValueError(f"give at most a game and a number: tables {args.action} checkers 7")
@@ -58,10 +54,7 @@ def run(args: argparse.Namespace) -> int:
     else:
         cleared = inventory.clear(cache, scope)
         facts, text = cleared._asdict(), _cleared_text(cleared, cache)
-    if args.json:
-        print_json({"cache": str(cache)} | facts)
-    else:
-        print(text)
+    report(args, {"cache": str(cache)} | facts, text)
     return 0
 
 

@@ -6,21 +6,18 @@ import argparse
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import groupby
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from gamechest import pdn
 from gamechest.cli import common
 from gamechest.cli.descriptions import labelled
 from gamechest.cli.selection import Selection
 from gamechest.cli.terminal import one_line
 from gamechest.core.position import Move
 from gamechest.core.solution import Outcome, Solution
+from gamechest.pdn.record import Record
+from gamechest.pdn.review.problems import CheckedProblem
 from gamechest.render.text import bound_text, counted, seat_name, verdict
-
-if TYPE_CHECKING:
-    from gamechest.pdn.record import Record
-    from gamechest.pdn.review.problems import CheckedProblem
-
-HELP = "Check the problems in a PDN file: their verdicts, key moves, duals and solutions."
 
 _FAULTY = 1
 _UNPROVEN = 3
@@ -41,8 +38,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from gamechest import pdn
-
     solver, reports, with_duals = common.make_solver(args), [], 0
     findings: Counter[str] = Counter()
     for number, record in Selection(args.games).pick(pdn.read(args.file, encoding=args.encoding)):

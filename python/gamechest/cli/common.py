@@ -221,6 +221,14 @@ def add_json_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON instead of text")
 
 
+def report(args: argparse.Namespace, fields: Any, text: str) -> None:
+    """Print the text, or with `--json` the fields."""
+    if args.json:
+        print_json(fields)
+    else:
+        print(text)
+
+
 def print_json(value: Any) -> None:
     """Print a value as JSON, in ASCII so that any terminal can show it."""
     import json

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 import sys
 
-HELP = "Speak the Hub protocol on standard input and output."
+from gamechest.matches.hub_engine import HubEngine
 
 _SETTINGS = ("variant", "view", "threads", "memory", "cache", "table_pieces")
 
@@ -22,8 +22,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from gamechest.matches.hub_engine import HubEngine
-
     given = {name: value for name in _SETTINGS if (value := getattr(args, name)) is not None}
     engine = HubEngine(sys.stdout, given)
     if sys.stdin:

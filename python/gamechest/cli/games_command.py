@@ -5,13 +5,11 @@ from __future__ import annotations
 import argparse
 from typing import Any
 
-from gamechest.cli.common import add_json_option, print_json
+from gamechest.cli.common import add_json_option, report
 from gamechest.cli.own_rules import game_id
 from gamechest.cli.terminal import columns
 from gamechest.core.game import GameInfo
 from gamechest.core.registry import games, load
-
-HELP = "List the games."
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -24,11 +22,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     every = games() if args.game is None else [load(game_id(args.game)).info]
     chosen = [info for info in every if args.kind in (None, info.kind)]
-    if args.json:
-        print_json([info_fields(info) for info in chosen])
-    else:
-        rows = [(info.id, info.title, info.kind, player_counts(info)) for info in chosen]
-        print(columns([("id", "title", "kind", "players"), *rows]))
+    rows = [(info.id, info.title, info.kind, player_counts(info)) for info in chosen]
+    table = columns([("id", "title", "kind", "players"), *rows])
+    report(args, [info_fields(info) for info in chosen], table)
     return 0
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from itertools import chain, repeat
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from gamechest.cli.common import add_game_options, add_json_option, load_game, print_json
 from gamechest.cli.terminal import columns, one_line
@@ -17,13 +17,14 @@ from gamechest.core.files import replacing, same_file
 from gamechest.core.game import Game, changed_options
 from gamechest.core.progress import Progress
 from gamechest.core.resources import MOST_TABLE_PIECES, MOST_THREADS
+from gamechest.matches import hub_text, journal
+from gamechest.matches.elo import rating
+from gamechest.matches.entrants import Level, given_folder, read_entrant
 from gamechest.matches.openings import DECKS, Opening, ballots, marked, openings
-
-if TYPE_CHECKING:
-    from gamechest.matches.referee import Terms
-    from gamechest.matches.standings import Standings
-
-HELP = "Play two engines against each other, and measure the difference."
+from gamechest.matches.referee import Terms
+from gamechest.matches.running import play_games
+from gamechest.matches.standings import Standings
+from gamechest.pdn.writer import write
 
 _ENGINE_HELP = (
     'ours, as gamechest or as settings such as "nodes=5000 threads=2"; or a Hub engine\'s command, '
@@ -84,11 +85,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from gamechest.matches import journal
-    from gamechest.matches.running import play_games
-    from gamechest.matches.standings import Standings
-    from gamechest.pdn.writer import write
-
     terms = _terms(args)
     saved = _journal_path(args, terms.game)
     begun_with = journal.identity_of(args.resume) if args.resume else {}
@@ -139,10 +135,6 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _terms(args: argparse.Namespace) -> Terms:
-    from gamechest.matches import hub_text
-    from gamechest.matches.entrants import Level, given_folder, read_entrant
-    from gamechest.matches.referee import Terms
-
     game = load_game(args.game, args)
     if game.players != 2 or game.has_chance or game.info.kind == "picture":
         raise ValueError(f"a match needs a game for two without chance, which {game.id} is not")
@@ -232,8 +224,6 @@ def _report(standings: Standings, as_json: bool) -> None:
     print(f"{a} against {b}")
     print("{games} games: +{wins} ={draws} -{losses}, {score:.1%}".format_map(found))
     if standings.is_rated():
-        from gamechest.matches.elo import rating
-
         print("Elo {:+.0f} (95%: {:+.0f} to {:+.0f})".format(*rating(standings.pairs)))
         print(f"pairs with 0, 0.5, 1, 1.5 and 2 points: {', '.join(map(str, standings.pairs))}")
     elif standings.forfeits:

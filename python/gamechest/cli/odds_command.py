@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import csv
 import math
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
@@ -14,17 +15,17 @@ from gamechest.cli.terminal import columns, filled
 from gamechest.core.files import replacing
 from gamechest.core.limits import limits_from_now
 from gamechest.core.position import Position
+from gamechest.core.progress import Progress
 from gamechest.core.rules_game import RulesPosition
 from gamechest.core.solution import Solution, Status
+from gamechest.render.odds_plot import Lengths, Shares, odds_figure
 from gamechest.render.text import whose_play
+from gamechest.solvers.solver import Solver
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from gamechest.solvers.solver import Solver
     from gamechest.solvers.statistics import Statistics
-
-HELP = "Say how fair a game of chance is and how long it lasts, or list that for every one."
 
 _SECONDS_FOR_A_ROW = 5.0
 _SAMPLING_FOR_A_ROW, _SAMPLING_FOR_ONE_GAME = 0.6, 4.0
@@ -54,8 +55,6 @@ class _Odds(NamedTuple):
         return self.solution.to_dict() | lengths | more
 
     def figure(self) -> Figure:
-        from gamechest.render.odds_plot import Lengths, Shares, odds_figure
-
         solution, course = self
         if solution.win_chances is None or course.lengths is None:
             return course.plot()
@@ -147,8 +146,6 @@ def _may_be_a_race(solution: Solution) -> bool:
 
 
 def _write_strategy(position: Position, args: argparse.Namespace) -> None:
-    import csv
-
     with replacing(args.strategy) as file:
         table = gamechest.strategy(position, time_limit=args.time_limit)
         csv.writer(file, lineterminator="\n").writerows([table, *zip(*table.values(), strict=True)])
@@ -173,8 +170,6 @@ def _run_without_chance(position: Position, args: argparse.Namespace) -> int:
 
 
 def _run_for_every_game(args: argparse.Namespace) -> int:
-    from gamechest.core.progress import Progress
-
     if args.option or args.plot or args.heat_map or args.strategy:
         raise ValueError("--option and files to write need a game: gamechest odds GAME")
     players = 2 if args.players is None else args.players

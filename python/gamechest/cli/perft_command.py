@@ -5,11 +5,9 @@ from __future__ import annotations
 import argparse
 import time
 
-import gamechest
 from gamechest.cli.common import add_json_option, add_position_arguments, load_position, print_json
 from gamechest.cli.terminal import columns
-
-HELP = "Count the sequences of moves of a given length."
+from gamechest.solvers.counting import divide, perft
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -22,7 +20,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     position = load_position(args)
-    divide, perft = gamechest.divide, gamechest.perft  # Imported before the clock starts.
     began = time.perf_counter()
     parts = {}
     if args.divide and args.depth > 0:

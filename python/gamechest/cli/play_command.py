@@ -10,15 +10,15 @@ from contextlib import suppress
 from importlib import import_module
 
 from gamechest.cli import common
+from gamechest.cli.playing import Dialogue
 from gamechest.cli.saved_games import COMPUTER, HUMAN, Sitting, read_seats, resume, save
 from gamechest.cli.terminal import one_line
 from gamechest.core.checks import whole_number
 from gamechest.core.files import same_file
+from gamechest.core.limits import limits_from_now
 from gamechest.core.match import Match
 from gamechest.core.position import CHANCE
 from gamechest.core.registry import load
-
-HELP = "Play a game at the terminal, against people or the computer."
 
 _USUAL_SECONDS = 1.0
 
@@ -43,9 +43,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from gamechest.cli.playing import Dialogue
-    from gamechest.core.limits import limits_from_now
-
     sitting = _new_sitting(args) if args.resume is None else _resumed_sitting(args)
     sitting.real_dice |= args.real_dice
     if args.seed is not None:

@@ -10,8 +10,6 @@ from gamechest.cli.terminal import filled
 from gamechest.core.checks import quoted
 from gamechest.core.registry import load
 
-HELP = "Print a game's rules, its options and what was assumed."
-
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_game_name(parser)

@@ -9,8 +9,6 @@ from gamechest.cli.descriptions import describe_moves, describe_position
 from gamechest.core.files import replacing
 from gamechest.core.position import CHANCE
 
-HELP = "Draw a position and list its moves."
-
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_position_arguments(parser)

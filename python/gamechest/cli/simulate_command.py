@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import argparse
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import nullcontext
-from typing import TYPE_CHECKING
 
 import gamechest
 from gamechest.cli import common
@@ -13,11 +13,7 @@ from gamechest.cli.plotting import add_plot_option, plotter
 from gamechest.cli.terminal import columns
 from gamechest.core.checks import whole_number
 from gamechest.render.text import counted, seat_name
-
-if TYPE_CHECKING:
-    from gamechest.solvers.simulation import Simulation
-
-HELP = "Play many games, and count who wins and how long they last."
+from gamechest.solvers.simulation import Simulation
 
 _USUAL_GAMES = 10_000
 _MOST_WORKERS = 1024
@@ -42,8 +38,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from concurrent.futures import ProcessPoolExecutor
-
     position = common.game_position(args)
     policies = args.policies.lower().replace(",", " ").split()
     workers = whole_number("workers", args.workers, 1, _MOST_WORKERS)
@@ -57,10 +51,7 @@ def run(args: argparse.Namespace) -> int:
             executor=executor,
         )
         plot(simulation.plot)
-    if args.json:
-        common.print_json(simulation.to_dict())
-    else:
-        print(_described(simulation))
+    common.report(args, simulation.to_dict(), _described(simulation))
     return 0
 
 

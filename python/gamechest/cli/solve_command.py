@@ -9,8 +9,6 @@ from gamechest.cli import common
 from gamechest.cli.descriptions import describe_solution, proof_advice
 from gamechest.core.files import replacing
 
-HELP = "Say who wins a position, how fast and by what line, or each seat's chances."
-
 
 def configure(parser: argparse.ArgumentParser) -> None:
     common.add_position_arguments(parser)

@@ -4,19 +4,17 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Iterator
+from concurrent.futures import BrokenExecutor, CancelledError, Executor
 from contextlib import contextmanager, nullcontext
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from gamechest import load, tables
 from gamechest.cli import cache_actions
-from gamechest.cli.common import add_json_option, print_json
+from gamechest.cli.common import add_json_option, report
 from gamechest.cli.own_rules import game_id
 from gamechest.cli.terminal import columns
 from gamechest.core.checks import optional_module
-
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
-
-HELP = "Build, count, check, list and remove endgame tables."
+from gamechest.core.resources import cache_folder
 
 _ACTIONS = {
     "build": "build the tables that are missing or damaged",
@@ -71,9 +69,6 @@ def _game_and_pieces(args: argparse.Namespace) -> tuple[str, int]:
 
 
 def run(args: argparse.Namespace) -> int:
-    from gamechest import load, tables
-    from gamechest.core.resources import cache_folder
-
     if args.action in cache_actions.ACTIONS:
         return cache_actions.run(args)
     name, pieces = _game_and_pieces(args)
@@ -107,18 +102,13 @@ def run(args: argparse.Namespace) -> int:
         with nullcontext() if args.scheduler is None else _cluster(args.scheduler) as executor:
             tables.build(game, pieces, executor=executor, **options)
         text = f"The {subject} are in {folder}."
-    if args.json:
-        print_json(facts)
-    else:
-        print(text)
+    report(args, facts, text)
     return 0
 
 
 @contextmanager
 def _cluster(address: str) -> Iterator[Executor]:
     """Dask's executor, with its ways of losing work as the standard library's one."""
-    from concurrent.futures import BrokenExecutor, CancelledError
-
     distributed = optional_module("distributed", "dask")
     kept = "The files that are finished stay, and the same command goes on from them"
     try:

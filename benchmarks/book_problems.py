@@ -1,10 +1,11 @@
 """Solve a list of checkers problems, and report the share that is proven.
 
-    python benchmarks/book_problems.py problems.csv --pieces 7 8 --seconds 10
+    python benchmarks/book_problems.py benchmarks/real_endings.csv --pieces 7 12 --warm
 
 The CSV has a column `position` (a FEN), and may have a verdict for the side to move (win, loss or
 draw) in a column `book` or `outcome`. Each problem gets a new solver, with whatever tables the
-cache holds.
+cache holds. real_endings.csv has quiet positions from the American Checker Federation's archive of
+tournament games, one from each game.
 """
 
 import argparse
@@ -28,14 +29,15 @@ def parse_arguments():
     parser.add_argument("--pieces", type=int, nargs=2, default=(1, 24), metavar=("LEAST", "MOST"))
     parser.add_argument("--book", nargs="+", choices=OUTCOMES, help="only these")
     parser.add_argument("--sample", type=int, help="only so many of each size, chosen by a seed")
-    parser.add_argument("--seconds", type=float, default=10)
+    parser.add_argument("--seconds", type=float)
     parser.add_argument("--nodes", type=int, help="limit the nodes instead, for a repeatable run")
-    parser.add_argument("--prove", action="store_true", help="build the tables that help")
+    parser.add_argument("--prove", action="store_true", help="go on until it is proven")
+    parser.add_argument("--no-build", action="store_true", help="only read the tables")
     tables = parser.add_mutually_exclusive_group()
     tables.add_argument("--cache", help="the folder of the tables")
     tables.add_argument("--cold", action="store_true", help="give each problem an empty cache")
     parser.add_argument("--warm", action="store_true", help="keep one solver for all")
-    parser.add_argument("--memory", default="4 GB")
+    parser.add_argument("--memory")
     parser.add_argument("--threads", type=int)
     return parser.parse_args()
 
@@ -72,7 +74,9 @@ def solutions(args):
         with tempfile.TemporaryDirectory() as empty:
             if args.cold or not args.warm or not solver:
                 cache = empty if args.cold else args.cache
-                solver = gc.Solver(cache, args.threads, args.memory, progress=False)
+                solver = gc.Solver(
+                    cache, args.threads, args.memory, progress=False, build=not args.no_build
+                )
             began = time.perf_counter()
             solution = solver.solve(position, prove=args.prove, **limit)
             yield book, solution, time.perf_counter() - began
@@ -83,7 +87,7 @@ def main():
     for book, solution, seconds in solutions(parse_arguments()):
         times.append(seconds)
         position, bounds = solution.position, f"{solution.at_least}..{solution.at_most}"
-        group = len(position.pieces), book
+        group = (len(position.pieces) + 1) // 2 * 2, book
         tried[group] += 1
         proven[group] += solution.outcome is not None
         least, most = OUTCOMES.index(solution.at_least), OUTCOMES.index(solution.at_most)
@@ -99,7 +103,7 @@ def main():
 
     print("\npieces, verdict: proven")
     for group in sorted(tried):
-        print(f"{group[0]:>6}, {group[1]:>7}: {share(group)}")
+        print(f"{group[0] - 1:>3}-{group[0]:<2}, {group[1]:>7}: {share(group)}")
     if times:
         print(f"\nmedian {median(times):.4f} s, longest {max(times):.2f} s")
     print(f"\n{len(overturned)} overturned", *overturned, sep="\n")

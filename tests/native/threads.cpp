@@ -1,6 +1,7 @@
 // Drives the Engine with no Python, on several threads. It is also the program that ThreadSanitizer
 // runs, since that can't be loaded into a Python that was built without it.
 #include <chrono>
+#include <future>
 #include <iostream>
 #include <thread>
 
@@ -92,6 +93,21 @@ void play_on_threads(Engine& engine) {
   expect(answer.depth == 14 && answer.nodes > 60'000, "threads choose a move together");
 }
 
+// Callers that share an engine each search, and take turns at the tables that their searches miss.
+void share_an_engine(Settings settings) {
+  settings.cache += "/shared";
+  settings.pieces_built_unasked = 0;
+  Engine engine(AmericanCheckers{}, settings);
+  const auto solve = [&](const char* fen) { return solve_on_threads(engine, checkers(fen)); };
+  auto draw = std::async(std::launch::async, solve, "B:WK1,K5:BK28,K32");
+  auto win = std::async(std::launch::async, solve, "W:WK19,K23:B12,K28");
+  Control control;
+  const Answer move = engine.play({AmericanCheckers::start()}, {.depth = 8}, control);
+  expect(
+      draw.get().outcome == Outcome::kDraw && win.get().outcome == Outcome::kWin && move.depth == 8,
+      "calls on one engine run side by side");
+}
+
 void search_for_a_blockade(const Settings& settings) {
   const HoppityScoot rules{};
   Engine engine(rules, settings);
@@ -122,5 +138,6 @@ int main(int count, char** arguments) {
   search_with_tables(engine);
   play_on_threads(engine);
   build_and_search_outcomes(settings);
+  share_an_engine(settings);
   search_for_a_blockade(settings);
 }

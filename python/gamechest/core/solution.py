@@ -48,6 +48,8 @@ class Solution:
     Where `policy` is not `None`, the position's value is not known. `win_chances`,
     `expected_scores` and `error` then describe games in which every seat plays by that policy,
     `"greedy"` or `"random"`, and best play's value may lie outside the interval.
+
+    Threads may share one. Reading a field that is worked out when first read may take seconds.
     """
 
     _repr_html_: ClassVar[Callable[[Solution], str]]

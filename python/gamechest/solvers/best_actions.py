@@ -24,7 +24,8 @@ def best_actions(
     """Which actions are best by the tables, in the shape of `Batch.legal_mask()`.
 
     The best win soonest or lose latest, as far as the tables keep distances. It builds the tables
-    that `solve_many` would, and a row that they don't hold is all false.
+    that `solve_many` would, and a row that they don't hold is all false. It raises what
+    `solve_many` does, and threads may share its solver.
     """
     solver, game = solver_or_shared(solver), packable_game(game, "best_actions")[0]
     rows = packed_rows(packed, game)

@@ -15,14 +15,15 @@ def perft(position: Position | str, depth: int, *, threads: int = 1) -> int:
     """The number of sequences of `depth` moves, counted without a hash table.
 
     A bare FEN means checkers. In a game of luck each chance outcome is a move. Only the eight
-    built-in board games use more than one thread.
+    built-in board games use more than one thread. Raises `ValueError` for a depth or a number of
+    threads out of range, and `TypeError` for what is no position. Any thread may call it.
     """
     depth, threads = _checked_numbers(depth, 0, threads)
     return _count(as_position(position), depth, threads)
 
 
 def divide(position: Position | str, depth: int, *, threads: int = 1) -> dict[Move, int]:
-    """`perft` for each first move, in the order of `moves()`."""
+    """`perft` for each first move, in the order of `moves()`. It raises what `perft` does."""
     depth, threads = _checked_numbers(depth, 1, threads)
     start = as_position(position)
     return {move: _count(start.play(move), depth - 1, threads) for move in start.moves()}

@@ -6,39 +6,43 @@
 namespace gamechest::bindings {
 namespace {
 
-// The bytes of an array of `Sample`.
+py::bytes bytes_of(const std::vector<Sample>& samples) {
+  return {reinterpret_cast<const char*>(samples.data()), samples.size() * sizeof(Sample)};
+}
+
+std::vector<Position> positions_of(const BoundEngine& engine, const py::list& objects) {
+  std::vector<Position> positions;
+  for (const py::handle object : objects) positions.push_back(engine.position_of(object));
+  return positions;
+}
+
 py::bytes self_play(BoundEngine& engine, const std::string& networks, std::int64_t samples,
                     int nodes, double lambda, std::uint64_t seed, py::handle progress) {
   if (samples < 0 || nodes < 1) throw py::value_error("the samples and nodes must be positive");
-  const std::vector<Sample> made = watched(progress, [&](Control& control) {
+  return bytes_of(watched(progress, [&](Control& control) {
     return engine.learner().self_play({samples, nodes, lambda, seed, networks}, control);
-  });
-  return {reinterpret_cast<const char*>(made.data()), made.size() * sizeof(Sample)};
+  }));
 }
 
 // The phase and the score of each position.
 py::list evaluate(BoundEngine& engine, const py::list& objects) {
-  std::vector<Position> positions;
-  for (const py::handle object : objects) positions.push_back(engine.position_of(object));
   py::list pairs;
-  for (const auto [phase, score] : engine.learner().evaluate(positions))
+  for (const auto [phase, score] : engine.learner().evaluate(positions_of(engine, objects)))
     pairs.append(py::make_tuple(phase, score));
   return pairs;
 }
 
-py::bytes learn_proof_sizes(BoundEngine& engine, const py::list& objects, std::int64_t nodes,
-                            py::handle progress) {
-  std::vector<Position> positions;
-  for (const py::handle object : objects) positions.push_back(engine.position_of(object));
-  const std::vector<std::int16_t> weights = watched(progress, [&](Control& control) {
-    return engine.learner().learn_proof_sizes(positions, nodes, control);
-  });
-  return {reinterpret_cast<const char*>(weights.data()), 2 * weights.size()};
+py::bytes proof_lessons(BoundEngine& engine, const py::list& objects, std::int64_t nodes,
+                        const std::string& networks, py::handle progress) {
+  const std::vector<Position> positions = positions_of(engine, objects);
+  return bytes_of(watched(progress, [&](Control& control) {
+    return engine.learner().proof_lessons(positions, nodes, networks, control);
+  }));
 }
 
 void bind_training(py::module_& module) {
-  module.def("learn_proof_sizes", &learn_proof_sizes);
-  module.attr("PROOF_SIZES_SHAPE") = py::make_tuple(ProofSizes::kPieces, ProofSizes::kTurns);
+  module.def("proof_lessons", &proof_lessons);
+  module.attr("PROOF_PHASES") = ProofSizes::kPhases;
   module.def("self_play", &self_play);
   module.def("network_of", [](BoundEngine& engine) {
     const auto [id, phases] = engine.learner().network();

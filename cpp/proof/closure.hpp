@@ -1,4 +1,4 @@
-// Proves that one side, the holder, can keep an outcome for ever.
+// Proves that one side, the holder, can keep an outcome for ever, or can force a win.
 //
 // The proof is a closed set of positions: every move of the opponent's, and one of the holder's,
 // leads back into the set or to a position that is known to be good enough. Play then never leaves
@@ -10,12 +10,14 @@
 // cheapest moves, and expands the leaves that it meets. The costs are then backed up along that
 // walk's tree, and a position that is already in the walk costs only a fraction to reach again. So
 // costs don't swell as lines meet or go round, and the holder is drawn toward closing the set.
+//
+// A forced win is the same search, but no cycle counts: every line must end in a known win.
 #pragma once
 
-#include <limits>
-
+#include "proof/leaves.hpp"
 #include "proof/position_graph.hpp"
 #include "search/worker.hpp"
+#include "support/parallel.hpp"
 
 namespace gamechest::search {
 
@@ -29,10 +31,11 @@ class Closure {
   struct Claim {
     State root;
     bool holder_moves;
-    Outcome outcome;  // The least that the holder gets: a draw, or a win by endless play.
+    Goal goal;
   };
 
-  Closure(const Claim& claim, MemoryShare memory) : claim_(claim), graph_(memory) {}
+  Closure(const Claim& claim, MemoryShare memory)
+      : claim_(claim), leaves_(claim.goal), graph_(memory) {}
 
   std::size_t bytes() const { return graph_.bytes(); }
 
@@ -40,7 +43,8 @@ class Closure {
   void reconsider() { unchecked_ = graph_.size() - 1; }
 
   // Carries on from where the nodes last ran out. False if the claim fails, or memory does.
-  bool advance(Worker<T>& worker) {
+  // The `helpers` look up the leaves' successors, each on a thread of its own.
+  bool advance(Worker<T>& worker, std::span<T* const> helpers = {}) {
     if (graph_.size() == kRoot) {
       if (!graph_.make_room()) return false;
       graph_.add(worker.traits, claim_.root, 1, claim_.holder_moves);
@@ -48,7 +52,7 @@ class Closure {
     }
     while (unchecked_ > kRoot) {
       for (; nodes_owed_ > 0; --nodes_owed_) worker.count_node();
-      check_again(worker.traits, unchecked_);
+      check_again(worker, unchecked_);
       if (--unchecked_ == kRoot) begin_pass();
     }
     while (is_open(graph_[kRoot])) {
@@ -59,10 +63,12 @@ class Closure {
             return false;
           begin_pass();
         }
+        if (!helpers.empty() && next_ >= scouted_from_ + scouted_.size())
+          scout(worker.traits, helpers);
         visit(worker, queue_[next_]);
       }
-      if (is_closed_ && has_no_losing_cycle(worker.traits)) return true;
-      for (std::size_t at = queue_.size(); at-- > 0;) back_up(worker.traits, queue_[at]);
+      if (is_closed_ && !is_forced() && has_no_losing_cycle(worker.traits)) return true;
+      for (std::size_t at = queue_.size(); at-- > 0;) back_up(worker, queue_[at]);
       begin_pass();
     }
     return graph_[kRoot].cost == kHolds;
@@ -71,10 +77,17 @@ class Closure {
   // Once proven with the holder to move: its move at the root.
   const Move& root_move() const { return root_move_; }
 
+  // Once proven: its value for the holder.
+  Value value() {
+    if (claim_.goal == Goal::kNotToLose) return {0, true, false};
+    return Value::decisive(kKnownWin - graph_[kRoot].plies);
+  }
+
   // Once proven: stores the positions nearest the root, so that later searches start from them.
   void publish(Worker<T>& worker) {
+    if (is_forced()) return;
     const Value value =
-        claim_.outcome == Outcome::kWin ? Value::decisive(-kKnownWin) : Value{0, false, true};
+        claim_.goal == Goal::kEndlessWin ? Value::decisive(-kKnownWin) : Value{0, false, true};
     begin_pass();
     for (; next_ < std::min(queue_.size(), kMostPublished); ++next_) {
       const Index at = queue_[next_];
@@ -95,12 +108,17 @@ class Closure {
   using Node = typename Graph::Node;
 
   static constexpr Index kRoot = 1;
-  static constexpr float kHolds = 0, kFails = std::numeric_limits<float>::infinity();
   static constexpr float kLeastCost = 1e-3f, kMostCost = 1e25f;
   static constexpr std::size_t kMostPublished = 1 << 18;
 
   // The holder keeps to its move until that costs this many times as much as another.
-  static constexpr float kLoyalty = 1.25f;
+  static constexpr float kLoyalty = 1.0625f;
+
+  // In a forced win, a link back toward the root costs this many times as much.
+  static constexpr float kRetreat = 2;
+
+  // A smaller proof of a draw is quicker to make again than to keep.
+  static constexpr float kLeastPublished = 8;
 
   // A position that is in the set already costs this much less: a power of two, so that no platform
   // rounds differently by fusing the division with a sum.
@@ -109,8 +127,10 @@ class Closure {
   // A pass over a large set with few leaves may also expand new ones: one for so many positions.
   static constexpr std::size_t kPositionsForANewLeaf = 128;
 
-  // How far a leaf's forced moves are played out.
-  static constexpr int kMostForcedPlies = 12;
+  // Leaves are scouted so many at a time, if there are enough to repay starting a thread.
+  static constexpr std::size_t kMostScouted = 2048, kLeastScouted = 48;
+
+  bool is_forced() const { return claim_.goal == Goal::kForcedWin; }
 
   static bool is_open(const Node& node) { return node.cost != kHolds && node.cost != kFails; }
 
@@ -122,7 +142,8 @@ class Closure {
     is_closed_ = true;
     ++pass_;
     queue_.clear();
-    next_ = 0;
+    scouted_.clear();
+    next_ = scouted_from_ = 0;
     enqueue(kRoot, Graph::kNone);
   }
 
@@ -131,6 +152,7 @@ class Closure {
     if (node.pass == pass_) return;
     node.pass = pass_;
     node.owner = owner;
+    node.depth = std::uint16_t(graph_[owner].depth + 1);
     queue_.push_back(index);
   }
 
@@ -139,18 +161,12 @@ class Closure {
     return graph_[at].holder_moves && !links.empty() ? links.subspan(graph_[at].choice, 1) : links;
   }
 
-  // Only captures change who wins endless play, so this is the same all round any cycle.
-  bool may_repeat(T& traits, const State& state, bool holder_moves) const {
-    const Outcome endless = traits.game.endless_outcome(state);
-    return (holder_moves ? endless : -endless) >= claim_.outcome;
-  }
-
   // Where endless play is not good enough, every line must come to a position where it is.
   bool has_no_losing_cycle(T& traits) {
     std::vector<bool> is_doubtful(graph_.size());
     std::vector<Index> doubtful;
     for (auto at = queue_.rbegin(); at != queue_.rend(); ++at) {
-      if (may_repeat(traits, graph_[*at].state, graph_[*at].holder_moves)) continue;
+      if (leaves_.may_repeat(traits, graph_[*at].state, graph_[*at].holder_moves)) continue;
       is_doubtful[doubtful.emplace_back(*at)] = true;
     }
     const auto comes_out = [&](Index at) {
@@ -165,12 +181,12 @@ class Closure {
   void visit(Worker<T>& worker, Index at) {
     Node& node = graph_[at];
     ++nodes_owed_;
-    const bool repeats = may_repeat(worker.traits, node.state, node.holder_moves);
+    const bool repeats = leaves_.may_repeat(worker.traits, node.state, node.holder_moves);
     is_closed_ &= node.links > 0;
     if (node.links == 0) {
       if (at >= first_new_ && new_leaves_left_ == 0) return;
       new_leaves_left_ -= at >= first_new_;
-      if (expand(worker, at); node.links == 0) return teach(worker.traits, node);
+      if (expand(worker, at); node.links == 0) return conclude(worker, node);
     }
     if (node.holder_moves) choose(worker.traits, at, repeats);
     const auto links = followed_links(at);
@@ -183,6 +199,19 @@ class Closure {
     }
   }
 
+  // Whether `next` is in this pass already. Where a cycle proves nothing, only a link that goes
+  // deeper counts, since no cycle is made of those.
+  bool is_met(const Node& node, const Node& next, bool repeats) const {
+    return next.pass == pass_ && is_open(next) &&
+           (repeats || (is_forced() && next.depth > node.depth));
+  }
+
+  // A forced win shuns the links that may close a cycle.
+  float unshared_cost(const Node& node, const Node& next) const {
+    const bool retreats = is_forced() && next.pass == pass_ && next.depth < node.depth;
+    return retreats ? next.cost * kRetreat : next.cost;
+  }
+
   void choose(T& traits, Index at, bool repeats) {
     Node& node = graph_[at];
     const auto links = graph_.links(at);
@@ -190,7 +219,7 @@ class Closure {
     float least = kFails;
     for (std::size_t index = 0; index < links.size(); ++index) {
       const Node& next = graph_[links[index]];
-      float cost = repeats && next.pass == pass_ && is_open(next) ? shared_cost(next) : next.cost;
+      float cost = is_met(node, next, repeats) ? shared_cost(next) : unshared_cost(node, next);
       if (index == last) cost /= kLoyalty;
       if (cost < least) least = cost, node.choice = std::uint16_t(index);
     }
@@ -202,13 +231,14 @@ class Closure {
     });
   }
 
-  void back_up(T& traits, Index at) {
+  void back_up(Worker<T>& worker, Index at) {
+    T& traits = worker.traits;
     Node& node = graph_[at];
     if (node.links == 0 || !is_open(node)) return;
-    const bool repeats = may_repeat(traits, node.state, node.holder_moves);
+    const bool repeats = leaves_.may_repeat(traits, node.state, node.holder_moves);
     const auto links = graph_.links(at);
     const auto is_shared = [&](const Node& next) {
-      return repeats && next.pass == pass_ && next.owner != at && is_open(next);
+      return next.owner != at && is_met(node, next, repeats);
     };
     const auto done_below = [&](const Node& next) {
       return next.cost == kHolds || next.owner == at ? next.done : 0;
@@ -217,8 +247,9 @@ class Closure {
       node.cost = kFails;
       for (std::size_t index = 0; index < links.size(); ++index) {
         const Node& next = graph_[links[index]];
-        node.cost = std::min(
-            node.cost, index == node.choice && is_shared(next) ? shared_cost(next) : next.cost);
+        node.cost = std::min(node.cost, index == node.choice && is_shared(next)
+                                            ? shared_cost(next)
+                                            : unshared_cost(node, next));
       }
       if (node.cost == kHolds) choose(traits, at, repeats);
       node.done = done_below(graph_[links[node.choice]]);
@@ -226,7 +257,8 @@ class Closure {
       float own = 0, shared = 0, done = 1;
       for (const Index link : links) {
         const Node& next = graph_[link];
-        is_shared(next) ? shared = std::max(shared, shared_cost(next)) : own += next.cost;
+        is_shared(next) ? shared = std::max(shared, shared_cost(next))
+                        : own += unshared_cost(node, next);
         done += done_below(next);
       }
       node.cost = own == kFails ? kFails : std::min(own + shared, kMostCost);
@@ -234,11 +266,31 @@ class Closure {
     }
     // Where a cycle proves nothing, its cost must grow until the holder leaves it.
     if (!repeats && is_open(node)) node.cost = std::min(node.cost + node.cost / 16 + 1, kMostCost);
-    if (node.cost == kHolds || std::has_single_bit(++node.updates)) teach(traits, node);
+    if (node.cost == kHolds) {
+      for (const Index link : followed_links(at)) lengthen(node, graph_[link].plies);
+      conclude(worker, node);
+    } else if (std::has_single_bit(++node.updates)) {
+      teach(traits, node);
+    }
+  }
+
+  void lengthen(Node& node, int plies_after) const {
+    if (is_forced()) node.plies = std::uint16_t(std::max<int>(node.plies, plies_after + 1));
+  }
+
+  // What rests on no cycle is a fact at once, which the other searches can use.
+  void conclude(Worker<T>& worker, const Node& node) {
+    teach(worker.traits, node);
+    if (node.cost != kHolds || claim_.goal == Goal::kEndlessWin) return;
+    if (!is_forced() && node.done < kLeastPublished) return;
+    const int score = is_forced() ? kKnownWin - node.plies : 0;
+    const Value value = node.holder_moves ? Value{score, true, false} : Value{-score, false, true};
+    worker.table.store(worker.traits.key(node.state), Entry::of(value));
   }
 
   // A position's successors mostly come after it, so going backward carries what is settled up.
-  void check_again(T& traits, Index at) {
+  void check_again(Worker<T>& worker, Index at) {
+    T& traits = worker.traits;
     Node& node = graph_[at];
     if (!is_open(node)) return;
     const float decisive = node.holder_moves ? kHolds : kFails;
@@ -249,18 +301,63 @@ class Closure {
     if (const auto link = std::ranges::find_if(links, has_cost(decisive)); link != links.end()) {
       node.cost = decisive;
       node.choice = std::uint16_t(link - links.begin());
-    } else if (const auto cost = table_cost(traits, node.state, node.holder_moves)) {
+      lengthen(node, graph_[*link].plies);
+      conclude(worker, node);
+    } else if (const auto cost =
+                   leaves_.table_cost(traits, node.state, node.holder_moves, nodes_owed_)) {
       node.cost = *cost;
-      node.links = 0;
+      node.links = node.plies = 0;
     } else if (links.empty() && !traits.is_quiet(node.state)) {
-      node.cost = leaf_cost(traits, node.state, node.holder_moves, 0);
+      node.cost = leaves_.cost(traits, node.state, node.holder_moves, nodes_owed_);
+      if (node.cost == kHolds) lengthen(node, kMostForcedPlies);
     }
   }
 
   void teach(T& traits, const Node& node) {
     if (node.cost == kFails) return;
     ++nodes_owed_;
-    traits.learn_proof_size(node.state, node.holder_moves, node.cost + node.done + 1);
+    traits.learn_proof_size(node.state, node.holder_moves, claim_.goal, node.cost + node.done + 1,
+                            node.done);
+  }
+
+  // A move that forces the reply is the likeliest to settle the position, so those go first.
+  void list_moves(T& traits, const State& state, Moves& moves) const {
+    traits.candidates(state, moves);
+    for (int index = 0, forcing = 0; index < moves.size(); ++index) {
+      const State next = traits.game.after(state, moves[index]);
+      graph_.prefetch(traits.key(next));
+      if (!traits.is_quiet(next)) std::swap(moves[index], moves[forcing++]);
+    }
+  }
+
+  // Does the look-ups for the next leaves in the queue, on several threads. They change nothing.
+  void scout(T& own, std::span<T* const> helpers) {
+    std::vector<std::size_t> leaves;
+    std::size_t end = next_;
+    for (; end < queue_.size() && leaves.size() < kMostScouted; ++end) {
+      if (graph_[queue_[end]].links == 0 && queue_[end] < first_new_) leaves.push_back(end);
+    }
+    scouted_from_ = next_;
+    scouted_.assign(end - next_, {});
+    if (leaves.size() < kLeastScouted) return;
+    parallel_for(leaves.size(), int(helpers.size()) + 1, [&](std::size_t leaf, int thread) {
+      T& traits = thread ? *helpers[thread - 1] : own;
+      const Node& node = graph_[queue_[leaves[leaf]]];
+      Scouted found;
+      Moves moves;
+      list_moves(traits, node.state, moves);
+      for (int index = 0, nodes = 0; index < std::min(moves.size(), 64); ++index) {
+        const State next = traits.game.after(node.state, moves[index]);
+        const Index link = graph_.find(traits, next, !node.holder_moves);
+        const float cost =
+            link ? graph_[link].cost
+                 : leaves_.template cost<false>(traits, next, !node.holder_moves, nodes);
+        const std::uint64_t bit = std::uint64_t{!link} << index;
+        (cost == kHolds ? found.holds : cost == kFails ? found.fails : found.looked_up) |= bit;
+        if (cost == (node.holder_moves ? kHolds : kFails)) break;
+      }
+      scouted_[leaves[leaf] - scouted_from_] = found;
+    });
   }
 
   // Gives a leaf its links, or else settles it.
@@ -270,22 +367,28 @@ class Closure {
     const bool holder_moves = node.holder_moves;
     if (at != kRoot) {
       const Value known = worker.table.find(traits.key(node.state)).proven();
-      if (const auto cost = cost_by(known, holder_moves)) return void(node.cost = *cost);
+      if (const auto cost = leaves_.cost_by(known, holder_moves)) {
+        if (known.wins() || known.loses()) lengthen(node, plies_of(known.score) - 1);
+        return void(node.cost = *cost);
+      }
     }
-    traits.candidates(node.state, moves_);
-    if (moves_.empty()) return void(node.cost = final_cost(traits, node.state, holder_moves));
-    // A move that forces the reply is the likeliest to settle the position, so those go first.
-    for (int index = 0, forcing = 0; index < moves_.size(); ++index) {
-      const State next = traits.game.after(node.state, moves_[index]);
-      graph_.prefetch(traits.key(next));
-      if (!traits.is_quiet(next)) std::swap(moves_[index], moves_[forcing++]);
-    }
+    list_moves(traits, node.state, moves_);
+    if (moves_.empty())
+      return void(node.cost = leaves_.final_cost(traits, node.state, holder_moves));
+    const Scouted scouted =
+        next_ - scouted_from_ < scouted_.size() ? scouted_[next_ - scouted_from_] : Scouted{};
     const float decisive = holder_moves ? kHolds : kFails, idle = holder_moves ? kFails : kHolds;
     links_.clear();
+    std::uint64_t bit = 1;
     for (const Move& move : moves_) {
       const State next = traits.game.after(node.state, move);
       Index link = graph_.find(traits, next, !holder_moves);
-      const float cost = link ? graph_[link].cost : leaf_cost(traits, next, !holder_moves, 0);
+      const float cost =
+          link ? graph_[link].cost
+               : leaves_.new_cost(traits, next, !holder_moves, scouted, bit, nodes_owed_);
+      bit <<= 1;
+      if (cost == kHolds)
+        lengthen(node, link ? graph_[link].plies : traits.is_quiet(next) ? 0 : kMostForcedPlies);
       if (cost == decisive) {
         if (at == kRoot) root_move_ = move;
         return void(node.cost = cost);
@@ -297,45 +400,8 @@ class Closure {
     graph_.set_links(at, links_);
   }
 
-  std::optional<float> cost_by(const Value& known, bool holder_moves) const {
-    const Value value = holder_moves ? known : known.backed_up();
-    if (value.at_least(claim_.outcome)) return kHolds;
-    return value.below(claim_.outcome) ? std::optional(kFails) : std::nullopt;
-  }
-
-  float final_cost(T& traits, const State& state, bool holder_moves) const {
-    return *cost_by(Value::finished(traits.game.final_outcome(state)), holder_moves);
-  }
-
-  std::optional<float> table_cost(T& traits, const State& state, bool holder_moves) {
-    ++nodes_owed_;
-    // The holder gets at least a draw if the opponent gets less than a win, and so on.
-    const Outcome bar = holder_moves ? claim_.outcome : Outcome(1 - int(claim_.outcome));
-    const std::optional<bool> reached = reaches(traits, state, bar);
-    return reached ? std::optional(*reached == holder_moves ? kHolds : kFails) : std::nullopt;
-  }
-
-  float leaf_cost(T& traits, const State& state, bool holder_moves, int plies) {
-    if (const auto cost = table_cost(traits, state, holder_moves)) return *cost;
-    if (!traits.is_quiet(state) && plies < kMostForcedPlies) {
-      Moves& moves = forced_[plies];
-      traits.candidates(state, moves);
-      if (moves.empty()) return final_cost(traits, state, holder_moves);
-      float cost = holder_moves ? kFails : kHolds;
-      for (const Move& move : moves) {
-        const float next =
-            leaf_cost(traits, traits.game.after(state, move), !holder_moves, plies + 1);
-        cost = holder_moves ? std::min(cost, next) : cost + next;
-        if (cost == (holder_moves ? kHolds : kFails)) break;
-      }
-      return cost;
-    }
-    // A win must be seen to make progress, and this proof keeps no distances.
-    if (claim_.outcome == Outcome::kWin && !may_repeat(traits, state, holder_moves)) return kFails;
-    return traits.proof_size(state, holder_moves);
-  }
-
   const Claim claim_;
+  const Leaves<T> leaves_;
   Graph graph_;
   std::vector<Index> queue_;
   std::size_t next_ = 0;
@@ -346,7 +412,9 @@ class Closure {
   std::size_t new_leaves_left_ = 0;
   int nodes_owed_ = 0;  // Counting a node may stop the search, so it waits for a safe moment.
   Move root_move_{};
-  Moves moves_, forced_[kMostForcedPlies];
+  Moves moves_;
+  std::vector<Scouted> scouted_;  // For the queue, from `scouted_from_` on.
+  std::size_t scouted_from_ = 0;
   std::vector<Index> links_;
 };
 

@@ -26,6 +26,8 @@ class PositionGraph {
     std::uint16_t links;
     std::uint16_t choice;  // Among the links.
     std::uint16_t updates;
+    std::uint16_t plies;  // Of a forced win: the longest of its lines that are proven.
+    std::uint16_t depth;  // In the last pass.
     bool holder_moves;
   };
 
@@ -67,7 +69,7 @@ class PositionGraph {
       places_used_ = std::min(std::max<std::size_t>(2 * places_used_, 1024), places_.size());
       rehash(traits);
     }
-    nodes_[size_] = {state, cost, 0, 0, kNone, 0, 0, 0, 0, holder_moves};
+    nodes_[size_] = {state, cost, 0, 0, kNone, 0, 0, 0, 0, 0, 0, holder_moves};
     return place_of(traits, state, holder_moves) = size_++;
   }
 

@@ -1,8 +1,9 @@
 // The proof search for every two-sided game without chance. See search/traits.hpp for its needs.
 //
 // It works in rounds of growing size. In each, alpha-beta looks for a good move and for long wins,
-// an exact search looks for short wins, and each side tries to show that it can hold. They share
-// one table, which grows between rounds and is kept from one search to the next.
+// an exact search looks for short wins, and proof numbers try to show that a side can
+// hold, or win. They share one table, which grows between rounds and is kept from one search to the
+// next.
 #pragma once
 
 #include <deque>
@@ -109,11 +110,13 @@ class ProofSearch<T>::Attempt {
   static constexpr std::int64_t kFirstRound = 1024;
   static constexpr std::int64_t kDistanceNodes = 1 << 22;
 
-  // The nodes that each side may spend in a round.
-  struct Plan {
-    std::int64_t short_win;
-    std::int64_t hold[2];
+  // One side's attempt at a goal, for so many nodes of a round.
+  struct Task {
+    int side;
+    void (SideProof<T>::*attempt)(Worker<T>&, typename SideProof<T>::Helpers);
+    std::int64_t nodes;
   };
+  using Plan = std::vector<Task>;
 
   std::int64_t spent() const { return nodes_of(workers_); }
   bool has_run_out() const { return spent() >= most_nodes_ || control_.should_stop(); }
@@ -139,10 +142,13 @@ class ProofSearch<T>::Attempt {
     }
     make_room(round);
     const Plan plan = plan_round(round);
-    parallel_for(workers_.size(), int(workers_.size()), [&](std::size_t index, int) {
-      work(int(index), plan);
-      if (root_.is_settled()) pool_.withdraw();
-    });
+    // The threads are dealt out to the tasks, and then all finish the round with alpha-beta.
+    const std::size_t teams =
+        T::kHasTables && !plan.empty() ? std::min(plan.size(), workers_.size()) : workers_.size();
+    parallel_for(teams, int(teams), [&](std::size_t team, int) { work(team, teams, plan, round); });
+    if (teams < workers_.size())
+      parallel_for(workers_.size(), int(workers_.size()),
+                   [&](std::size_t index, int) { deepen(index); });
     const std::int64_t nodes = spent() - before;
     search_.visited_ += nodes;
     control_.advance(nodes);
@@ -154,26 +160,48 @@ class ProofSearch<T>::Attempt {
     return nodes > 0;
   }
 
+  // Alpha-beta gets what is left of the round.
   Plan plan_round(std::int64_t round) {
     if (root_.estimate().depth == 0) return {};
+    Plan plan;
+    const int chances[] = {sides_[0].chance_to_win(traits_), sides_[1].chance_to_win(traits_)};
     const bool holds[] = {sides_[0].may_hold(traits_), sides_[1].may_hold(traits_)};
-    const int effort = root_.estimate().depth == kMostDepth ? 90 : traits_.draw_effort(root_.state);
-    const std::int64_t each = round / 100 * effort / std::max(holds[0] + holds[1], 1);
-    return {round / 32,
-            {holds[0] * each / (sides_[0].is_behind() ? 3 : 1),
-             holds[1] * each / (sides_[1].is_behind() ? 3 : 1)}};
+    const int effort =
+        root_.estimate().depth == kMostDepth ? 90 : traits_.proof_effort(root_.state);
+    const std::int64_t nodes = round / 100 * effort;
+    // Alpha-beta proves wins too, and so even a sure one leaves it a share.
+    const std::int64_t to_win = nodes * std::max(chances[0], chances[1]) / 100 * 3 / 4;
+    const std::int64_t to_hold = (nodes - to_win) / std::max(holds[0] + holds[1], 1);
+    for (const int side : {0, 1}) {
+      if (chances[side]) plan.push_back({side, &SideProof<T>::win, to_win});
+    }
+    for (const int side : {0, 1}) {
+      if (holds[side])
+        plan.push_back({side, &SideProof<T>::hold, to_hold / (sides_[side].is_behind() ? 3 : 1)});
+    }
+    return plan;
   }
 
-  void work(int index, const Plan& plan) {
-    Worker<T>& worker = workers_[index];
-    for (const int side : {0, 1}) {
-      if (side % int(workers_.size()) != index) continue;
-      if (plan.short_win) worker.run(plan.short_win, [&] { sides_[side].seek_short_win(worker); });
-      if (plan.hold[side] && !root_.is_settled()) {
-        worker.run(plan.hold[side], [&] { sides_[side].hold(worker); });
-      }
+  // A team is the workers whose numbers leave that remainder.
+  void work(std::size_t team, std::size_t teams, const Plan& plan, std::int64_t round) {
+    Worker<T>& worker = workers_[team];
+    std::vector<T*> helpers;
+    for (std::size_t at = team + teams; at < workers_.size(); at += teams)
+      helpers.push_back(&workers_[at].traits);
+    for (std::size_t side = team; side < 2 && root_.estimate().depth > 0; side += teams) {
+      worker.run(round / 32, [&] { sides_[side].seek_short_win(worker); });
     }
-    worker.run(kNoLimit, [&] { root_.deepen(worker, index % 2); });
+    for (std::size_t at = team; at < plan.size() && !root_.is_settled(); at += teams) {
+      const Task& task = plan[at];
+      if (task.nodes)
+        worker.run(task.nodes, [&] { (sides_[task.side].*task.attempt)(worker, helpers); });
+    }
+    if (teams > 1 || helpers.empty()) deepen(team);
+  }
+
+  void deepen(std::size_t index) {
+    workers_[index].run(kNoLimit, [&] { root_.deepen(workers_[index], int(index % 2)); });
+    if (root_.is_settled()) pool_.withdraw();
   }
 
   void give_a_turn() {

@@ -28,6 +28,13 @@ struct Bounds {
   Outcome most = Outcome::kWin;
 };
 
+// What one side, the holder, sets out to prove.
+enum class Goal {
+  kNotToLose,
+  kEndlessWin,  // In a game where endless play can be a win, to keep it one.
+  kForcedWin,
+};
+
 // Evaluations stay within this, either way. A hundred is about one piece.
 inline constexpr int kMostEvaluation = 9000;
 
@@ -115,14 +122,20 @@ struct SearchDefaults {
   // Higher is tried sooner. What the search learns about a move's slot adds up to 1024 either way.
   int priority(const State&, const Move&) const { return 0; }
 
-  // Roughly how many positions it takes to prove that one side can hold. It is above 0.
-  float proof_size(const State&, bool /*holder_moves*/) const { return 1; }
+  // Roughly how many positions it takes to prove that one side gets its goal. It is above 0.
+  float proof_size(const State&, bool /*holder_moves*/, Goal) const { return 1; }
 
-  // Tells it a better figure for that, from the search.
-  void learn_proof_size(const State&, bool /*holder_moves*/, float /*size*/) {}
+  // Tells it a better figure for that, of which `done` is proven or at least searched.
+  void learn_proof_size(const State&, bool /*holder_moves*/, Goal, float /*size*/, float /*done*/) {
+  }
 
-  // The percentage of the work to spend on proving a draw from here, while one looks likely.
-  int draw_effort(const State&) const { return 50; }
+  // Whether `bounds` reads tables. That is slow enough to share among threads, and near enough for
+  // a proof-number search to reach with a win.
+  static constexpr bool kHasTables = false;
+
+  // The percentage of the work to spend on proof numbers from here, while they look likely to
+  // succeed.
+  int proof_effort(const State&) const { return 50; }
 };
 
 // Whether the side to move gets at least `bar`, if `bounds` shows that. Traits that can tell this

@@ -37,7 +37,7 @@ bool holds(bool holder_moves) {
   pool.set(1000);
   TranspositionTable<TokenTraits::Key> table({1 << 12});
   Worker<TokenTraits> worker({}, table, pool);
-  Closure<TokenTraits> closure({0, holder_moves, Outcome::kDraw}, {1 << 16});
+  Closure<TokenTraits> closure({0, holder_moves, Goal::kNotToLose}, {1 << 16});
   bool is_proven = false;
   expect(worker.run(1000, [&] { is_proven = closure.advance(worker); }), "the search ends");
   return is_proven;

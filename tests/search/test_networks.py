@@ -77,7 +77,9 @@ def test_every_instruction_set_gives_the_plain_score(game_id, instruction_set):
 
 def test_the_weights_take_4_mb_at_most():
     files = list(FOLDER.iterdir())
-    assert sorted(path.stem for path in FOLDER.glob("*.nnue")) == sorted(GAMES)
+    assert sorted(path.stem for path in FOLDER.glob("*.nnue")) == sorted(
+        [*GAMES, "checkers-proofs"]
+    )
     assert sum(path.stat().st_size for path in files) <= 4_000_000
 
 

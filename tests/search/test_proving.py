@@ -1,14 +1,10 @@
 """`prove=True`, closed sets, and the lines of proven wins."""
 
-import shutil
-import struct
-
 import numpy as np
 import pytest
 
 import gamechest as gc
 from gamechest.core import progress
-from gamechest.training import proof_sizes
 from table_files import building_nothing_unasked, files_in
 
 SIX_PIECES = "B:W12,13,K32:B3,6,K14"
@@ -117,16 +113,13 @@ def test_a_proven_win_has_a_line_to_the_end():
     assert lined >= 3
 
 
-def test_trained_proof_sizes_are_read_and_damaged_ones_refused(tmp_path, monkeypatch, capsys):
-    folder = shutil.copytree(gc.Solver().resources.networks, tmp_path / "networks")
-    shipped = (folder / "checkers.sizes").read_bytes()
-    proof_sizes.main(["checkers", str(folder), "--games=2", "--nodes=3000", f"--cache={tmp_path}"])
-    assert "checkers.sizes" in capsys.readouterr().out
-    trained = (folder / "checkers.sizes").read_bytes()
-    assert len(trained) == len(shipped)
-    assert any(struct.unpack_from("<1000q", trained, 48))
-    monkeypatch.setenv("GAMECHEST_NETWORKS", str(folder))
-    assert gc.Solver(table_pieces=0).solve(KINGS, node_limit=2000).nodes == 2000
-    (folder / "checkers.sizes").write_bytes(trained[:-1])
-    with pytest.raises(ValueError, match=r"checkers\.sizes is cut short"):
-        gc.Solver(table_pieces=0).solve(KINGS, node_limit=2000)
+@pytest.mark.parametrize("game", ["checkers", "help-yourself", "corner-checkers"])
+def test_proofs_that_threads_share_agree_with_the_tables(game):
+    gc.tables.build(game, 4)
+    solver, order = gc.Solver(table_pieces=2, threads=4), ["loss", "draw", "win"]
+    rows = np.vstack(
+        [gc.tables.sample(game, each, 3, seed=6) for each in [(2, 0, 1, 1), (1, 1, 2, 0)]]
+    )
+    for position in gc.unpack(rows, game):
+        found, exact = solver.solve(position, time_limit=0.15), gc.solve(position).outcome
+        assert order.index(found.at_least) <= order.index(exact) <= order.index(found.at_most)

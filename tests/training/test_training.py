@@ -1,5 +1,6 @@
 """The trainer, on a run of a few seconds."""
 
+import shutil
 import subprocess
 import sys
 
@@ -14,7 +15,7 @@ from network_inputs import SQUARE_OF_BIT
 pytest.importorskip("jax")
 pytest.importorskip("optax")
 
-from gamechest.training import fitting, weights
+from gamechest.training import fitting, proof_sizes, weights
 from gamechest.training.__main__ import main
 
 SMALL = [
@@ -112,3 +113,21 @@ def test_ctrl_c_while_jax_compiles_is_no_crash(tmp_path):
     command = [sys.executable, "-c", CTRL_C_WHILE_COMPILING, *words]
     run = subprocess.run(command, capture_output=True, text=True, timeout=300)
     assert (run.returncode, "the same command goes on" in run.stderr) == (130, True), run.stderr
+
+
+def test_trained_proof_sizes_are_read_and_damaged_ones_refused(tmp_path, monkeypatch, capsys):
+    folder = shutil.copytree(gc.Solver().resources.networks, tmp_path / "networks")
+    network = folder / "checkers-proofs.nnue"
+    shipped = network.read_bytes()
+    recipe = ["--games=2", "--generations=1", "--nodes=3000", f"--cache={tmp_path}"]
+    proof_sizes.main(["checkers", str(folder), *recipe])
+    assert network.name in capsys.readouterr().out
+    trained = network.read_bytes()
+    untrained = (folder / "checkers-proofs" / "000" / network.name).read_bytes()
+    assert len(trained) == len(shipped)
+    assert trained not in (shipped, untrained)
+    monkeypatch.setenv("GAMECHEST_NETWORKS", str(folder))
+    assert gc.Solver(table_pieces=0).solve("B:WK1,K5:BK28,K32", node_limit=2000).nodes == 2000
+    network.write_bytes(trained[:-1])
+    with pytest.raises(ValueError, match=r"checkers-proofs\.nnue is cut short"):
+        gc.Solver(table_pieces=0).solve("B:WK1,K5:BK28,K32", node_limit=2000)

@@ -89,10 +89,10 @@ class Learner {
   virtual std::vector<Evaluation> evaluate(const std::vector<Position>&) = 0;
   virtual std::vector<Sample> self_play(const SelfPlayOrder&, Control&) = 0;
 
-  // The weights that guess a proof's size, learned from nothing by trying to prove that each side
-  // can hold each position, for so many nodes.
-  virtual std::vector<std::int16_t> learn_proof_sizes(const std::vector<Position>&,
-                                                      std::int64_t /*nodes*/, Control&) {
+  // Samples for the network that guesses a proof's size: from trying, for so many nodes and with
+  // the one in `networks`, to prove what each side seems to have in each position.
+  virtual std::vector<Sample> proof_lessons(const std::vector<Position>&, std::int64_t /*nodes*/,
+                                            const std::string& /*networks*/, Control&) {
     throw std::invalid_argument("this game learns no proof sizes");
   }
 };

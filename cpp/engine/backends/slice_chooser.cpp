@@ -39,7 +39,7 @@ SliceChooser::Choice SliceChooser::choose(const std::map<SliceId, double>& worth
     Node& node = node_of(slice);
     node.worth = each;
     // A search may have missed a slice because its file is damaged.
-    if (!node.is_missing && !store_.tables().wdl().folder().has_sound(slice, control_)) {
+    if (!node.is_missing && !store_.tables().wdl().folder().seems_sound(slice, control_)) {
       node.is_missing = true;
       node.cost = store_.cost(Metric::kWdl, {{{slice}}});
     }

@@ -12,8 +12,8 @@ namespace {
 // The seconds for an entry, which is a position or the padding beside one. Those of WDL tables are
 // fitted to checkers, by the difference between the sides.
 constexpr double kDtwSeconds = 10e-9, kWdlSecondsAPlacedPiece = 1.5e-7;
-constexpr double kWdlSecondsToSeven[] = {1.8e-9, 1.1e-9, 1e-9, 0.9e-9, 1.8e-9, 1.8e-9};
-constexpr double kWdlSecondsOfEight[] = {2e-9, 0, 5e-9, 0, 2.9e-9, 0, 6e-9};
+constexpr double kWdlSecondsToSeven[] = {3e-9, 1.5e-9, 1.2e-9, 0.9e-9, 1.8e-9, 1.8e-9};
+constexpr double kWdlSecondsOfEight[] = {3.1e-9, 0, 5e-9, 0, 2.9e-9, 0, 6e-9};
 constexpr double kVariantSlowdown = 1.45, kMostSlowdown = 8;
 
 // With less memory than this, WDL tables are decoded so often that time grows about in step.
@@ -23,7 +23,7 @@ constexpr double ample_memory(int pieces) { return pieces < 8 ? 2e9 : 4e9; }
 // so on, as far as they have been measured. By what wins, and then by the metric.
 constexpr double kKilobytes[3][2][16] = {
     // Moving last.
-    {{0.2, 1.1, 4.4, 62, 28, 574, 164, 623, 16'400, 1320, 3290, 172e3, 10e3, 27e3, 173e3, 2.257e6},
+    {{0.2, 1.1, 4.4, 62, 28, 574, 164, 623, 16'400, 1440, 3320, 172e3, 10e3, 27e3, 173e3, 2.24e6},
      {0.4, 49, 671, 178, 7060, 18'500, 60'600, 183'500, 52'900}},
     // Having no move.
     {{0.1, 6.6, 77, 141, 865, 4015, 8060, 34'100, 31'700},

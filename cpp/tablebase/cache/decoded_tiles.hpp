@@ -15,7 +15,7 @@ namespace gamechest {
 class DecodedTiles final : public Cached {
  public:
   explicit DecodedTiles(std::size_t most_bytes)
-      : slots_(std::max<std::size_t>(most_bytes / kBytesForATile, 1)),
+      : slots_(std::clamp<std::size_t>(most_bytes / kBytesForATile, 1, kMostTiles)),
         index_(std::bit_ceil(2 * slots_.size())) {}
 
   std::size_t bytes() const override {
@@ -69,7 +69,7 @@ class DecodedTiles final : public Cached {
   };
 
   static constexpr std::size_t kBytesForATile = sizeof(Slot) + 4 * sizeof(std::uint32_t);
-  static constexpr std::size_t kTilesInAStep = 2048;
+  static constexpr std::size_t kMostTiles = 1 << 24, kTilesInAStep = 2048;
 
   std::atomic<std::uint32_t>& index_of(std::uint64_t key) const {
     return index_[((key ^ key >> 29) * 0x9E3779B97F4A7C15 >> 32) & (index_.size() - 1)];

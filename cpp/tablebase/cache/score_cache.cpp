@@ -42,7 +42,15 @@ ScoreCache::Entry ScoreCache::find_or_make_any(CacheKey key, const Control& cont
 void ScoreCache::insert(CacheKey key, Entry made) {
   const std::lock_guard lock(mutex_);
   if (touch(key)) return;
-  if (key.kind == CacheKey::kWhole) ++arrivals_;
+  if (key.kind == CacheKey::kWhole) {
+    // A whole subslice makes its pages redundant.
+    auto page = entries_.lower_bound(key);
+    while (page != entries_.end() && page->first.owner == key.owner &&
+           page->first.subslice == key.subslice) {
+      erase(page++->second);
+    }
+    ++arrivals_;
+  }
   const std::size_t bytes = made->bytes(), now = forecast_ ? forecast_->now() : 0;
   make_room(bytes);
   bytes_ += bytes;
@@ -89,9 +97,8 @@ bool ScoreCache::has_room_for(std::size_t bytes) {
 
 void ScoreCache::clear(const void* owner) {
   const std::lock_guard lock(mutex_);
-  for (auto next = oldest_first_.begin(); next != oldest_first_.end();) {
-    if (const auto held = next++; held->key.owner == owner) erase(held);
-  }
+  auto entry = entries_.lower_bound({owner, {0, 0}});
+  while (entry != entries_.end() && entry->first.owner == owner) erase(entry++->second);
   ++drops_;
 }
 

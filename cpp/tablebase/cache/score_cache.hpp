@@ -5,9 +5,9 @@
 #include <condition_variable>
 #include <functional>
 #include <list>
+#include <map>
 #include <mutex>
 #include <set>
-#include <unordered_map>
 
 #include "support/control.hpp"
 #include "tablebase/index/slice.hpp"
@@ -36,12 +36,6 @@ struct CacheKey {
   std::size_t number = 0;
 
   auto operator<=>(const CacheKey&) const = default;
-
-  struct Hash {
-    std::size_t operator()(const CacheKey& key) const noexcept {
-      return (key.subslice.key() * 0x9E3779B97F4A7C15 >> 16) + key.number * 16 + key.kind;
-    }
-  };
 };
 
 // When entries will be read again. The cache asks while it holds its lock.
@@ -117,7 +111,7 @@ class ScoreCache {
   std::mutex mutex_;
   std::condition_variable made_;
   Entries oldest_first_;
-  std::unordered_map<CacheKey, Entries::iterator, CacheKey::Hash> entries_;
+  std::map<CacheKey, Entries::iterator> entries_;
   std::set<CacheKey> being_made_;
   const Forecast* forecast_ = nullptr;
   const std::size_t memory_;

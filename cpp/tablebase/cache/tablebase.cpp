@@ -5,9 +5,6 @@ namespace gamechest {
 // The most of the memory that goes to decoded tiles, and to spare buffers during a build.
 constexpr std::size_t kTileShare = 4, kPoolShare = 16;
 
-// Past this, fresh memory for a tile costs more than decoding the few that are wanted again.
-constexpr std::size_t kMostTileBytes = 128'000'000;
-
 SubsliceCaptures HalfSource::captures(SubsliceId id, const Control& control) {
   SubsliceCaptures found{jumps(id.movers, pieces_in(id.opponents), control),
                          losses(id.opponents, control)};
@@ -107,7 +104,7 @@ Bytes Tablebase::wdl_stream(SubsliceId id, std::size_t page, int version) {
 
 std::shared_ptr<const DecodedTiles> Tablebase::decoded_tiles() {
   return cache_.find_or_make(key({}, CacheKey::kDecodedTiles), Control(), [&] {
-    return std::make_shared<DecodedTiles>(std::min(cache_.memory() / kTileShare, kMostTileBytes));
+    return std::make_shared<DecodedTiles>(cache_.memory() / kTileShare);
   });
 }
 

@@ -109,9 +109,9 @@ Bytes SliceFile::checked(const Page& page) const {
 PageStreams SliceFile::page(SubsliceId subslice, std::size_t number) const {
   GAMECHEST_CHECK(subslice.is_stored() && SliceId::of(subslice) == slice_);
   const Page& page = pages_.at((subslice == slice_.first ? 0 : pages_in_first_subslice_) + number);
-  Bytes wdl = checked(page), dtw(wdl.begin() + std::ptrdiff_t(page.wdl_bytes), wdl.end());
-  wdl.resize(page.wdl_bytes);
-  return {std::move(wdl), std::move(dtw)};
+  const Bytes bytes = checked(page);
+  const auto middle = bytes.begin() + std::ptrdiff_t(page.wdl_bytes);
+  return {{bytes.begin(), middle}, {middle, bytes.end()}};
 }
 
 std::vector<Bytes> SliceFile::wdl_pages(SubsliceId subslice) const {

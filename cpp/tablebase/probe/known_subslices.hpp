@@ -39,7 +39,7 @@ class KnownSubslices {
   }
 
   [[gnu::noinline]] Known& add(SubsliceId id, Known known) {
-    if (known_.size() > slots_.size() / 4) {
+    if (known_.size() > slots_.size() / 8) {
       for (const Slot slot : std::exchange(slots_, std::vector<Slot>(2 * slots_.size()))) {
         if (slot.known) slot_for(slot.key) = slot;
       }

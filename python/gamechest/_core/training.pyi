@@ -4,7 +4,7 @@ from gamechest.core.progress import Progress
 
 VERSION: int
 SHAPE: tuple[int, int, int, int]
-PROOF_SIZES_SHAPE: tuple[int, int]
+PROOF_PHASES: int
 VALUE_CURVE: list[tuple[float, float]]
 
 def self_play(
@@ -17,8 +17,8 @@ def self_play(
     progress: Progress,
     /,
 ) -> bytes: ...
-def learn_proof_sizes(
-    engine: Engine, positions: list[Position], nodes: int, progress: Progress, /
+def proof_lessons(
+    engine: Engine, positions: list[Position], nodes: int, networks: bytes, progress: Progress, /
 ) -> bytes: ...
 def network_of(engine: Engine, /) -> tuple[str, int]: ...
 def evaluate(engine: Engine, positions: list[Position], /) -> list[tuple[int, int]]: ...

@@ -3,9 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import os
-import signal
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -15,6 +12,7 @@ from gamechest.core.capabilities import Packable, capability
 from gamechest.core.checks import whole_number
 from gamechest.core.registry import load
 from gamechest.core.resources import checked_resources
+from gamechest.training.command import run_command
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -74,20 +72,8 @@ def _train(args: argparse.Namespace) -> None:
 
 def main(argv: Sequence[str] | None = None) -> None:
     """Run the command."""
-    args = _parser().parse_args(argv)
-    try:
-        _train(args)
-    except ImportError as error:
-        sys.exit(f'{error}: training needs the extra, pip install ".[train]"')
-    except (ValueError, OSError) as error:
-        sys.exit(str(error))
+    run_command(_train, _parser().parse_args(argv))
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except KeyboardInterrupt:
-        print("interrupted; the same command goes on from here", file=sys.stderr, flush=True)
-        # Ctrl-C ends the wait for JAX's compiler, but not its threads. An orderly exit would
-        # destroy what they are using, and crash. Every file is already whole.
-        os._exit(128 + signal.SIGINT)
+    main()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -17,6 +17,9 @@ from gamechest.training.weights import FIRST_SCALE, Layers, merged
 
 SAMPLE = np.dtype([("inputs", "<u4", 4), ("value", "<f4"), ("phase", "<i4")])
 """As `Sample` in cpp/training/samples.hpp."""
+
+Errors = Callable[[Any, Any], Any]
+"""The loss of each score, given the samples' values."""
 
 # Values hardly change with a score past a piece or so, so a little of the loss is on the score.
 _SCORE_LOSS = 0.004
@@ -61,28 +64,43 @@ def _value_of(pieces: Any) -> Any:
     return sum(weight * jnp.tanh(100 * pieces / scale) for weight, scale in training.VALUE_CURVE)
 
 
-def _loss(weights: dict[str, Layers], data: _Dataset, key: Any, batch: int) -> Any:
+def value_errors(found: Any, wanted: Any) -> Any:
+    """For an evaluation, whose samples are expected results."""
+    grid = jnp.linspace(-_HIGHEST_SCORE, _HIGHEST_SCORE, 281) / 100
+    wanted_scores = jnp.interp(wanted, _value_of(grid), grid)
+    errors = (_value_of(found) - wanted) ** 2
+    return errors + _SCORE_LOSS * optax.huber_loss(found, wanted_scores, delta=0.5)
+
+
+def size_errors(found: Any, wanted: Any) -> Any:
+    """For the sizes of proofs, whose samples are doublings."""
+    return optax.huber_loss(found, wanted, delta=4)
+
+
+def _loss(weights: dict[str, Layers], data: _Dataset, key: Any, batch: int, errors: Errors) -> Any:
     """Every phase gets the same share of a batch, and then counts by how common it is."""
     shape = (len(data.sizes), batch // len(data.sizes))
     rows = data.starts[:, None] + jax.random.randint(key, shape, 0, data.sizes[:, None])
     found, wanted = scores(merged(weights), data.inputs[rows]), data.values[rows]
-    grid = jnp.linspace(-_HIGHEST_SCORE, _HIGHEST_SCORE, 281) / 100
-    wanted_scores = jnp.interp(wanted, _value_of(grid), grid)
-    errors = (_value_of(found) - wanted) ** 2
-    errors += _SCORE_LOSS * optax.huber_loss(found, wanted_scores, delta=0.5)
-    return errors.mean(1) @ (data.sizes / data.sizes.sum())
+    return errors(found, wanted).mean(1) @ (data.sizes / data.sizes.sum())
 
 
-@partial(jax.jit, static_argnames="batch")
+@partial(jax.jit, static_argnames=("batch", "errors"))
 def _descend(
-    weights: dict[str, Layers], data: _Dataset, key: Any, steps: Any, rate: Any, batch: int
+    weights: dict[str, Layers],
+    data: _Dataset,
+    key: Any,
+    steps: Any,
+    rate: Any,
+    batch: int,
+    errors: Errors,
 ) -> Any:
     adam = optax.scale_by_adam(b2=0.99)
     decay = {"shared": _SHARED_WEIGHT_DECAY, "own": _OWN_WEIGHT_DECAY}
 
     def step(number: Any, state: Any) -> Any:
         weights, moments = state
-        gradients = jax.grad(_loss)(weights, data, jax.random.fold_in(key, number), batch)
+        gradients = jax.grad(_loss)(weights, data, jax.random.fold_in(key, number), batch, errors)
         directions, moments = adam.update(gradients, moments)
         done = (number + 1) / steps
         size = rate * jnp.minimum(20 * done, 1.02 - done)
@@ -96,6 +114,12 @@ def _descend(
         return moved, moments
 
     return jax.lax.fori_loop(0, steps, step, (weights, adam.init(weights)))[0]
+
+
+def samples_of(made: bytes) -> NDArray[Any]:
+    """The core's samples, sorted by phase."""
+    rows: NDArray[Any] = np.frombuffer(made, SAMPLE)
+    return rows[np.argsort(rows["phase"].astype(np.int8), kind="stable")]
 
 
 def _dataset(parts: Sequence[NDArray[Any]], phases: int) -> _Dataset:
@@ -125,11 +149,12 @@ def fit(
     batch: int,
     rate: float,
     seed: int,
+    errors: Errors = value_errors,
 ) -> dict[str, Layers]:
     """The weights after so many steps of Adam, whose rate warms up and then falls to nearly 0."""
     data = _dataset(parts, len(weights["own"]["input"]))
     fitted: dict[str, Layers] = jax.device_get(
-        _descend(weights, data, jax.random.key(seed), steps, rate, batch)
+        _descend(weights, data, jax.random.key(seed), steps, rate, batch, errors)
     )
     return fitted
 
@@ -137,7 +162,7 @@ def fit(
 def loss_on(weights: dict[str, Layers], samples: NDArray[Any]) -> float:
     """The loss on a fixed draw from the samples, which are sorted by phase."""
     data = _dataset([samples], len(weights["own"]["input"]))
-    return float(_measured_loss(weights, data, jax.random.key(0), 1 << 16))
+    return float(_measured_loss(weights, data, jax.random.key(0), 1 << 16, value_errors))
 
 
-_measured_loss = jax.jit(_loss, static_argnames="batch")
+_measured_loss = jax.jit(_loss, static_argnames=("batch", "errors"))

@@ -18,8 +18,8 @@ from gamechest.core.game import Game
 from gamechest.core.resources import Resources
 from gamechest.tables.native import open_engine, watching
 from gamechest.training.calibration import in_pieces
-from gamechest.training.fitting import SAMPLE, fit, loss_on
-from gamechest.training.weights import Layers, file_bytes, initial_weights, merged
+from gamechest.training.fitting import fit, loss_on, samples_of
+from gamechest.training.weights import Layers, file_bytes, initial_weights, load, merged, save
 
 _LEAST_STEPS = 200
 _RAMP_GENERATIONS = 8
@@ -78,7 +78,7 @@ class Run:
 
     def finish(self, generation: int, passes: float) -> Path:
         """Fit a generation once more, for longer, and give the path of the result."""
-        window, weights = self._window(generation), self._load_weights(generation)
+        window, weights = self._window(generation), load(self._weights_path(generation))
         seen = passes * sum(map(len, window))
         weights = self._fit(weights, window, seen, self._recipe.rate, self._recipe.seed)
         path = self._folder / "final" / f"{self._id}.nnue"
@@ -112,7 +112,7 @@ class Run:
         if not self._samples_path(generation).exists():
             self._play(generation, seed)
         played = time.monotonic()
-        window, before = self._window(generation), self._load_weights(generation - 1)
+        window, before = self._window(generation), load(self._weights_path(generation - 1))
         rate = recipe.rate * min(_RAMP_GENERATIONS / generation, 1) ** 0.5
         after = self._fit(before, window, recipe.passes * len(window[-1]), rate, seed)
         self._save_weights(generation, after)
@@ -131,9 +131,8 @@ class Run:
         with watching(self._engine, self._resources) as progress:
             order = (networks, int(samples), int(nodes) + 1, lambda_, seed)
             made = training.self_play(self._engine, *order, progress)
-        rows: NDArray[Any] = np.frombuffer(made, SAMPLE)
         buffer = io.BytesIO()
-        np.save(buffer, rows[np.argsort(rows["phase"].astype(np.int8), kind="stable")])
+        np.save(buffer, samples_of(made))
         _save(self._samples_path(generation), buffer.getvalue())
 
     def _samples_path(self, generation: int) -> Path:
@@ -143,19 +142,7 @@ class Run:
         return self.network_path(generation).with_name("weights.npz")
 
     def _save_weights(self, generation: int, weights: dict[str, Layers]) -> None:
-        _save(self.network_path(generation), file_bytes(self._id, merged(weights)))
-        buffer = io.BytesIO()
-        named = {f"{part}.{name}": each for part in weights for name, each in weights[part].items()}
-        np.savez(buffer, **named)
-        _save(self._weights_path(generation), buffer.getvalue())
-
-    def _load_weights(self, generation: int) -> dict[str, Layers]:
-        weights: dict[str, Layers] = {"shared": {}, "own": {}}
-        with np.load(self._weights_path(generation)) as arrays:
-            for key, array in arrays.items():
-                part, name = key.split(".")
-                weights[part][name] = array
-        return weights
+        save(self.network_path(generation), self._weights_path(generation), weights)
 
 
 def _save(path: Path, data: bytes) -> None:

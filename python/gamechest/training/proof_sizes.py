@@ -1,12 +1,13 @@
-"""Trains the weights that guess how large a proof is, on endings of the engine's own games."""
+"""Trains the network that guesses how large a proof is, on endings of the engine's own games."""
 
 from __future__ import annotations
 
 import argparse
 import random
-import sys
+from collections import deque
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from gamechest._core import training
 from gamechest.core.files import write_bytes
@@ -15,11 +16,17 @@ from gamechest.core.position import Position
 from gamechest.core.resources import checked_resources
 from gamechest.solvers.solver import Solver
 from gamechest.tables.native import game_with_tables, open_engine, watching
-from gamechest.training.weights import with_header
+from gamechest.training import weights
+from gamechest.training.command import run_command
 
-_PIECES = range(9, 13)
+_PIECES = range(7, 15)
 _RANDOM_PLIES = 3
+_MISTAKE_CHANCE = 0.012
 _MOST_PLIES = 110
+_GENERATIONS_KEPT = 4
+_BATCH = 1024
+_PASSES = 4
+_RATE = 0.003
 
 
 def endings(game: Game, games: int, rng: random.Random) -> Iterator[Position]:
@@ -34,10 +41,51 @@ def endings(game: Game, games: int, rng: random.Random) -> Iterator[Position]:
             if pieces in wanted and len(position.play(moves[0]).pieces) == pieces:
                 wanted.remove(pieces)
                 yield position
-            if ply < _RANDOM_PLIES:
+            if ply < _RANDOM_PLIES or rng.random() < _MISTAKE_CHANCE:
                 position = position.play(rng.choice(moves))
             else:
                 position = position.play(solver.play(position, node_limit=rng.randrange(500, 1500)))
+
+
+def _train(args: argparse.Namespace) -> None:
+    from gamechest.training.fitting import fit, samples_of, size_errors
+
+    game = game_with_tables(args.game)
+    resources = checked_resources(args.cache, args.threads, args.memory, None, None)
+    engine = open_engine(game, resources)
+    name = f"{training.network_of(engine)[0]}-proofs.nnue"
+    run = args.folder / f"{game.id}-proofs"
+
+    def files(generation: int) -> tuple[Path, Path]:
+        return run / f"{generation:03}" / name, run / f"{generation:03}" / "weights.npz"
+
+    if not files(0)[1].exists():
+        weights.save(*files(0), weights.initial_weights(training.PROOF_PHASES, args.seed))
+    window: deque[Any] = deque(maxlen=_GENERATIONS_KEPT)
+    for generation in range(1, args.generations + 1):
+        if files(generation)[1].exists():
+            continue
+        network, state = files(generation - 1)
+        positions = list(endings(game, args.games, random.Random(f"{args.seed} {generation}")))
+        with watching(engine, resources) as progress:
+            order = (positions, args.nodes, bytes(network.parent))
+            window.append(samples_of(training.proof_lessons(engine, *order, progress)))
+        fitted = fit(
+            weights.load(state),
+            list(window),
+            steps=_PASSES * len(window[-1]) // _BATCH + 1,
+            batch=_BATCH,
+            rate=_RATE / generation**0.25,
+            seed=args.seed + generation,
+            errors=size_errors,
+        )
+        weights.save(*files(generation), fitted)
+        print(
+            f"generation {generation}: {len(window[-1]):,} sizes from {len(positions)} endings",
+            flush=True,
+        )
+    write_bytes(args.folder / name, files(args.generations)[0].read_bytes())
+    print(f"The network is {args.folder / name}")
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -49,28 +97,15 @@ def main(argv: Sequence[str] | None = None) -> None:
     )
     add = parser.add_argument
     add("game")
-    add("folder", type=Path, help="where to write GAME.sizes")
-    add("--games", type=int, default=800, help="to take the endings from")
-    add("--nodes", type=int, default=300_000, help="for each attempt at a proof")
+    add("folder", type=Path, help="holds the run and its result; give it again to go on")
+    add("--generations", type=int, default=30, help="rounds of proving and fitting")
+    add("--games", type=int, default=60, help="to take each round's endings from")
+    add("--nodes", type=int, default=40_000, help="for each attempt at a proof")
     add("--seed", type=int, default=0)
-    add("--memory", default="4 GB")
+    add("--threads", type=int, help="by default one for each core")
+    add("--memory", help="by default a quarter of the machine's")
     add("--cache", help="the folder of the tables, which should hold the balanced eight-piece ones")
-    args = parser.parse_args(argv)
-    try:
-        game, rng = game_with_tables(args.game), random.Random(args.seed)
-        resources = checked_resources(args.cache, 1, args.memory, None, None)
-        args.folder.mkdir(parents=True, exist_ok=True)
-        positions = list(dict.fromkeys(endings(game, args.games, rng)))
-        rng.shuffle(positions)
-        engine = open_engine(game, resources)
-        with watching(engine, resources) as progress:
-            weights = training.learn_proof_sizes(engine, positions, args.nodes, progress)
-        name, _ = training.network_of(engine)
-        path = args.folder / f"{name}.sizes"
-        write_bytes(path, with_header(name, *training.PROOF_SIZES_SHAPE, weights))
-    except (ValueError, OSError) as error:
-        sys.exit(str(error))
-    print(f"The weights, from {len(positions):,} endings, are {path}")
+    run_command(_train, parser.parse_args(argv))
 
 
 if __name__ == "__main__":

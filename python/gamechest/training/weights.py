@@ -5,15 +5,18 @@ cpp/nnue/network.hpp has the layers and the scale of each.
 
 from __future__ import annotations
 
+import io
 import struct
 import zlib
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gamechest._core import training
+from gamechest.core.files import write_bytes
 
 INPUTS, WIDTH, FIRST_UNITS, SECOND_UNITS = training.SHAPE
 FIRST_SCALE = 64
@@ -64,13 +67,28 @@ def file_bytes(network_id: str, layers: Layers) -> bytes:
         + _PADDING
         for phase in range(phases)
     )
-    return with_header(network_id, WIDTH, phases, body)
-
-
-def with_header(network_id: str, width: int, phases: int, body: bytes) -> bytes:
-    """A whole file of weights."""
-    fields = (training.VERSION, network_id.encode(), width, phases, zlib.crc32(body))
+    fields = (training.VERSION, network_id.encode(), WIDTH, phases, zlib.crc32(body))
     return struct.pack("<8sI24sIII", b"GCNNUE\n", *fields) + body
+
+
+def save(network: Path, state: Path, weights: Mapping[str, Layers]) -> None:
+    """Write the `.nnue` file, and then the floats that `load` goes on from."""
+    network.parent.mkdir(parents=True, exist_ok=True)
+    write_bytes(network, file_bytes(network.stem, merged(weights)))
+    buffer = io.BytesIO()
+    named = {f"{part}.{name}": each for part in weights for name, each in weights[part].items()}
+    np.savez(buffer, **named)
+    write_bytes(state, buffer.getvalue())
+
+
+def load(state: Path) -> dict[str, Layers]:
+    """The weights that `save` wrote."""
+    weights: dict[str, Layers] = {"shared": {}, "own": {}}
+    with np.load(state) as arrays:
+        for key, array in arrays.items():
+            part, name = key.split(".")
+            weights[part][name] = array
+    return weights
 
 
 def _integers(name: str, floats: NDArray[np.float32]) -> NDArray[Any]:

@@ -49,28 +49,37 @@ class CheckersBackend final : public NetworkBackend<T>, public StoredTables {
     return searches_.think(with_tables(most_pieces), question, limits, control);
   }
 
-  std::vector<std::int16_t> learn_proof_sizes(const std::vector<Position>& positions,
-                                              std::int64_t nodes, Control& control) override {
-    // A side this far behind is lost, and would teach nothing about proofs.
-    constexpr int kHopeless = -45;
-    search::NodePool pool(control);
-    search::TranspositionTable<typename T::Key> table({1 << 12});
-    search::Worker<T> worker(with_tables(store_.max_pieces()), table, pool);
+  std::vector<Sample> proof_lessons(const std::vector<Position>& positions, std::int64_t nodes,
+                                    const std::string& networks, Control& control) override {
+    // A side this far behind is lost, and would teach nothing about holding.
+    constexpr int kHopeless = -50;
+    const auto trained = ProofSizes::read(networks, V::kNetwork);
+    std::vector<std::vector<Sample>> parts(positions.size());
     control.begin("proving training positions");
     control.total = positions.size();
-    for (const Position& position : positions) {
-      const Board& board = std::get<Board>(position);
+    parallel_for(positions.size(), this->settings_.threads, [&](std::size_t at, int) {
+      const Board& board = std::get<Board>(positions[at]);
+      search::NodePool pool(control);
+      search::TranspositionTable<typename T::Key> table({1 << 12});
+      // A position's size matters only while its own tables are missing.
+      search::Worker<T> worker(
+          with_tables(std::min(store_.max_pieces(), count(board.occupied()) - 1)), table, pool);
+      worker.traits.sizes = ProofSizes(trained, &parts[at]);
       for (const bool holder_moves : {true, false}) {
-        if (worker.traits.evaluate(board) * (holder_moves ? 1 : -1) < kHopeless) continue;
-        search::Closure<T> closure({board, holder_moves, Outcome::kDraw},
-                                   {this->settings_.memory / 2});
+        const int score = worker.traits.evaluate(board) * (holder_moves ? 1 : -1);
+        if (score < kHopeless) continue;
+        const auto goal = score > -kHopeless ? search::Goal::kForcedWin : search::Goal::kNotToLose;
+        search::Closure<T> closure({board, holder_moves, goal},
+                                   {this->settings_.memory / 2 / this->settings_.threads});
         pool.set(nodes);
         worker.run(nodes, [&] { closure.advance(worker); });
       }
       control.throw_if_stopped();
       control.advance(1);
-    }
-    return worker.traits.sizes.weights();
+    });
+    std::vector<Sample> lessons;
+    for (const auto& part : parts) lessons.insert(lessons.end(), part.begin(), part.end());
+    return lessons;
   }
 
  private:
@@ -86,7 +95,7 @@ class CheckersBackend final : public NetworkBackend<T>, public StoredTables {
     return {{pieces ? &store_.tables() : nullptr, pieces, growth}, this->weights()};
   }
 
-  std::shared_ptr<const ProofSizes::Weights> proof_sizes() {
+  std::shared_ptr<const ProofSizes::Trained> proof_sizes() {
     const std::lock_guard lock(this->weights_mutex_);
     if (!proof_sizes_) proof_sizes_ = ProofSizes::read(this->settings_.networks, V::kNetwork);
     return proof_sizes_;
@@ -122,7 +131,7 @@ class CheckersBackend final : public NetworkBackend<T>, public StoredTables {
     return answer;
   }
 
-  std::shared_ptr<const ProofSizes::Weights> proof_sizes_;
+  std::shared_ptr<const ProofSizes::Trained> proof_sizes_;
 };
 
 }  // namespace

@@ -16,6 +16,7 @@ struct CheckersTraits : BoardTraits<Checkers<V>> {
 
   static constexpr bool kHasTactics = true;
   static constexpr bool kHasConversions = true;
+  static constexpr bool kHasTables = true;
   static constexpr int kQuietPlyLimit = Rules::kQuietPlyLimit;
   static constexpr std::string_view kNetwork = V::kNetwork;
   static constexpr int kPhases = 8;
@@ -73,22 +74,15 @@ struct CheckersTraits : BoardTraits<Checkers<V>> {
     return least >= bar || most < bar ? std::optional(least >= bar) : std::nullopt;
   }
 
-  // Before its correction, it grows with the opponent's moves and pieces, and steeply as the holder
-  // falls behind. A holder who can capture next has less to do.
-  float proof_size(const Board& board, bool holder_moves) {
-    const Board passed{board.other, board.own, board.kings, !board.turn};
-    const Board& opponent = holder_moves ? passed : board;
-    const auto [a, b, c, d] = Rules::steppers(opponent);
-    const int moves = count(a) + count(b) + count(c) + count(d), pieces = count(opponent.own);
-    const int size = (moves + 1) * (2 + pieces % 2) << 3 * std::min(pieces, 12) / 2;
-    const int deficit = holder_moves ? -evaluate(board) : evaluate(board);
-    return float(holder_moves || Rules::jumpers(passed) ? size : 2 * size) / 128 *
-           doubled(deficit * (deficit > 0 ? 40 : 11) / 100 + sizes.correction(board, holder_moves));
+  float proof_size(const Board& board, bool holder_moves, Goal goal) {
+    return doubled(rough_size(board, holder_moves, goal) +
+                   sizes.correction(board, holder_moves, goal));
   }
 
-  void learn_proof_size(const Board& board, bool holder_moves, float size) {
+  void learn_proof_size(const Board& board, bool holder_moves, Goal goal, float size, float done) {
     if (!is_quiet(board)) return;
-    sizes.learn(board, holder_moves, doublings(size) - doublings(proof_size(board, holder_moves)));
+    sizes.learn(board, holder_moves, goal, doublings(size) - rough_size(board, holder_moves, goal),
+                done);
   }
 
   std::optional<int> table_distance(const Board& board) const {
@@ -116,9 +110,30 @@ struct CheckersTraits : BoardTraits<Checkers<V>> {
 
   static bool has_long_wins(const Board& board) { return count(board.occupied()) <= 10; }
 
-  static int draw_effort(const Board& board) { return count(board.occupied()) <= 14 ? 80 : 5; }
+  static int proof_effort(const Board& board) {
+    const int pieces = count(board.occupied());
+    return pieces <= 16 ? 80 : pieces <= 20 ? 40 : 5;
+  }
 
  private:
+  // The score from which a win is no harder to prove than its size makes it.
+  static constexpr int kClearWin = 130;
+
+  // In sixteenths of a doubling. It grows with the opponent's moves and pieces, and steeply as the
+  // holder falls short of what its goal takes. A holder who can capture next has less to do.
+  int rough_size(const Board& board, bool holder_moves, Goal goal) {
+    const Board passed{board.other, board.own, board.kings, !board.turn};
+    const Board& opponent = holder_moves ? passed : board;
+    const auto [a, b, c, d] = Rules::steppers(opponent);
+    const int moves = count(a) + count(b) + count(c) + count(d), pieces = count(opponent.own);
+    const int size = (moves + 1) * (2 + pieces % 2) << 3 * std::min(pieces, 12) / 2;
+    const bool wins = goal == Goal::kForcedWin;
+    const int deficit = wins * kClearWin + (holder_moves ? -evaluate(board) : evaluate(board));
+    const int slope = deficit > 0 ? (wins ? 80 : 40) : (wins ? 25 : 11);
+    return doublings(float(holder_moves || Rules::jumpers(passed) ? size : 2 * size) / 128) +
+           deficit * slope / 100;
+  }
+
   // Whether the opponent, who is to move, must capture, and every way of doing so gives one back.
   static bool is_shot(const Board& offered) {
     if (!Rules::jumpers(offered)) return false;

@@ -44,7 +44,7 @@ struct HoppingTraits : BoardTraits<Hopping<V>> {
   }
 
   // A side holds by going back to a blockade, and each move of the way multiplies the replies.
-  float proof_size(const Board& board, bool holder_moves) const {
+  float proof_size(const Board& board, bool holder_moves, Goal) const {
     const Colour holder = holder_moves ? board.turn : !board.turn;
     const Bitboard men = holder_moves ? board.own : board.other;
     const int way_home = way_to_go(!holder, men) - way_to_go(!holder, Rules::goal(!holder));

@@ -149,7 +149,7 @@ void MnkTraits::weigh_cells(const State& state) const {
 }
 
 // Where markers move, the positions of a draw are far too many to list.
-int MnkTraits::draw_effort(const State& state) const {
+int MnkTraits::proof_effort(const State& state) const {
   if (!game.is_finite()) return 0;
   return survey(state).other.moves_left <= 15 ? 90 : 40;
 }

@@ -20,7 +20,7 @@ class MnkTraits : public SearchDefaults<MnkDuel> {
   bool is_quiet(const State& state) const;
   int evaluate(const State& state) const;
   int priority(const State& state, Move move) const;
-  int draw_effort(const State& state) const;
+  int proof_effort(const State& state) const;
 
   bool is_finite(const State&) const { return game.is_finite(); }
   bool is_reversible(const State& state, Move) const { return !game.rules.is_placing(state.own); }

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from gamechest.core.checks import imported, listed, nearest, quoted, whole_number
 from gamechest.core.game import Game, GameInfo, Origin
+from gamechest.core.late_imports import no_fork
 from gamechest.core.rules import Rules
 
 if TYPE_CHECKING:
@@ -65,7 +66,8 @@ def _ids_by_key() -> dict[str, str]:
 
 
 def _entry_points() -> Iterable[EntryPoint]:
-    from importlib.metadata import entry_points
+    with no_fork:
+        from importlib.metadata import entry_points
 
     return entry_points(group=_ENTRY_POINT_GROUP)
 
@@ -98,7 +100,8 @@ def _definition(game_id: str) -> Any:
 
 
 def _info(definition: Any) -> GameInfo:
-    from inspect import cleandoc
+    with no_fork:
+        from inspect import cleandoc
 
     if not issubclass(definition, Rules):
         info: GameInfo = definition.info
@@ -121,7 +124,8 @@ def _player_counts(definition: Any) -> list[int]:
 
 def _constructor_defaults(definition: Any) -> dict[str, Any]:
     """Each option that the constructor names, with its default, or `...` if it has none."""
-    from inspect import signature
+    with no_fork:
+        from inspect import signature
 
     defaults: dict[str, Any] = {}
     for owner in definition.__mro__[:-1]:
@@ -166,9 +170,10 @@ def _checked_options(
 
 
 def _constructed(definition: Any, options: dict[str, Any]) -> Game:
-    from copy import deepcopy
+    with no_fork:
+        from copy import deepcopy
 
-    from gamechest.core.rules_game import RulesGame
+        from gamechest.core.rules_game import RulesGame
 
     takes = _constructor_defaults(definition)
     if not issubclass(definition, Rules):

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gamechest.core.checks import quoted, whole_number
+from gamechest.core.late_imports import no_fork
 from gamechest.core.machine import default_memory, usable_cores
 from gamechest.core.progress import ProgressCallback
 
@@ -48,7 +49,8 @@ class Resources(NamedTuple):
 def cache_folder(cache: str | os.PathLike[str] | None) -> Path:
     """The folder given, else `GAMECHEST_CACHE`, else the user's cache folder."""
     if cache is None:
-        from gamechest._core import default_cache_folder
+        with no_fork:
+            from gamechest._core import default_cache_folder
 
         return default_cache_folder().absolute()
     if not isinstance(cache, (str, os.PathLike)) or "\0" in str(cache):

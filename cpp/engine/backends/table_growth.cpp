@@ -7,7 +7,7 @@ namespace {
 // time. A position that the tables could hold is sure to be proven by building, and all that is
 // built on the way is a part of that.
 constexpr double kBuildingWithinTables = 5;
-constexpr double kBuildingBeyondTables = 2;
+constexpr double kBuildingBeyondTables = 3;
 
 // A search leans on missing tables all the time if this share of its nodes miss them.
 constexpr double kLeaningMisses = 0.1;
@@ -84,8 +84,11 @@ bool TableGrowth::work(const search::Value& root, double seconds) {
   if (!chooser_) chooser_.emplace(store_, settings_, control_);
   if (is_within()) {
     const auto own = chooser_->all_for({store_.slice_of(root_)});
-    if (own && can_afford(own->seconds, seconds)) return build(*own);
-    if (restrict(root, seconds, own ? own->seconds : 1e9)) return true;
+    // Under a deadline, a restricted game that fails could cost the chance of a sure proof.
+    const bool can_build_own = own && can_afford(own->seconds, seconds);
+    if (!(can_build_own && limits_.deadline) && restrict(root, seconds, own ? own->seconds : 1e9))
+      return true;
+    if (can_build_own) return build(*own);
   }
   const double most = seconds_left() * kMostShareOfTimeLeft;
   const auto choice = chooser_->choose(worth_, std::min(seconds, most) / pace_, most / pace_);

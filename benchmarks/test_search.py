@@ -18,7 +18,7 @@ MIDDLE_GAME = "B:W14,19,21,23,24,25,27,28,30,32:B1,2,3,5,6,7,8,12,15,16"
 )
 def test_nodes_a_second(benchmark, figure, name, position):
     def search():
-        return gc.Solver(threads=1).solve(position, node_limit=20_000_000).nodes
+        return gc.Solver(threads=1).solve(position, node_limit=5_000_000).nodes
 
     rate = benchmark.pedantic(search, rounds=3) / benchmark.stats["median"] / 1e6
     figure(f"checkers search, one core, {name}", rate, "million nodes/s")

@@ -114,7 +114,8 @@ class ConversionSearch {
       root.deepen(worker_, 0, depth);
       const int score = root.estimate().score * (winner_moves ? 1 : -1);
       if (root.is_settled() || (depth >= kDepthToJudge && score < kLeastPromise)) break;
-      if (depth < kMostDepth && worker_.nodes() < last_node) continue;
+      if (depth == kMostDepth) break;
+      if (worker_.nodes() < last_node) continue;
       is_in_doubt_ = true;
       break;
     }

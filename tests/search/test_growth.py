@@ -10,7 +10,7 @@ from table_files import building_nothing_unasked, digest, files_in
 
 FIRST_POSITION = "W:WK19,K23:B12,K28"
 SECOND_POSITION = "B:WK8,12,13:BK1,3,6"
-KINGS = "B:WK1,K5:BK22,K23,K32"
+FIVE_PIECES = "B:W17,26:B13,K14,K15"
 
 
 def kinds_in(cache):
@@ -53,10 +53,10 @@ def test_a_solver_that_may_not_build_reads_the_cache_and_never_writes(tmp_path):
     gc.tables.build("checkers", 4, cache=cache)
     before = digest(cache), sorted(cache.rglob("*"))
     assert len(reader.solve(FIRST_POSITION).line) == 61
-    assert reader.solve(KINGS).outcome == reader.analyse(KINGS)[0][1].outcome == "win"
-    assert reader.solve(KINGS, node_limit=10**8).outcome == "win"
-    assert reader.solve_many([FIRST_POSITION, KINGS])[0].tolist() == [1, -128]
-    assert json_output("solve", KINGS, "--no-build", "--cache", cache)["outcome"] == "win"
+    assert reader.solve(FIVE_PIECES).outcome == reader.analyse(FIVE_PIECES)[0][1].outcome == "win"
+    assert reader.solve(FIVE_PIECES, node_limit=10**8).outcome == "win"
+    assert reader.solve_many([FIRST_POSITION, FIVE_PIECES])[0].tolist() == [1, -128]
+    assert json_output("solve", FIVE_PIECES, "--no-build", "--cache", cache)["outcome"] == "win"
     with pytest.raises(gc.TableError):
         gc.tables.find("checkers", (0, 3, 0, 2), "longest", solver=reader)
     assert (digest(cache), sorted(cache.rglob("*"))) == before

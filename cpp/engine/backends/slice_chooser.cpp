@@ -1,10 +1,18 @@
 #include "engine/backends/slice_chooser.hpp"
 
+#include "tablebase/build/build_order.hpp"
+
 namespace gamechest {
 namespace {
 
 // Only so many of the slices of most worth are weighed against their costs.
 constexpr std::size_t kMostCandidates = 96;
+
+// A candidate is left out if the best gives this many times as much for its time.
+constexpr double kMostMeritBehind = 16;
+
+// Work that is longer than this takes many calls, which should all carry on the same sweep.
+constexpr double kSecondsOfASweep = 15;
 
 std::size_t table_bytes_in(const std::filesystem::path& cache) {
   namespace fs = std::filesystem;
@@ -33,7 +41,7 @@ SliceChooser::SliceChooser(TableStore& store, const Settings& settings, const Co
       disk_left_(settings.disk - std::min(settings.disk, table_bytes_in(settings.cache))) {}
 
 SliceChooser::Choice SliceChooser::choose(const std::map<SliceId, double>& worth, double seconds,
-                                          double most_seconds) {
+                                          double most_seconds, bool may_sweep) {
   std::vector<std::pair<double, Node*>> candidates;
   for (const auto& [slice, each] : worth) {
     Node& node = node_of(slice);
@@ -61,20 +69,38 @@ SliceChooser::Choice SliceChooser::choose(const std::map<SliceId, double>& worth
   }
   sort();
 
-  Choice choice;
-  std::size_t disk = 0;
+  needed.clear();
   ++visits_;
   for (const auto& [merit, candidate] : candidates) {
-    needed.clear();
-    list_missing(*candidate, needed);
-    for (const Node* node : needed) {
-      if (choice.seconds >= seconds || choice.seconds + node->cost.seconds > most_seconds ||
-          !fits(*node, disk += node->cost.disk)) {
-        return choice;
-      }
-      choice.slices.push_back(node->slice);
-      choice.seconds += node->cost.seconds;
+    if (merit * kMostMeritBehind >= candidates[0].first) list_missing(*candidate, needed);
+  }
+  double seconds_needed = 0;
+  for (const Node* node : needed) seconds_needed += node->cost.seconds;
+  if (may_sweep && seconds_needed > kSecondsOfASweep) {
+    const auto sides = [](SliceId slice) {
+      return std::minmax({pieces_in(slice.first.movers), pieces_in(slice.first.opponents)});
+    };
+    const SliceId best = candidates[0].second->slice;
+    for (const SliceId slice : store_.up_to(best.first.pieces())) {
+      if (sides(slice) == sides(best)) list_missing(node_of(slice), needed);
     }
+  }
+  std::vector<SliceId> slices;
+  for (const Node* node : needed) slices.push_back(node->slice);
+
+  // In any other order, decoding what the slices read takes many times as long as solving them.
+  // The search holds some memory, and a short turn can't tell the cache what the next will read.
+  Choice choice;
+  std::size_t disk = 0;
+  for (const SliceId slice :
+       in_build_order(store_.tables().wdl().rules(), slices, settings_.memory / 3)) {
+    const Node& node = node_of(slice);
+    if (choice.seconds >= seconds || choice.seconds + node.cost.seconds > most_seconds ||
+        !fits(node, disk += node.cost.disk)) {
+      break;
+    }
+    choice.slices.push_back(slice);
+    choice.seconds += node.cost.seconds;
   }
   return choice;
 }

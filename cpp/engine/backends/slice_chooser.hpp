@@ -17,9 +17,11 @@ class SliceChooser {
 
   SliceChooser(TableStore& store, const Settings& settings, const Control& control);
 
-  // Missing slices for about so many seconds, and never `most_seconds`: first those that give the
-  // most worth for their time, with all that they need. What doesn't fit is begun from the bottom.
-  Choice choose(const std::map<SliceId, double>& worth, double seconds, double most_seconds);
+  // Missing slices for about so many seconds, and never `most_seconds`: the start of the builder's
+  // order for those that give the most worth for their time, with all that they need. If that is
+  // much and it `may_sweep`, it goes through their whole material, which leaves no gaps to fill.
+  Choice choose(const std::map<SliceId, double>& worth, double seconds, double most_seconds,
+                bool may_sweep);
 
   // These slices and all that they need. Nothing if they don't fit in the memory or on the disk.
   std::optional<Choice> all_for(const std::vector<SliceId>& wanted);

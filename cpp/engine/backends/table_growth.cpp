@@ -91,7 +91,8 @@ bool TableGrowth::work(const search::Value& root, double seconds) {
     if (can_build_own) return build(*own);
   }
   const double most = seconds_left() * kMostShareOfTimeLeft;
-  const auto choice = chooser_->choose(worth_, std::min(seconds, most) / pace_, most / pace_);
+  const auto choice =
+      chooser_->choose(worth_, std::min(seconds, most) / pace_, most / pace_, !is_within());
   if (choice.slices.empty() && !chooser_->obstacle().empty()) stop_building(chooser_->obstacle());
   return build(choice);
 }

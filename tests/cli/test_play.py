@@ -159,3 +159,46 @@ def test_leaving_a_real_terminal(leave):
     assert b"Left at B:W21" in os.read(screen, 4096)
     os.close(screen)
     os.close(terminal)
+
+
+def test_redo_brings_back_a_move_and_its_answer():
+    typed = "b2\nundo\nredo\nredo\n"
+    shown = output("play", "tic-tac-toe", "--position", "X.O/.../...", typed=typed)
+    assert "Brought back b2, c1" in shown
+    assert "There is nothing to redo." in shown
+
+
+def test_a_resignation_is_saved(tmp_path):
+    saved = tmp_path / "game.json"
+    assert "White has won: black resigned." in output(
+        "play", "checkers", "--save", saved, typed="resign\n"
+    )
+    assert gc.Match.from_json(saved.read_text()).resigned == 0
+    assert "black resigned" in output("play", "--resume", saved)
+    shown = output("play", "checkers", "--seats", "h,h", typed=f"11-15\nsave {saved}\nno\n")
+    assert "holds another game" in shown
+
+
+@pytest.mark.parametrize(
+    ("position", "seats", "typed", "is_drawn"),
+    [
+        (".../.X./O..", "h,c", "draw\n", True),
+        ("X.O/.../...", "h,c", "draw\n", True),
+        ("X.O/.../X..", "c,h", "draw\n", False),
+        (".../.../...", "h,h", "draw\nyes\n", True),
+        (".../.../...", "h,h", "draw\nno\n", False),
+    ],
+)
+def test_a_draw_needs_the_opponent_to_agree(position, seats, typed, is_drawn):
+    shown = output("play", "tic-tac-toe", "--position", position, "--seats", seats, typed=typed)
+    assert ("A draw: the draw was agreed." in shown) == is_drawn
+    assert ("would rather play on" in shown) != is_drawn
+
+
+def test_the_terminal_goes_on_with_an_apps_match(tmp_path):
+    (match := gc.Match("checkers")).play("11-15")
+    (saved := tmp_path / "game.json").write_text(match.to_json())
+    shown = output("play", "--resume", saved, "--level", 2, typed="23-19\nsave\n")
+    assert "(black: computer, white: human), level 2" in shown
+    assert len(gc.Match.from_json(saved.read_text()).history) == 3
+    assert "level 2" in output("play", "--resume", saved)

@@ -1,3 +1,5 @@
+import copy
+import pickle
 import random
 
 import pytest
@@ -86,3 +88,90 @@ def test_an_illegal_move_changes_nothing():
     with pytest.raises(gc.IllegalMoveError):
         match.play("1-5")
     assert (match.history, match.position) == ([], match.start)
+
+
+def played(*moves, game="checkers"):
+    match = gc.Match(game)
+    for move in moves:
+        match.play(move)
+    return match
+
+
+def test_the_side_to_move_resigns_unless_another_is_named():
+    match = played("11-15")
+    match.resign()
+    assert (match.is_over, match.winners, match.resigned) == (True, (0,), 1)
+    assert (match.ending, match.stall) == ("white resigned", None)
+    assert match.undo() is None
+    assert (match.is_over, match.resigned, len(match.history)) == (False, None, 1)
+    match.resign(0)
+    assert match.winners == (1,)
+
+
+def test_before_a_roll_the_roller_resigns_and_the_rest_share_the_win():
+    match = played("1", game=gc.load("rodeo", players=3))
+    match.resign()
+    assert match.winners == (0, 2)
+
+
+def test_an_agreed_draw_has_no_winner_even_where_a_stall_would():
+    match = match_at("corner-checkers", "B:WK32:BK1,K4")
+    match.agree_draw()
+    assert (match.is_over, match.winners, match.ending) == (True, (), "the draw was agreed")
+
+
+def test_nothing_follows_a_resignation():
+    match = gc.Match("checkers")
+    match.resign()
+    attempts = [match.resign, match.agree_draw, match.roll, lambda: match.play("11-15")]
+    for attempt in [*attempts, lambda: gc.Solver().play(match)]:
+        with pytest.raises(gc.IllegalMoveError, match="is over"):
+            attempt()
+    assert (match.winners, match.history) == ((1,), [])
+
+
+@pytest.mark.parametrize("seat", [2, -1, "white", True])
+def test_only_a_seat_can_resign(seat):
+    match = gc.Match("checkers")
+    with pytest.raises(ValueError, match="from 0 to 1"):
+        match.resign(seat)
+    assert not match.is_over
+
+
+def test_redo_brings_back_moves_and_the_ending():
+    match = played("11-15", "23-19")
+    match.resign()
+    undone = [match.undo() for _ in range(3)]
+    assert (match.can_undo, match.can_redo) == (False, True)
+    assert [match.redo() for _ in range(3)] == undone[::-1]
+    assert (match.winners, match.can_undo, match.can_redo) == ((1,), True, False)
+    with pytest.raises(gc.IllegalMoveError, match="no move to redo"):
+        match.redo()
+
+
+def test_only_a_legal_move_forgets_what_was_undone_and_not_in_a_copy():
+    match = played("11-15")
+    match.undo()
+    twin = copy.copy(match)
+    with pytest.raises(gc.IllegalMoveError):
+        match.play("1-5")
+    assert match.can_redo
+    match.play("9-13")
+    assert (match.can_redo, str(twin.redo())) == (False, "11-15")
+
+
+def test_a_pickle_keeps_the_ending_and_what_was_undone():
+    match = played("11-15")
+    match.agree_draw()
+    assert pickle.loads(pickle.dumps(match)).is_over
+    match.undo()
+    again = pickle.loads(pickle.dumps(match))
+    again.redo()
+    assert again.ending == "the draw was agreed"
+
+
+def test_pdn_records_a_resignation():
+    match = played("11-15")
+    match.resign()
+    record = gc.pdn.Record.from_match(match)
+    assert (record.result, record.comments) == ("1-0", {1: ["White resigned."]})

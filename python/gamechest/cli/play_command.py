@@ -11,14 +11,22 @@ from importlib import import_module
 
 from gamechest.cli import common
 from gamechest.cli.playing import Dialogue
-from gamechest.cli.saved_games import COMPUTER, HUMAN, Sitting, read_seats, resume, save
+from gamechest.cli.saved_games import (
+    HUMAN,
+    Sitting,
+    new_seed,
+    read_seats,
+    resume,
+    save,
+    usual_seats,
+)
 from gamechest.cli.terminal import one_line
 from gamechest.core.checks import whole_number
 from gamechest.core.files import same_file
 from gamechest.core.limits import limits_from_now
 from gamechest.core.match import Match
-from gamechest.core.position import CHANCE
 from gamechest.core.registry import load
+from gamechest.solvers.levels import checked_level
 
 _USUAL_SECONDS = 1.0
 
@@ -31,7 +39,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="human, computer or random for each seat, or their initials, such as c,h "
         "(default: you start, and the computer plays the rest)",
     )
-    parser.add_argument("--seed", type=int, help="the same seed gives the same rolls")
+    parser.add_argument(
+        "--level",
+        type=int,
+        metavar="N",
+        help="how well the computer plays, from 1 to 10 (default: at full strength)",
+    )
+    parser.add_argument(
+        "--seed", type=int, help="the same seed gives the same rolls, and at a level the same moves"
+    )
     parser.add_argument("--real-dice", action="store_true", help="type in each roll, spin or drop")
     parser.add_argument("--auto-roll", action="store_true", help="roll without waiting for Enter")
     parser.add_argument("--max-plies", type=int, metavar="N", help="stop the game after N plies")
@@ -47,6 +63,8 @@ def run(args: argparse.Namespace) -> int:
     sitting.real_dice |= args.real_dice
     if args.seed is not None:
         sitting.seed = whole_number("the seed", args.seed, 0)
+    if args.level is not None:
+        sitting.level = checked_level(args.level)
     if args.time_limit is None and args.node_limit is None:
         args.time_limit = _USUAL_SECONDS
     limits_from_now(args.time_limit, args.node_limit)
@@ -61,10 +79,11 @@ def run(args: argparse.Namespace) -> int:
             import_module("readline")  # Gives `input` editing and history.
     game = sitting.match.game
     seats = (f"{name}: {who}" for name, who in zip(game.seat_names, sitting.seats, strict=True))
-    print(f"{game.info.title} ({', '.join(seats)}), seed {sitting.seed}")
+    level = "" if sitting.level is None else f", level {sitting.level}"
+    print(f"{game.info.title} ({', '.join(seats)}){level}, seed {sitting.seed}")
     has_person = HUMAN in sitting.seats or sitting.real_dice
     if has_person:
-        print("Commands: hint, analyse, undo, moves, board, save, quit, help")
+        print("Commands: hint, analyse, undo, redo, draw, resign, moves, board, save, quit, help")
     try:
         dialogue.play()
     except (EOFError, KeyboardInterrupt):
@@ -85,12 +104,8 @@ def _new_sitting(args: argparse.Namespace) -> Sitting:
     if words and "players" not in common.game_options(args):
         args.players = len(words)
     start = common.game_position(args)
-    game = start.game
-    if words is None:
-        starter = (game.options.get("first") or 0) if start.turn in (CHANCE, None) else start.turn
-        words = [HUMAN if seat == starter else COMPUTER for seat in range(game.players)]
-    seed = int.from_bytes(os.urandom(3), "big")
-    return Sitting(Match(start, max_plies=args.max_plies), read_seats(words, game), seed)
+    seats = usual_seats(start) if words is None else read_seats(words, start.game)
+    return Sitting(Match(start, max_plies=args.max_plies), seats, new_seed())
 
 
 def _resumed_sitting(args: argparse.Namespace) -> Sitting:

@@ -13,10 +13,8 @@ from gamechest.cli.analyse_command import ranking_table
 from gamechest.cli.descriptions import describe_board, describe_moves, describe_position
 from gamechest.cli.saved_games import HUMAN, RANDOM, Sitting, holds_another_game, save, unused_name
 from gamechest.cli.terminal import columns, filled, one_line
-from gamechest.core.capabilities import NamesRoller, capability
-from gamechest.core.match import Match
+from gamechest.core.match import Match, acting_seat
 from gamechest.core.position import CHANCE, Move, Position
-from gamechest.core.rules_game import RulesPosition
 from gamechest.core.solution import Outcome, Solution
 from gamechest.render.text import result_text, seat_name, verdict
 from gamechest.solvers.solver import Solver
@@ -25,6 +23,9 @@ _HELP = (
     ("hint", "the best move, and who is winning"),
     ("analyse", "the value of every move"),
     ("undo", "take back your last move, and all since"),
+    ("redo", "bring back what undo took back"),
+    ("draw", "offer a draw, which the computer takes unless it is ahead"),
+    ("resign", "give up"),
     ("moves", "list the legal moves"),
     ("board", "draw the position again"),
     ("save [FILE]", "save the game, to continue with --resume FILE"),
@@ -33,6 +34,7 @@ _HELP = (
 _SHORT = {"h": "hint", "u": "undo", "m": "moves", "b": "board", "s": "save", "q": "quit"}
 _OTHER_NAMES = _SHORT | {"?": "help", "analyze": "analyse", "exit": "quit"}
 _LONGEST_ANSWER = 10_000
+_LEAD_WORTH_PLAYING_ON = 0.1  # In pieces.
 
 
 class Dialogue:
@@ -54,6 +56,9 @@ class Dialogue:
             "hint": self._hint,
             "analyse": self._analyse,
             "undo": self._undo,
+            "redo": self._redo,
+            "draw": self._offer_draw,
+            "resign": self._resign,
             "moves": lambda: print(describe_moves(self.match.position)),
             "board": lambda: print(describe_position(self.match.position)),
             "help": lambda: print(f"Type a move, or:\n{columns(_HELP)}"),
@@ -73,8 +78,8 @@ class Dialogue:
             if self.saves_every_move:
                 self.saves_every_move = self._save("", quietly=True)
         print(f"\n{match.position.diagram().rstrip()}\n")
-        stall = f": {match.stall}" if match.stall else ""
-        print(f"{result_text(match.game, match.winners)}{stall}.")
+        ending = f": {match.ending}" if match.ending else ""
+        print(f"{result_text(match.game, match.winners)}{ending}.")
         if match.game.keeps_score:
             scores = zip(match.game.seat_names, match.position.scores, strict=True)
             print(filled((f"{name} {score:g}" for name, score in scores), "Scores: ", gap="  "))
@@ -88,7 +93,7 @@ class Dialogue:
         """Whether to wait for Enter, so that a person sees the game go by."""
         if position.turn != CHANCE or not self._waits_to_roll:
             return False
-        seats, seat = self.sitting.seats, _acting_seat(position)
+        seats, seat = self.sitting.seats, acting_seat(position)
         return HUMAN in seats if seat is None else seats[seat] == HUMAN
 
     def _seed(self) -> int:
@@ -102,19 +107,21 @@ class Dialogue:
         moves = position.moves()
         if len(moves) > 1 and self.sitting.seats[position.turn or 0] != RANDOM:
             sys.stdout.flush()
+            if self.sitting.level is not None:
+                return self._solver.play(self.match, level=self.sitting.level, seed=self._seed())
             return self._solver.play(self.match, **self._limits)
         return random.Random(self._seed()).choice(moves)
 
     def _make(self, move: Move) -> None:
         position = self.match.position
         self.match.play(move)
-        seat = _acting_seat(position)
+        seat = acting_seat(position)
         name = "Chance" if seat is None else seat_name(position.game, seat)
         verb = "plays" if position.turn != CHANCE else "gives" if seat is None else "gets"
         print(f"{name} {verb} {move}")
 
     def _answer(self, position: Position) -> str:
-        seat = _acting_seat(position)
+        seat = acting_seat(position)
         prompt = "" if seat is None else seat_name(position.game, seat)
         if position.turn == CHANCE:
             wanted = "Enter to roll"
@@ -140,7 +147,7 @@ class Dialogue:
         return line.strip()
 
     def _obey(self, answer: str, position: Position) -> bool:
-        """Act on what was typed. True if the position has changed."""
+        """Act on what was typed. True if the match has changed."""
         word, _, rest = answer.partition(" ")
         word = _OTHER_NAMES.get(word.lower(), word.lower())
         is_typed = self._is_typed(position)
@@ -205,6 +212,54 @@ class Dialogue:
         print("There is nothing to undo.")
         return False
 
+    def _redo(self) -> bool:
+        """Goes on to where a person has something to do."""
+        match, redone = self.match, list[Move]()
+        while match.can_redo:
+            redone.append(match.redo())
+            if self._is_typed(match.position) or self._is_rolled_by_hand(match.position):
+                break
+        moves = ", ".join(str(move) for move in redone if move is not None)
+        print(f"Brought back {moves or 'the ending'}" if redone else "There is nothing to redo.")
+        return bool(redone)
+
+    def _speaker(self) -> int | None:
+        """The person whose command it is: the one to play, or else the only one."""
+        people = [seat for seat, who in enumerate(self.sitting.seats) if who == HUMAN]
+        if (seat := acting_seat(self.match.position)) in people:
+            return seat
+        if len(people) == 1:
+            return people[0]
+        print("Only the person whose turn it is can do that.")
+        return None
+
+    def _resign(self) -> bool:
+        if (seat := self._speaker()) is not None:
+            self.match.resign(seat)
+        return seat is not None
+
+    def _offer_draw(self) -> bool:
+        if (offerer := self._speaker()) is None:
+            return False
+        for seat, who in enumerate(self.sitting.seats):
+            if seat == offerer or who == RANDOM:
+                continue
+            name = seat_name(self.match.game, seat)
+            if not (self._asks(f"{name}, a draw?") if who == HUMAN else self._takes_draw(seat)):
+                print(f"No draw: {name} would rather play on.")
+                return False
+        self.match.agree_draw()
+        return True
+
+    def _takes_draw(self, seat: int) -> bool:
+        solution = self._advice()
+        if solution.outcome is not None:
+            is_mover = seat == self.match.position.turn
+            return solution.outcome is not (Outcome.WIN if is_mover else Outcome.LOSS)
+        if solution.win_chances is not None:
+            return solution.win_chances[seat] <= 1 / self.match.game.players
+        return solution.evaluation is not None and -solution.evaluation < _LEAD_WORTH_PLAYING_ON
+
     def _save(self, path: str, quietly: bool = False) -> bool:
         """A failure is reported and play goes on, since the game would be lost otherwise."""
         path = path or self.file or unused_name(f"{self.match.game.id}.json")
@@ -213,7 +268,8 @@ class Dialogue:
         try:
             is_taken = holds_another_game(path, self.sitting)
             if is_taken and os.path.realpath(path) not in self._own_files:
-                path = path if self._may_replace(path) else unused_name(path)
+                may_replace = self._asks(f"{one_line(path)} holds another game. Replace it?")
+                path = path if may_replace else unused_name(path)
             save(self.sitting, path)
             self._own_files.add(os.path.realpath(path))
         except (OSError, ValueError) as error:
@@ -225,22 +281,12 @@ class Dialogue:
             print(f"Saved in {one_line(path)}")
         return True
 
-    def _may_replace(self, path: str) -> bool:
+    def _asks(self, question: str) -> bool:
         try:
-            answer = self._line(f"{one_line(path)} holds another game. Replace it? (yes or no)")
+            answer = self._line(f"{question} (yes or no)")
         except EOFError:
             print()
             return False
         if answer.lower() not in ("y", "yes", "n", "no", ""):
             self._held_line = answer  # A script that expected no question: this is its next line.
         return answer.lower() in ("y", "yes")
-
-
-def _acting_seat(position: Position) -> int | None:
-    """Who moves or rolls. Rules name the roller by `active_seat`, or in their state as `seat`."""
-    if position.turn != CHANCE:
-        return position.turn
-    assert isinstance(position, RulesPosition)
-    rules = capability(position.game, NamesRoller)
-    seat = rules.active_seat(position.state) if rules else getattr(position.state, "seat", None)
-    return seat if isinstance(seat, int) and 0 <= seat < position.game.players else None

@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-import json
 import os
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from gamechest.core.checks import listed, quoted, whole_number
+from gamechest.core.checks import listed, quoted
 from gamechest.core.files import replacing
-from gamechest.core.game import Game, changed_options
-from gamechest.core.match import Match
-from gamechest.core.registry import UnknownGameError, load
+from gamechest.core.game import Game
+from gamechest.core.match import Match, acting_seat
+from gamechest.core.match_json import LONGEST_TEXT, field, fields_in, text_of
+from gamechest.core.position import Position
+from gamechest.core.registry import UnknownGameError
+from gamechest.solvers.levels import checked_level
 
 HUMAN, COMPUTER, RANDOM = "human", "computer", "random"
-FORMAT = 1
-LONGEST_FILE = 4_000_000
 
 _SEAT_WORDS = {
     **dict.fromkeys(("h", HUMAN, "person", "me", "you"), HUMAN),
@@ -24,25 +23,29 @@ _SEAT_WORDS = {
     **dict.fromkeys(("r", RANDOM), RANDOM),
 }
 _SAME_IN_ONE_GAME = ("gamechest", "game", "options", "start")
-_FIELDS: Mapping[str, tuple[type, str]] = {
-    "game": (str, "a game's id"),
-    "options": (dict, "an object"),
-    "start": (str, "a position's text"),
-    "moves": (list, "a list"),
-    "seats": (list, "a list"),
-    "seed": (int, "a whole number"),
-    "real_dice": (bool, "true or false"),
-}
 
 
 @dataclass
 class Sitting:
-    """A match, who plays each seat, and where the rolls come from."""
+    """A match, who plays each seat and how well, and where the rolls come from."""
 
     match: Match
     seats: list[str]
     seed: int
     real_dice: bool = False
+    level: int | None = None
+
+
+def new_seed() -> int:
+    """One that is short enough to type."""
+    return int.from_bytes(os.urandom(3), "big")
+
+
+def usual_seats(position: Position) -> list[str]:
+    """A person plays next, and the computer plays the rest."""
+    game, seat = position.game, acting_seat(position)
+    person = (game.options.get("first") or 0) if seat is None else seat
+    return [HUMAN if seat == person else COMPUTER for seat in range(game.players)]
 
 
 def read_seats(words: list[Any], game: Game) -> list[str]:
@@ -61,35 +64,14 @@ def read_seats(words: list[Any], game: Game) -> list[str]:
 
 def save(sitting: Sitting, path: str) -> None:
     """Write the game. The file holds its board and spinner too, so it needs no other."""
-    fields = _fields_of(sitting)
-    lines = (f"  {json.dumps(name)}: {json.dumps(value)}" for name, value in fields.items())
+    text = text_of(_fields_of(sitting))
     with replacing(path, keep_old=False) as file:  # Callers first ask `holds_another_game`.
-        file.write("{\n" + ",\n".join(lines) + "\n}\n")
+        file.write(text)
 
 
 def _fields_of(sitting: Sitting) -> dict[str, Any]:
-    match = sitting.match
-    return {
-        "gamechest": FORMAT,
-        "game": match.game.id,
-        "options": _plain(changed_options(match.game)),
-        "seats": sitting.seats,
-        "seed": sitting.seed,
-        "real_dice": sitting.real_dice,
-        "max_plies": match.max_plies,
-        "start": str(match.start),
-        "moves": [str(move) for move in match.history],
-    }
-
-
-def _plain(value: Any) -> Any:
-    if hasattr(value, "_asdict"):
-        value = value._asdict()
-    if isinstance(value, Mapping):
-        return {str(key): _plain(each) for key, each in value.items()}
-    if isinstance(value, (list, tuple, set, frozenset)):
-        return [_plain(each) for each in value]
-    return value if value is None or isinstance(value, (str, int, float)) else str(value)
+    names = ("seats", "seed", "real_dice", "level")
+    return sitting.match._fields() | {name: getattr(sitting, name) for name in names}
 
 
 def holds_another_game(path: str, sitting: Sitting) -> bool:
@@ -99,12 +81,16 @@ def holds_another_game(path: str, sitting: Sitting) -> bool:
     """
     if not (os.path.isfile(path) and os.path.getsize(path)):
         return False
+    ours = _fields_of(sitting)
     try:
-        theirs, ours = _fields(path), _fields_of(sitting)
+        theirs = _fields(path)
     except ValueError:
         raise ValueError(f"{path} exists and is not a saved game: name another file") from None
     moves = theirs.get("moves")
-    is_earlier = isinstance(moves, list) and moves == ours["moves"][: len(moves)]
+    if theirs.get("ending"):
+        is_earlier = (moves, theirs["ending"]) == (ours["moves"], ours["ending"])
+    else:
+        is_earlier = isinstance(moves, list) and moves == ours["moves"][: len(moves)]
     return not is_earlier or any(theirs.get(name) != ours[name] for name in _SAME_IN_ONE_GAME)
 
 
@@ -128,39 +114,16 @@ def resume(path: str) -> Sitting:
 
 def _fields(path: str) -> dict[str, Any]:
     with open(path, "rb") as file:
-        if len(data := file.read(LONGEST_FILE + 1)) > LONGEST_FILE:
-            raise ValueError(f"a saved game has at most {LONGEST_FILE:,} bytes")
-    try:
-        fields = json.loads(data)
-    except (ValueError, RecursionError) as error:
-        raise ValueError(f"this is not the JSON of a saved game: {error}") from None
-    if not isinstance(fields, dict) or "gamechest" not in fields:
-        raise ValueError('this is not a saved game: it has no "gamechest" entry')
-    return fields
+        return fields_in(file.read(LONGEST_TEXT + 1))
 
 
 def _sitting(fields: dict[str, Any]) -> Sitting:
-    fields = {name: _whole(value) for name, value in fields.items()}
-    if fields["gamechest"] != FORMAT:
-        raise ValueError(f"format {quoted(fields['gamechest'])} is unknown; {FORMAT} can be read")
-    for name, (kind, description) in _FIELDS.items():
-        if name not in fields:
-            raise ValueError(f'"{name}" is missing')
-        if not isinstance(fields[name], kind):
-            raise ValueError(f'"{name}" must be {description}, not {quoted(fields[name])}')
-    if "id" in fields["options"]:
-        raise ValueError("a game has no option 'id'")
-    game = load(fields["game"], **{name: _whole(each) for name, each in fields["options"].items()})
-    match = Match(game.position(fields["start"]), max_plies=fields.get("max_plies"))
-    for ply, move in enumerate(fields["moves"], 1):
-        try:
-            match.play(str(_whole(move)))
-        except ValueError as error:
-            raise ValueError(f"move {ply}: {error}") from None
-    seed = whole_number('"seed"', fields["seed"], 0)
-    return Sitting(match, read_seats(fields["seats"], game), seed, fields["real_dice"])
-
-
-def _whole(value: Any) -> Any:
-    """JSON doesn't tell 2 from 2.0."""
-    return int(value) if isinstance(value, float) and value.is_integer() else value
+    """What `Match.to_json` wrote has no seats, and maybe no seed."""
+    match = Match._from_fields(fields)
+    return Sitting(
+        match,
+        read_seats(field(fields, "seats", list, usual_seats(match.position)), match.game),
+        field(fields, "seed", int, new_seed()),
+        field(fields, "real_dice", bool, False),
+        checked_level(fields.get("level")),
+    )

@@ -115,9 +115,17 @@ class Record(Line):
 
     @classmethod
     def from_match(cls, match: Match, tags: Mapping[str, str] | None = None) -> Record:
-        """The moves of a checkers `Match` so far, with its result. `write` checks them."""
+        """The moves of a checkers `Match` so far, with its result. `write` checks them.
+
+        A resignation or an agreed draw becomes a comment after the last move.
+        """
         result = result_of(match.winners, tags or {}) if match.is_over else "*"
-        return cls(tags={"Result": result, **(tags or {})}, start=match.start, moves=match.history)
+        record = cls(
+            tags={"Result": result, **(tags or {})}, start=match.start, moves=match.history
+        )
+        if match.ending and not match.stall:
+            record.notes[len(record.moves)] = [f"{match.ending.capitalize()}."]
+        return record
 
     @property
     def result(self) -> str:

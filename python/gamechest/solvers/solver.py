@@ -19,6 +19,7 @@ from gamechest.core.progress import ProgressCallback
 from gamechest.core.registry import as_game
 from gamechest.core.resources import Resources, checked_resources
 from gamechest.core.solution import Outcome, Solution, Status
+from gamechest.solvers.levels import Levels, checked_level
 from gamechest.solvers.pool import EnginePool
 
 if TYPE_CHECKING:
@@ -66,6 +67,7 @@ class Solver:
         resources = checked_resources(cache, threads, memory, table_pieces, progress, disk, build)
         self._pool = EnginePool(resources)
         self._engine, self._at_work = self._pool.engine, self._pool.at_work
+        self._levels = Levels()
 
     @property
     def resources(self) -> Resources:
@@ -128,14 +130,25 @@ class Solver:
         time_limit: float | None = None,
         node_limit: int | None = None,
         depth: int | None = None,
+        level: int | None = None,
+        seed: int | None = None,
     ) -> Move:
         """The move to play, within the limits or else within a second.
 
         It reads the tables that are built, but builds none and tries for no proof. It looks at
         least one ply ahead, however small the limits. Given a `Match`, it sees repetitions and
         quiet plies. Raises `IllegalMoveError` if no seat is to move.
+
+        A `level`, from 1 for a beginner to 10, plays less well and with variety. It reads no tables
+        and remembers nothing, so the same `seed` gives the same move, unless a limit cuts it short.
+        Without a seed it varies from call to call. Without a level the seed has no effect.
         """
-        return self._choice(at, limits_from_now(time_limit, node_limit, depth)).best_moves[0]
+        limits = limits_from_now(time_limit, node_limit, depth)
+        seed = None if seed is None else whole_number("seed", seed, 0)
+        if (level := checked_level(level)) is None:
+            return self._choice(at, limits).best_moves[0]
+        position, past = _situation_to_play(at)
+        return self._levels.move(position, past, level, seed, limits, self.resources)
 
     def analysis(
         self,
@@ -192,11 +205,7 @@ class Solver:
 
     def _choice(self, at: Position | Match | str, limits: Limits) -> Solution:
         """`play`'s move, with whatever was found out in choosing it."""
-        position, past = _situation(at)
-        if position.is_over or (isinstance(at, Match) and at.is_over):
-            raise IllegalMoveError("there is no move to play: the game is over")
-        if position.turn == CHANCE:
-            raise IllegalMoveError("there is no move to play: a roll comes next")
+        position, past = _situation_to_play(at)
         moves = position.moves()
         if len(moves) == 1:
             return Solution(position, Status.UNKNOWN, "the only move", best_moves=moves)
@@ -234,6 +243,15 @@ def _situation(at: Position | Match | str) -> tuple[Position, list[Position]]:
     if isinstance(at, Match):
         return at.position, at._recent_positions()
     return as_position(at), []
+
+
+def _situation_to_play(at: Position | Match | str) -> tuple[Position, list[Position]]:
+    position, past = _situation(at)
+    if position.is_over or (isinstance(at, Match) and at.is_over):
+        raise IllegalMoveError("there is no move to play: the game is over")
+    if position.turn == CHANCE:
+        raise IllegalMoveError("there is no move to play: a roll comes next")
+    return position, past
 
 
 _shared: dict[str | None, Solver] = {}

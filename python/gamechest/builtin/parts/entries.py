@@ -9,6 +9,7 @@ from numbers import Real
 from typing import Any, NoReturn
 
 from gamechest.core.checks import listed, nearest, not_text, quoted, text_encoding, whole_number
+from gamechest.core.match_json import options_are_saved
 
 LARGEST_FILE = 1_000_000
 _WHOLE = re.compile(r"\s*[-+]?[0-9]{1,9}\s*")
@@ -108,6 +109,8 @@ def read_entry(option: str, value: Any, encoding: str | None = None) -> Entry:
     """An option's value, or the contents of the file that it names."""
     if not isinstance(value, (str, os.PathLike)):
         return Entry(value, option)
+    if options_are_saved.get():
+        raise ValueError(f"a saved game holds its {option} itself, not a name: {quoted(value)}")
     path = os.path.expanduser(os.fsdecode(value))
     encoding = text_encoding(encoding)
     try:

@@ -11,6 +11,7 @@ from gamechest.core.errors import (
     IllegalMoveError,
     InvalidMoveError,
     InvalidPositionError,
+    InvalidProofError,
     TableError,
     TableWarning,
 )
@@ -46,11 +47,13 @@ __all__ = [
     "IllegalMoveError",
     "InvalidMoveError",
     "InvalidPositionError",
+    "InvalidProofError",
     "Match",
     "Move",
     "Outcome",
     "Piece",
     "Position",
+    "Proof",
     "Rules",
     "Solution",
     "Solver",
@@ -95,6 +98,7 @@ if TYPE_CHECKING:
     from gamechest.core.conformance import check_game
     from gamechest.core.match import Match
     from gamechest.matches.openings import ballots
+    from gamechest.proofs.proof import Proof
     from gamechest.solvers.best_actions import best_actions
     from gamechest.solvers.counting import divide, perft
     from gamechest.solvers.simulation import simulate
@@ -112,6 +116,7 @@ else:
         "core.conformance": ["check_game"],
         "core.match": ["Match"],
         "matches.openings": ["ballots"],
+        "proofs.proof": ["Proof"],
         "solvers.best_actions": ["best_actions"],
         "solvers.counting": ["divide", "perft"],
         "solvers.simulation": ["simulate"],

@@ -1,5 +1,12 @@
 """The errors that gamechest raises."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from gamechest.core.position import Position
+
 
 class InvalidPositionError(ValueError):
     """The text is no position, or the position can't occur in its game."""
@@ -23,3 +30,11 @@ class TableError(ValueError):
 
 class TableWarning(UserWarning):
     """A table was damaged and is rebuilt, or can't be saved and stays in memory."""
+
+
+class InvalidProofError(ValueError):
+    """A proof does not hold at `position`. That is `None` if its file can't be read at all."""
+
+    def __init__(self, message: str, position: Position | None = None) -> None:
+        super().__init__(message)
+        self.position = position

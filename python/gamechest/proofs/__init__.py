@@ -1,0 +1,1 @@
+"""Certificates: proofs that can be kept, checked and read."""

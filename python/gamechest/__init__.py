@@ -64,6 +64,7 @@ __all__ = [
     "analyse",
     "ballots",
     "best_actions",
+    "board",
     "check_game",
     "children",
     "crossing",
@@ -97,6 +98,7 @@ if TYPE_CHECKING:
     from gamechest.core.c_library import get_include, get_library
     from gamechest.core.conformance import check_game
     from gamechest.core.match import Match
+    from gamechest.gui.notebook import board
     from gamechest.matches.openings import ballots
     from gamechest.proofs.proof import Proof
     from gamechest.solvers.best_actions import best_actions
@@ -115,6 +117,7 @@ else:
         "core.c_library": ["get_include", "get_library"],
         "core.conformance": ["check_game"],
         "core.match": ["Match"],
+        "gui.notebook": ["board"],
         "matches.openings": ["ballots"],
         "proofs.proof": ["Proof"],
         "solvers.best_actions": ["best_actions"],

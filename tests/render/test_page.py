@@ -1,45 +1,12 @@
 """The pages of `solve --html` and `annotate --html`, in headless Chromium."""
 
-import os
-import shutil
-
 import pytest
 
 import gamechest as gc
 from cli_runner import output
 
-playwright = pytest.importorskip("playwright.sync_api")
-
 FIRST_POSITION = "W:WK19,K23:B12,K28"
 MARKUP = "</script><img src=x onerror=alert(1)><!--"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with playwright.sync_playwright() as driver:
-        program = shutil.which("chromium") or shutil.which("google-chrome")
-        program = program or driver.chromium.executable_path
-        if not os.path.exists(program):
-            pytest.skip("Chromium is not installed")
-        yield driver.chromium.launch(executable_path=program)
-
-
-@pytest.fixture
-def visit(browser):
-    """Open a file. It must fetch nothing else, and raise no error."""
-    pages, troubles = [], []
-
-    def open_page(path, **options):
-        pages.append(page := browser.new_page(**options))
-        page.on("pageerror", troubles.append)
-        page.on("request", lambda request: request.url == path.as_uri() or troubles.append(request))
-        page.goto(path.as_uri())
-        return page
-
-    yield open_page
-    for page in pages:
-        page.close()
-    assert troubles == []
 
 
 @pytest.fixture(scope="module")

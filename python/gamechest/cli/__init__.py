@@ -30,6 +30,7 @@ COMMANDS = {
     "odds": "Say how fair a game of chance is and how long it lasts, or list that for every one.",
     "simulate": "Play many games, and count who wins and how long they last.",
     "play": "Play a game at the terminal, against people or the computer.",
+    "board": "Play, set up or study a board game in the browser.",
     "annotate": "Mark the moves in a PDN file that threw away a win or a draw.",
     "check": "Check the problems in a PDN file: their verdicts, key moves, duals and solutions.",
     "tables": "Build, count, check, list and remove endgame tables.",

@@ -119,13 +119,13 @@ def _read_position(text: str, game: str | None, args: argparse.Namespace) -> Pos
         raise InvalidPositionError(f"{error} (for another game, add --game ID)") from None
 
 
-def add_position_arguments(parser: argparse.ArgumentParser) -> None:
+def add_position_arguments(parser: argparse.ArgumentParser, more_help: str = "") -> None:
     """`[POSITION]`, `--game`, `--moves` and the game's options, for `load_position`."""
     parser.add_argument(
         "position",
         nargs="?",
         metavar="POSITION",
-        help="a position's text, or a game's id for its start (default: the start)",
+        help=f"a position's text, or a game's id for its start{more_help} (default: the start)",
     )
     parser.add_argument("-g", "--game", metavar="ID", help=f"{_GAME_HELP} (default: checkers)")
     parser.add_argument(

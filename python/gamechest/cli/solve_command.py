@@ -27,17 +27,12 @@ def run(args: argparse.Namespace) -> int:
     position = common.load_position(args)
     # The file is opened first, so that a bad name costs no work.
     with nullcontext() if args.html is None else replacing(args.html) as page_file:
-        solution = common.make_solver(args).solve(position, prove=args.prove, **common.limits(args))
+        solver = common.make_solver(args)
+        solution = solver.solve(position, prove=args.prove, **common.limits(args))
         if page_file:
-            from gamechest.pdn.review.chapters import question_chapter, solution_chapter
-            from gamechest.pdn.review.page import Page
+            from gamechest.cli.solution_page import solution_page
 
-            chapters = [question_chapter(position)] if args.puzzle else []
-            chapters.append(solution_chapter(solution))
-            page = Page(chapters[0].title, args.puzzle)
-            for chapter in chapters:
-                page.add(chapter)
-            page_file.write(page.html())
+            page_file.write(solution_page(solution, solver, args.puzzle))
     if args.json:
         common.print_json(solution.to_dict())
     else:

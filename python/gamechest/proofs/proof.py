@@ -11,6 +11,7 @@ from gamechest.core.position import Move, Position
 from gamechest.core.solution import Outcome
 from gamechest.proofs.header import Header, check_game, checked_tables, read_header
 from gamechest.proofs.strategy import Strategy
+from gamechest.solvers.solver import Solver, solver_or_shared
 
 
 class Proof:
@@ -66,6 +67,16 @@ class Proof:
             strategy = Strategy(header.position.game.start())
             strategy.read(file.read())
         return cls(*header, strategy)
+
+    def html(self, *, solver: Solver | None = None) -> str:
+        """One self-contained page on which the reader tries any defence, and gets the answer.
+
+        It holds the 100,000 positions nearest the root, and the longest line. Where a line is left
+        to the tables, those in the solver's cache answer for 20,000 more. None is built.
+        """
+        from gamechest.gui.defence_page import proof_page
+
+        return proof_page(self, solver_or_shared(solver))
 
     def _claimants(self) -> tuple[int, ...]:
         """The seats whose strategies it holds: the winner, or both in a draw."""

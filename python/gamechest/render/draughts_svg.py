@@ -8,6 +8,7 @@ from functools import cache
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 from gamechest.core.checks import quoted, whole_number
+from gamechest.core.game import Game
 from gamechest.core.position import Move, Piece, Position
 from gamechest.render.board_drawing import (
     CELL,
@@ -20,6 +21,7 @@ from gamechest.render.board_drawing import (
     picture,
 )
 from gamechest.render.drawing import Point, circle, rect, tag
+from gamechest.render.layout import Figure, Layout
 
 _SQUARES = range(1, 33)
 _MARGIN = 6
@@ -74,6 +76,16 @@ def dark_board_svg(
     return picture(f"{position.game.info.title}: {position}", 8, 8, _MARGIN, size, parts)
 
 
+def dark_board_layout(game: Game, has_kings: bool) -> Layout:
+    """The board and pieces of `dark_board_svg`, for a front end."""
+    figures = {}
+    for seat, side in enumerate(("black", "white")):
+        for piece in (Piece(seat), Piece(seat, king=True))[: 1 + has_kings]:
+            kind, disc = _disc(piece, game.emblem(piece) if isinstance(game, HasEmblems) else None)
+            figures[piece] = Figure(f"{side} {kind}", disc)
+    return Layout(8, 8, {square: _cell(square) for square in _SQUARES}, figures, top_seat=0)
+
+
 def _route(move: Any) -> list[int]:
     squares = move.path if isinstance(move, Routed) else move
     if isinstance(squares, str):
@@ -88,9 +100,13 @@ def _route(move: Any) -> list[int]:
     return route
 
 
+def _cell(square: int) -> tuple[int, int]:
+    row, place = divmod(square - 1, 4)
+    return 2 * place + 1 - row % 2, row
+
+
 def _centre(square: int, flipped: bool) -> Point:
-    row, place = divmod(32 - square if flipped else square - 1, 4)
-    return centre(2 * place + 1 - row % 2, row)
+    return centre(*_cell(33 - square if flipped else square))
 
 
 def _corners(flipped: bool) -> list[Point]:
@@ -124,6 +140,18 @@ def _numbers(flipped: bool) -> str:
 @cache
 def _piece(square: int, piece: Piece, emblem: Emblem | None, flipped: bool) -> str:
     x, y = _centre(square, flipped)
+    kind, disc = _disc(piece, emblem)
+    return tag(
+        "g",
+        disc,
+        class_=f"piece {('black', 'white')[piece.seat]} {kind}",
+        data_square=square,
+        transform=f"translate({x + 1:g} {y + 2:g})",
+    )
+
+
+def _disc(piece: Piece, emblem: Emblem | None) -> tuple[str, str]:
+    """The kind of piece, and its picture about (0, 0)."""
     body, rim = _BODY_AND_RIM[piece.seat]
     if emblem is None and piece.king:
         emblem = Emblem("king", _CROWN, ("#f2c230", "#b07d0a")[piece.seat])
@@ -131,13 +159,7 @@ def _piece(square: int, piece: Piece, emblem: Emblem | None, flipped: bool) -> s
         kind, face = "man", circle(0, 0, 11, "none", stroke=rim, stroke_width=1.5)
     else:
         kind, face = emblem.kind, tag("path", d=emblem.outline, fill=emblem.fill)
-    return tag(
-        "g",
-        circle(0, 0, 18, body, stroke="#14110f", stroke_width=1.2) + face,
-        class_=f"piece {('black', 'white')[piece.seat]} {kind}",
-        data_square=square,
-        transform=f"translate({x + 1:g} {y + 2:g})",
-    )
+    return kind, circle(0, 0, 18, body, stroke="#14110f", stroke_width=1.2) + face
 
 
 def _cross(point: Point) -> str:

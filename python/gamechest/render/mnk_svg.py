@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from gamechest.core.checks import quoted
-from gamechest.core.position import Move
+from gamechest.core.position import Move, Piece
 from gamechest.render.board_drawing import (
     CELL,
     arrow,
@@ -17,6 +17,7 @@ from gamechest.render.board_drawing import (
     picture,
 )
 from gamechest.render.drawing import Point, rect, tag
+from gamechest.render.layout import Figure, Layout
 
 _MARGIN = 18
 _FILES = "abcdefgh"
@@ -68,6 +69,17 @@ def rows_board_svg(
                 parts.append(_mark(letter, f"{_FILES[column]}{height - row}", place(column, row)))
     parts += [arrow(points) for points in map(route, each_arrow(arrows)) if points]
     return picture(f"{title}: {'/'.join(rows)}", width, height, _MARGIN, size, parts)
+
+
+def rows_board_layout(columns: int, rows: int, letters: Sequence[str]) -> Layout:
+    """The board and marks of `rows_board_svg`, for a front end. Each seat has a letter."""
+    cells = ((column, row) for row in range(rows) for column in range(columns))
+    squares = {f"{_FILES[column]}{rows - row}": (column, row) for column, row in cells}
+    figures = {
+        Piece(seat): Figure(letter, _mark(letter, "", (0, 0)))
+        for seat, letter in enumerate(letters)
+    }
+    return Layout(columns, rows, squares, figures)
 
 
 def _cells(move: Any, width: int, height: int) -> list[tuple[int, int]]:

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
+    from gamechest.render.layout import Layout
+
 DraughtsMove = draughts.Move
 """A move on the dark squares, with `start`, `end`, `path` and `captured`."""
 
@@ -92,6 +94,17 @@ class DraughtsGame(Game):
 
     def svg_marks(self) -> tuple[str, ...]:
         return ("last_move", "arrows", "flipped")
+
+    def layout(self) -> Layout:
+        from gamechest.render.draughts_svg import dark_board_layout
+
+        return dark_board_layout(self, has_kings=isinstance(self, CheckersGame))
+
+    def position_text(self, pieces: Mapping[int, Piece], seat: int) -> str:
+        sides: tuple[list[str], list[str]] = ([], [])
+        for square, piece in sorted(pieces.items()):
+            sides[piece.seat].append(f"{'K' * piece.king}{square}")
+        return f"{'BW'[seat]}:W{','.join(sides[1])}:B{','.join(sides[0])}"
 
     def stall_winners(self, position: Position) -> tuple[int, ...]:
         assert isinstance(position, DraughtsPosition)

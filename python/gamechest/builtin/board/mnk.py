@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +16,8 @@ from gamechest.core.rules_game import RulesPosition
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
+
+    from gamechest.render.layout import Layout
 
 _MOVE = re.compile(r"(?:([a-z]\d{1,2})\s*(?:-|to)?\s*)?([a-z]\d{1,2})")
 PASS = "pass"
@@ -148,6 +150,17 @@ class MnkRules(MnkBoard):
 
     def svg_marks(self) -> tuple[str, ...]:
         return ("last_move", "arrows", "flipped")
+
+    def layout(self) -> Layout:
+        from gamechest.render.mnk_svg import rows_board_layout
+
+        return rows_board_layout(self.columns, self.rows, self.seat_names())
+
+    def position_text(self, pieces: Mapping[str, Piece], seat: int) -> str:
+        marks = [0] * self.players
+        for square, piece in pieces.items():
+            marks[piece.seat] |= 1 << self._bit_of[square]
+        return self.format((*marks, seat))
 
     def svg(self, state: State, **options: Any) -> str:
         from gamechest.render.mnk_svg import rows_board_svg

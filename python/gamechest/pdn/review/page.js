@@ -90,7 +90,17 @@ byId("reveal")?.addEventListener("click", () => {
 byId("moves").onclick = byId("graph").onclick = (event) => {
   if (event.target.dataset.step) show(Number(event.target.dataset.step));
 };
+function showDefences(areShown) {
+  document.querySelector("main").hidden = areShown;
+  byId("defences").hidden = !areShown;
+  document.querySelector(areShown ? '#defences [tabindex="0"]' : "#defend")?.focus({ preventScroll: true });
+}
+byId("about").onclick = (event) => {
+  if (event.target.id === "defend") showDefences(true);
+};
+addEventListener("gamechest-leave", () => showDefences(false));
 document.addEventListener("keydown", (event) => {
+  if (document.querySelector("main").hidden) return;
   if (event.altKey || event.ctrlKey || event.metaKey || !Object.hasOwn(keys, event.key)) return;
   event.preventDefault();
   keys[event.key]();

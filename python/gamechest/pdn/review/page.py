@@ -58,6 +58,7 @@ class Page:
         self._chapters: list[dict[str, Any]] = []
         self._parts: dict[str, int] = {}
         self._steps: list[list[Any]] = []
+        self._defences = ""
 
     def add(self, chapter: Chapter) -> None:
         """Draw a chapter's positions."""
@@ -79,6 +80,11 @@ class Page:
         self._chapters.append(
             {"about": about, "graph": graph, "moves": moves, "steps": self._steps}
         )
+
+    def add_defences(self, board: str) -> None:
+        """Give the last chapter a button that shows this board in place of the page."""
+        self._chapters[-1]["about"] += '<button id="defend">Try any defence</button>'
+        self._defences = f'<main id="defences" hidden>{board}</main>\n'
 
     def html(self) -> str:
         """The whole page. Without scripts it still shows the first board and its moves."""
@@ -106,7 +112,7 @@ class Page:
                 f'<p id="caption" aria-live="polite"></p><nav>{buttons}</nav></section>\n'
                 f'<aside><figure id="graph">{first["graph"]}</figure>\n'
                 f'<section id="moves" aria-label="Moves">{first["moves"]}</section>'
-                "</aside></main>\n"
+                f"</aside></main>\n{self._defences}"
                 f'<script id="data" type="application/json">{_script_safe(data)}</script>\n'
                 f"<script>{_resource('page.js')}</script></body></html>\n"
             )

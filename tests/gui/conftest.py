@@ -6,6 +6,7 @@ from board_user import small_solver
 from browser_fixture import browser, visit  # noqa: F401
 from gamechest.gui.server import BoardServer
 from gamechest.gui.session import Session
+from registry_fixture import own_registry  # noqa: F401
 
 
 @pytest.fixture(autouse=True)

@@ -8,6 +8,7 @@ import pytest
 import gamechest as gc
 from board_user import FIRST_POSITION, MARKUP, small_solver
 from gamechest.gui.assets import asset
+from gamechest.render.layout import Figure, Layout
 
 playwright = pytest.importorskip("playwright.sync_api")
 expect = playwright.expect
@@ -135,6 +136,50 @@ def test_goban_markers_move_on_a_phone(serve, visit):
     click(page, "b2")
     page.get_by_role("button", name="Study").click()
     expect(page.get_by_role("toolbar", name="Moves for O").get_by_role("button")).to_have_count(8)
+
+
+class Step(gc.Rules):
+    """A man takes one step on the dark squares of a board of ten by ten."""
+
+    id, title, kind, player_counts = "step", "Step", "board", (1,)
+
+    def start(self):
+        return "j10"
+
+    def turn(self, state):
+        return None if state == "i9" else 0
+
+    def moves(self, state):
+        return ["j10-i9"]
+
+    def after(self, state, move):
+        return "i9"
+
+    def winners(self, state):
+        return [0]
+
+    def pieces(self, state):
+        return {state: gc.Piece(0)}
+
+    def layout(self):
+        cells = [(x, y) for y in range(10) for x in range(10) if (x + y) % 2]
+        squares = {f"{'abcdefghij'[x]}{10 - y}": (x, y) for x, y in cells}
+        return Layout(10, 10, squares, {gc.Piece(0): Figure("man", '<circle r="18"/>')})
+
+    def position_text(self, pieces, seat):
+        return "".join(pieces)
+
+
+@pytest.mark.usefixtures("own_registry")
+def test_a_users_game_on_a_larger_board(serve, visit):
+    gc.register(Step)
+    page = visit(serve(gc.load("step"), "study").url)
+    expect(page.get_by_role("gridcell")).to_have_count(50)
+    top, bottom = (square(page, name).bounding_box() for name in ("j10", "a1"))
+    for distance in (top["x"] - bottom["x"], bottom["y"] - top["y"]):
+        assert distance == pytest.approx(9 * top["width"], abs=1)
+    click(page, "j10", "i9")
+    expect(page.get_by_role("status")).to_have_text("j10 to i9. Red has won.")
 
 
 def test_a_records_text_stays_text(serve, visit):

@@ -66,7 +66,7 @@ def _record_studies(records: Iterable[Record]) -> list[Study]:
         else:
             studies += _parts(record, number)
     if not studies:
-        raise ValueError(faults[0] if faults else "there is no game or position in it")
+        raise ValueError(faults[0] if faults else "the PDN has no game or position to show")
     studies[0].facts += faults[:5] + [f"And {len(faults) - 5:,} more."] * (len(faults) > 5)
     return studies
 

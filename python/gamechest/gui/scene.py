@@ -72,7 +72,7 @@ def _routes(position: Position, move: Routed) -> list[list[str]]:
     return routes
 
 
-def _spells(position: Position, text: str, move: Routed) -> bool:
+def _spells(position: Position, text: str, move: object) -> bool:
     try:
         return position.parse_move(text) == move
     except ValueError:

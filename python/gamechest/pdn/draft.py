@@ -53,6 +53,7 @@ _MORE_TAGS = re.compile(r"(?:[ \t]*\n?[ \t]*\[\w+ [^\n\]]{0,400}\]){0,40}")
 _LONGEST_GAME_IN_A_LINE = 400
 _MOST_HEADINGS = 8
 
+_IN_FULL = ": that notation is not read, so write both squares in full, as in 11-15 or c3-d4"
 _UNCERTAIN = (
     "these moves are cut off from the game, so their place is not certain: put a comment in "
     "braces, a variation in parentheses, and * at the end of each game"
@@ -202,6 +203,8 @@ class Drafter:
             return scanner.take("broken", odd.end(), ": put - or x between its squares")
         if len(word) > limits.LONGEST_TOKEN:
             return scanner.token(match)
+        if prose.is_short_move(word):
+            return scanner.take("broken", len(word), _IN_FULL)
         follows_move = self._previous == "moves" and scanner.gap == " " and not self._open
         is_in_place = self._previous == "number" or (follows_move and not word[:2].isalpha())
         if self._previous == "setup" and scanner.gap == "\n" and re.fullmatch(r"K?\d+,?", word):
@@ -222,7 +225,10 @@ class Drafter:
                 return scanner.take("setup", *rows.cell(fen, row, self._columns, self._is_table))
             return scanner.take("setup", len(fen), fen.strip("\"'"))
         label = prose.label_in(text)
-        if label and (label["solution"] or not (self._draft.tags or self._has_setup)):
+        is_loose = not (self._draft.tags or self._has_setup)
+        if label and (
+            label["solution"] or is_loose or prose.FOREIGN_MOVES.match(text, label.end())
+        ):
             return scanner.take("label", label.end())
         return None
 
@@ -244,6 +250,8 @@ class Drafter:
             return False
         if scanner.sees(_OPENING):
             return not scanner.sees(prose.SENTENCE)
+        if text.startswith("1.") and prose.FOREIGN_MOVES.match(text):
+            return True
         if kind == "moves" and (draft.tags or self._numbered) and self._previous not in WORDS:
             return False
         label = prose.label_in(text)

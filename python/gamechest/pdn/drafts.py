@@ -83,7 +83,7 @@ def _outside_token(scanner: Scanner) -> Token | None:
         return None
     if label := prose.label_in(text):
         moves = text[label.end() :].partition("\n")[0]
-        is_list = len(next(prose.mentioned(moves), [])) > 1
+        is_list = len(next(prose.mentioned(moves), [])) > 1 or prose.FOREIGN_MOVES.match(moves)
         if label["solution"] or is_list or prose.opening_in(moves, start_of({})):
             return None
     return scanner.rest_of_line("prose", TAG_AFTER_WORDS)

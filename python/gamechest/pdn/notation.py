@@ -21,7 +21,7 @@ PLAY = rf"(?!{RESULT}){MOVE}"
 # A number with no dot is a move's if one follows. In `15:22` the colon joins two squares.
 NUMBER = (
     r"[0-9]{1,6}(?:\.(?: ?(?:\.\.\.?|…))?|…"
-    r"|(?::|\)|(?=[ \t]))(?=[ \t]{0,9}\*?[0-9a-h][0-9]?[-x][0-9a-h]))"
+    r"|(?::|\)|(?=[ \t]))(?=[ \t]{0,9}\*?(?:[0-9a-h][0-9]?[-x][0-9a-h]|[a-h]{2}[1-8])))"
 )
 STRENGTH = r"[!?]{1,16}|\([!?]{1,16}\)"
 GLYPH = r"\$[0-9]{1,9}"

@@ -39,6 +39,19 @@ _ODD_MOVE = re.compile(
     r"(?!\w|[./]\d| ?[-x:] ?\d)|(\d\d?)(\d\d)(?=,? +\{?\d{3,4}\b)"
 )
 _LIKE_A_MOVE = re.compile(r"(?![xX])\w{0,3}\d\w?[-xX:]+\w{0,3}(?:[-xX:][\w:-]{0,60})?[!?.,]*")
+# Russian books write `cd4` and `d:f6`, often with Cyrillic letters that look like a, c and e.
+_FILE = r"[a-h\u0430\u0441\u0435]"
+_SHORT_MOVE = rf"{_FILE}[x:]?{_FILE}[1-8](?!\w)"
+_CHESS_MOVE = rf"(?:[KQRBN]x?)?{_FILE}[1-8](?![-\w:])"
+_FOREIGN_MOVE = rf"(?:{_SHORT_MOVE}|{_CHESS_MOVE})[!?+,]{{0,3}}"
+_WORD_WITH_DIGIT = r"[^\s\d]{0,5}\d\S{0,9}"
+FOREIGN_MOVES = re.compile(
+    rf"(?:[0-9]{{1,3}}(?:[.)…]{{1,4}} ?| ))?{_SHORT_MOVE}[!?,]{{0,3}}\s{{1,9}}{_FOREIGN_MOVE}"
+    rf"|(?i:1[.)]\s?{_FOREIGN_MOVE}(?: {{0,9}}(?:[\n*{{]|\Z)| {{1,9}}(?:{_FOREIGN_MOVE}|\d)))"
+    rf"|1\. ?(?!{MOVE})(?:{_WORD_WITH_DIGIT}\s{{1,9}}){{2}}2\."
+)
+"""The start of a game in a notation that is not read, such as `1. cd4 fg5`."""
+
 _MENTION = re.compile(rf"(?<![0-9])(?<![0-9][-:]){MOVE}")
 _ONLY_MARKS = re.compile(rf"(?:[\s,;.!?*]|{NUMBER}){{0,12}}")
 _MOVES_AHEAD = re.compile(rf"(?:{NUMBER}\s{{0,9}})?\*?{PLAY}")
@@ -91,10 +104,17 @@ def is_like_a_move(word: str) -> bool:
     return bool(_LIKE_A_MOVE.fullmatch(word))
 
 
+def is_short_move(text: str) -> bool:
+    """Whether this begins with a move that leaves out part of its first square, such as `cd4`."""
+    return bool(re.match(_SHORT_MOVE, text))
+
+
 def begins_with_moves(text: str) -> bool:
     """Whether this is a list of moves, even a badly spelled one, and no sentence about some."""
     if _MOVES_AHEAD.match(text):
         return not SENTENCE.match(text) or text.startswith("1.")
+    if FOREIGN_MOVES.match(text):
+        return True
     first = odd_move(text)
     is_odd = first and odd_move(text[first.end() :].lstrip(", "))
     return bool(is_odd or re.match(rf"1\. ?(?:[0-9]+[-x:]|{_ODD_MOVE.pattern})", text))

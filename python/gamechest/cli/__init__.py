@@ -33,6 +33,7 @@ COMMANDS = {
     "board": "Play, set up or study a board game in the browser.",
     "annotate": "Mark the moves in a PDN file that threw away a win or a draw.",
     "check": "Check the problems in a PDN file: their verdicts, key moves, duals and solutions.",
+    "explore": "List the moves played from a position in your own games, and how they scored.",
     "tables": "Build, count, check, list and remove endgame tables.",
     "engine": "Speak the Hub protocol on standard input and output.",
     "match": "Play two engines against each other, and measure the difference.",

@@ -146,12 +146,13 @@ def load_position(args: argparse.Namespace) -> Position:
         position = load_game(args.game or "checkers", args).start()
     else:
         position = _read_position(text, args.game, args)
-    for move in _split_moves(args.moves):
+    for move in split_moves(args.moves):
         position = position.play(move)
     return position
 
 
-def _split_moves(text: str) -> list[str]:
+def split_moves(text: str) -> list[str]:
+    """The moves in an argument, without their numbers."""
     if ";" in text:
         return [move.strip() for move in text.split(";") if move.strip()]
     words = (word.rpartition(".")[2].strip(",") for word in text.split())

@@ -1,0 +1,1 @@
+"""The opening explorer and game search: an SQLite index of PDN records."""

@@ -61,6 +61,8 @@ def test_bad_input_changes_no_file(club, words, cause):
     assert (list(club.parent.iterdir()), club.read_bytes()) == ([club], before)
 
 
-def test_a_file_with_no_game(club):
-    club.write_text("Dear Ann,")
+@pytest.mark.parametrize("text", ["Dear Ann,", "1. cd4 fg5"])
+def test_a_file_with_no_game(club, text):
+    club.write_text(text)
+    assert run("explore", club).status == 2
     assert "holds no PDN record" in run("explore", club).err

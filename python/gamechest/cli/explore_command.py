@@ -44,10 +44,10 @@ def run(args: argparse.Namespace) -> int:
     lines, files = [], []
     for name in args.add if is_index else [args.file]:
         new, errors = index.add(name, encoding=args.encoding)
-        if not is_index and errors == [NO_RECORD]:
-            raise ValueError(f"{name} is not an index, and holds no PDN record")
         for error in errors:
-            complain(f"left out of {name}, {error}")
+            complain(f"{name}, {error}{'' if error == NO_RECORD else ' (the record is left out)'}")
+        if not (is_index or new):
+            raise ValueError(f"{name} is not an index, and holds no PDN record that can be read")
         files.append({"file": name, "new": new, "errors": list(map(str, errors))})
         lines += [f"{name}: {counted(new, 'new game')}."] * is_index
     moves, reached, total = index.moves(position), index.games(position=position), index.games()

@@ -3,7 +3,6 @@
 #include <pybind11/stl/filesystem.h>
 
 #include <chrono>
-#include <cstdlib>
 #include <future>
 #include <map>
 
@@ -88,9 +87,11 @@ void run_watched(Control& control, py::handle progress, const std::function<void
 PYBIND11_MODULE(main_interpreter_core, module) {
   if (refuses_sub_interpreter()) throw py::error_already_set();
   require_baseline_instructions();
-  if (const char* forced = std::getenv("GAMECHEST_ISA"); forced && *forced) {
+  // Not std::getenv: on Windows, our C runtime may not see what Python's has set.
+  const auto forced = py::module_::import("os").attr("getenv")("GAMECHEST_ISA", "");
+  if (py::len(forced)) {
     try {
-      use_isa(forced);
+      use_isa(py::str(forced).cast<std::string>());
     } catch (const std::invalid_argument& error) {
       throw std::invalid_argument(std::string("GAMECHEST_ISA: ") + error.what());
     }

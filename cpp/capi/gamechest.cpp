@@ -11,6 +11,7 @@
 
 #include "games/draughts/validity.hpp"
 #include "support/isa.hpp"
+#include "support/paths.hpp"
 #include "support/platform.hpp"
 #include "support/settings.hpp"
 #include "tablebase/probe/game_tables.hpp"
@@ -77,7 +78,8 @@ class HotOutcomes {
     std::atomic<const Held*>& slot = slots_[place_of(id)];
     const std::size_t size = shape.entries() / 4;
     if (slot || used_ + size > kRoom || held_.size() >= kSlots / 2) return;
-    if (!buffer_.data()) buffer_ = Buffer::zeroed(kRoom);
+    if (!buffer_.data()) buffer_ = Buffer::zeroed(kRoom, 0);
+    if (!buffer_.commit(used_ + size)) return;
     std::uint8_t* const bytes = static_cast<std::uint8_t*>(buffer_.data()) + used_;
     const auto bits = [&](std::size_t at) { return int(outcome_at(at)) + 1; };
     for (std::size_t at = 0; at < size; ++at) {
@@ -229,7 +231,8 @@ gamechest_tables* gamechest_open(const char* game, const char* cache, size_t mem
   using namespace gamechest;
   if (!game) return nullptr;
   require_baseline_instructions();
-  const auto folder = std::filesystem::absolute(cache ? cache : platform::default_cache_folder());
+  const auto folder =
+      std::filesystem::absolute(cache ? path_named(cache) : platform::default_cache_folder());
   memory = memory ? std::min<std::size_t>(memory, PTRDIFF_MAX / 2) : Settings().memory;
   return reinterpret_cast<gamechest_tables*>(new SharedTables(game, folder, memory));
 } catch (const std::exception&) {

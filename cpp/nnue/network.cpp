@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "support/crc32.hpp"
+#include "support/paths.hpp"
 
 namespace gamechest {
 namespace {
@@ -44,7 +45,7 @@ const char* fault_in(std::ifstream& file, std::string_view id, WeightsShape shap
 
 void read_weights(const std::string& path, std::string_view id, WeightsShape shape,
                   std::span<std::uint8_t> bytes) {
-  std::ifstream file(path, std::ios::binary);
+  std::ifstream file(path_named(path), std::ios::binary);
   if (const char* fault = fault_in(file, id, shape, bytes)) {
     throw std::invalid_argument("the weights file " + path + " " + fault +
                                 ". Install gamechest again, or check GAMECHEST_NETWORKS");

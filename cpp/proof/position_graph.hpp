@@ -33,9 +33,9 @@ class PositionGraph {
 
   explicit PositionGraph(MemoryShare memory)
       : allowance_(memory.budget),
-        nodes_(std::min<std::size_t>(memory.bytes / kBytesPerNode, 1 << 29)),
-        links_(nodes_.size() * kLinksPerNode),
-        places_(std::bit_ceil(nodes_.size() + nodes_.size() / 4 + 2)) {}
+        nodes_(std::min<std::size_t>(memory.bytes / kBytesPerNode, 1 << 29), 0),
+        links_(nodes_.size() * kLinksPerNode, 0),
+        places_(std::bit_ceil(nodes_.size() + nodes_.size() / 4 + 2), kFirstPlaces) {}
 
   Index size() const { return size_; }
   Node& operator[](Index index) { return nodes_[index]; }
@@ -51,6 +51,9 @@ class PositionGraph {
       const std::size_t more = std::min({room_ + room_ / 4 + kMostMoves, nodes_.size(),
                                          links_.size() / kLinksPerNode, places_.size() / 8 * 7});
       if (more == room_ || !allowance_.grow_to(more * kBytesPerNode)) return false;
+      // The places double once half are taken, so a node has up to four.
+      if (!nodes_.commit(more) || !links_.commit(more * kLinksPerNode) || !places_.commit(4 * more))
+        return false;
       room_ = more;
     }
     return true;
@@ -66,7 +69,7 @@ class PositionGraph {
 
   Index add(T& traits, const State& state, float cost, bool holder_moves) {
     if (2 * size_ >= places_used_ && places_used_ < places_.size()) {
-      places_used_ = std::min(std::max<std::size_t>(2 * places_used_, 1024), places_.size());
+      places_used_ = std::min(std::max(2 * places_used_, kFirstPlaces), places_.size());
       rehash(traits);
     }
     nodes_[size_] = {state, cost, 0, 0, kNone, 0, 0, 0, 0, 0, 0, holder_moves};
@@ -126,7 +129,7 @@ class PositionGraph {
 
  private:
   static constexpr std::size_t kMostMoves = sizeof(typename T::Moves) / sizeof(typename T::Move);
-  static constexpr std::size_t kLinksPerNode = 2;
+  static constexpr std::size_t kLinksPerNode = 2, kFirstPlaces = 1024;
   // With its places in the hash table, in a queue, and in the lists that pruning makes.
   static constexpr std::size_t kBytesPerNode = sizeof(Node) + (kLinksPerNode + 4) * sizeof(Index);
 

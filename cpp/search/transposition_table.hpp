@@ -98,8 +98,9 @@ class TranspositionTable {
  public:
   explicit TranspositionTable(MemoryShare memory)
       : allowance_(memory.budget),
-        buckets_(std::bit_floor(std::min(memory.bytes, kMostBytes) / sizeof(Bucket))),
-        used_(std::min<std::size_t>(buckets_.size(), 64)) {}
+        buckets_(std::bit_floor(std::min(memory.bytes, kMostBytes) / sizeof(Bucket)),
+                 kFirstBuckets),
+        used_(std::min(buckets_.size(), kFirstBuckets)) {}
 
   std::size_t bytes() const { return used_ * sizeof(Bucket); }
 
@@ -150,7 +151,7 @@ class TranspositionTable {
   // using the table. Being stopped loses some entries.
   void make_room(std::uint64_t entries, const Control& control) {
     while (used_ * kPlaces < entries && used_ < buckets_.size() && !control.should_stop() &&
-           allowance_.grow_to(2 * bytes())) {
+           allowance_.grow_to(2 * bytes()) && buckets_.commit(2 * used_)) {
       const std::size_t half = used_;
       used_ *= 2;
       for (std::size_t index = 0; index < half; ++index) {
@@ -171,7 +172,7 @@ class TranspositionTable {
     Entry entry;
   };
 
-  static constexpr std::size_t kMostBytes = std::size_t{1} << 38;
+  static constexpr std::size_t kFirstBuckets = 64, kMostBytes = std::size_t{1} << 38;
   static constexpr int kPlaces = std::max<int>(2, 60 / sizeof(Place));
 
   struct alignas(64) Bucket {

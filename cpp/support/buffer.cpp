@@ -1,5 +1,6 @@
 #include "support/buffer.hpp"
 
+#include <algorithm>
 #include <new>
 
 #include "support/platform.hpp"
@@ -26,9 +27,10 @@ Buffer::Buffer(std::size_t bytes) : bytes_(bytes) {
   ask_for_huge_pages(0);
 }
 
-Buffer Buffer::zeroed(std::size_t bytes) {
+Buffer Buffer::zeroed(std::size_t bytes, std::size_t committed) {
   Buffer buffer;
   buffer.map(bytes, true);
+  if (!buffer.commit(committed)) throw std::bad_alloc();
   // The start keeps small pages, so that a caller who touches little pays for little.
   if (bytes > 8 * kHugePage) buffer.ask_for_huge_pages(kHugePage);
   return buffer;
@@ -40,6 +42,15 @@ Buffer::~Buffer() {
   } else {
     ::operator delete(data_, kAlignment);
   }
+}
+
+bool Buffer::commit(std::size_t bytes) {
+  bytes = std::min(bytes, bytes_);
+  if (bytes <= committed_) return true;
+  const bool done =
+      platform::commit_pages(static_cast<char*>(data_) + committed_, bytes - committed_);
+  if (done) committed_ = bytes;
+  return done;
 }
 
 void Buffer::map(std::size_t bytes, bool sparse) {

@@ -38,8 +38,11 @@ class File {
 // Renames a file over another, which others may be reading.
 void replace_file(const std::filesystem::path& from, const std::filesystem::path& to);
 
-// Pages of zeros, or null. With `sparse`, most may never be touched.
+// Pages of zeros, or null. With `sparse` they are only addresses, until they are committed.
 void* map_pages(std::size_t bytes, bool sparse);
+// Makes the pages that hold these bytes usable, or returns false. Windows counts them from now on,
+// touched or not, against a limit that all programs share.
+bool commit_pages(void* start, std::size_t bytes);
 void unmap_pages(void* start, std::size_t bytes);
 void ask_for_huge_pages(void* start, std::size_t bytes);
 

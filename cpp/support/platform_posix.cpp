@@ -21,6 +21,13 @@ namespace {
   throw std::system_error(error, std::generic_category());
 }
 
+// A build with checks faults, as Windows does, on a page that was not committed.
+#ifdef GAMECHEST_CHECKS
+constexpr bool kMustCommit = true;
+#else
+constexpr bool kMustCommit = false;
+#endif
+
 std::size_t despite_signals(auto&& transfer) {
   for (;;) {
     if (const ssize_t bytes = transfer(); bytes >= 0) return std::size_t(bytes);
@@ -87,8 +94,15 @@ void replace_file(const std::filesystem::path& from, const std::filesystem::path
 
 void* map_pages(std::size_t bytes, bool sparse) {
   const int flags = MAP_PRIVATE | MAP_ANONYMOUS | (sparse ? MAP_NORESERVE : 0);
-  void* const start = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, flags, -1, 0);
+  const int access = sparse && kMustCommit ? PROT_NONE : PROT_READ | PROT_WRITE;
+  void* const start = mmap(nullptr, bytes, access, flags, -1, 0);
   return start == MAP_FAILED ? nullptr : start;
+}
+
+bool commit_pages(void* start, std::size_t bytes) {
+  if (!kMustCommit) return true;
+  const std::size_t before = reinterpret_cast<std::uintptr_t>(start) % sysconf(_SC_PAGESIZE);
+  return mprotect(static_cast<char*>(start) - before, before + bytes, PROT_READ | PROT_WRITE) == 0;
 }
 
 void unmap_pages(void* start, std::size_t bytes) { munmap(start, bytes); }

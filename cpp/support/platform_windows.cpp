@@ -90,8 +90,12 @@ void replace_file(const std::filesystem::path& from, const std::filesystem::path
   }
 }
 
-void* map_pages(std::size_t bytes, bool) {
-  return VirtualAlloc(nullptr, bytes, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE);
+void* map_pages(std::size_t bytes, bool sparse) {
+  return VirtualAlloc(nullptr, bytes, MEM_RESERVE | (sparse ? 0 : MEM_COMMIT), PAGE_READWRITE);
+}
+
+bool commit_pages(void* start, std::size_t bytes) {
+  return VirtualAlloc(start, bytes, MEM_COMMIT, PAGE_READWRITE);
 }
 
 void unmap_pages(void* start, std::size_t) { VirtualFree(start, 0, MEM_RELEASE); }

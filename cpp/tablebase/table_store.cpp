@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "support/paths.hpp"
 #include "tablebase/build/scheduler.hpp"
 #include "tablebase/probe/verify.hpp"
 #include "tablebase/restricted_game.hpp"
@@ -31,7 +32,7 @@ TableStore::TableStore(const DraughtsRules& rules, std::string_view game_id,
     : rules_(rules),
       game_id_(game_id),
       settings_(settings),
-      tables_(game_id, settings.cache,
+      tables_(game_id, path_named(settings.cache),
               settings.table_cache ? settings.table_cache
                                    : std::make_shared<ScoreCache>(settings.memory),
               settings.table_pieces, settings.most_narrow_moves) {}

@@ -1,5 +1,6 @@
 #include "engine/backends/slice_chooser.hpp"
 
+#include "support/paths.hpp"
 #include "tablebase/build/build_order.hpp"
 
 namespace gamechest {
@@ -38,7 +39,8 @@ SliceChooser::SliceChooser(TableStore& store, const Settings& settings, const Co
     : store_(store),
       settings_(settings),
       control_(control),
-      disk_left_(settings.disk - std::min(settings.disk, table_bytes_in(settings.cache))) {}
+      disk_left_(settings.disk -
+                 std::min(settings.disk, table_bytes_in(path_named(settings.cache)))) {}
 
 SliceChooser::Choice SliceChooser::choose(const std::map<SliceId, double>& worth, double seconds,
                                           double most_seconds, bool may_sweep) {
@@ -124,7 +126,8 @@ void SliceChooser::note_built(const Choice& choice) {
     Node& node = node_of(slice);
     node.is_missing = !store_.tables().wdl().folder().has(slice);
   }
-  disk_left_ = settings_.disk - std::min(settings_.disk, table_bytes_in(settings_.cache));
+  disk_left_ =
+      settings_.disk - std::min(settings_.disk, table_bytes_in(path_named(settings_.cache)));
 }
 
 SliceChooser::Node& SliceChooser::node_of(SliceId slice) {

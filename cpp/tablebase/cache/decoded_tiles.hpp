@@ -15,7 +15,7 @@ namespace gamechest {
 class DecodedTiles final : public Cached {
  public:
   explicit DecodedTiles(std::size_t most_bytes)
-      : slots_(std::clamp<std::size_t>(most_bytes / kBytesForATile, 1, kMostTiles)),
+      : slots_(std::clamp<std::size_t>(most_bytes / kBytesForATile, 1, kMostTiles), 1),
         index_(std::bit_ceil(2 * slots_.size())) {}
 
   std::size_t bytes() const override {
@@ -47,6 +47,7 @@ class DecodedTiles final : public Cached {
   // Returns whether `bytes` has grown.
   bool insert(std::uint64_t key, const Tile& tile) const {
     const std::lock_guard lock(mutex_);
+    if (!slots_.commit((inserted_ / kTilesInAStep + 1) * kTilesInAStep)) return false;
     const auto place = std::uint32_t(inserted_++ % slots_.size());
     Slot& slot = slots_[place];
     const std::uint64_t version = slot.version.load(std::memory_order_relaxed);
@@ -75,7 +76,7 @@ class DecodedTiles final : public Cached {
     return index_[((key ^ key >> 29) * 0x9E3779B97F4A7C15 >> 32) & (index_.size() - 1)];
   }
 
-  ZeroedArray<Slot> slots_;
+  mutable ZeroedArray<Slot> slots_;
   ZeroedArray<std::atomic<std::uint32_t>> index_;
   mutable std::mutex mutex_;
   mutable std::atomic<std::size_t> inserted_ = 0;

@@ -9,6 +9,7 @@
 
 #include "nnue/evaluator.hpp"
 #include "search/traits.hpp"
+#include "support/paths.hpp"
 #include "support/random.hpp"
 #include "training/samples.hpp"
 
@@ -31,7 +32,7 @@ class ProofSizes {
   static std::shared_ptr<const Trained> read(const std::string& folder, std::string_view game) {
     const auto exists = [](const std::string& path) {
       std::error_code ignored;
-      return std::filesystem::exists(path, ignored);
+      return std::filesystem::exists(path_named(path), ignored);
     };
     const auto trained = std::make_shared<Trained>();
     const std::string id(game), path = folder + "/" + id;

@@ -6,6 +6,7 @@ on:
   pull_request:
     paths:
       - CMakeLists.txt
+      - cmake/**
       - cpp/**
       - python/gamechest/builtin/board/**
       - python/gamechest/bench/**
@@ -21,15 +22,19 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
+      - uses: actions/checkout@v7
         with:
           ref: ${{ github.event.pull_request.base.sha }}
           path: base
-      - uses: actions/setup-python@v6
+      - uses: actions/setup-python@v7
         with:
-          python-version: "3.11"
+          python-version: "3.14"
       - name: Build both
+        env:
+          # Where a function lies within a page affects its speed. With each at the start of one, a
+          # change to other code can't move it.
+          CXXFLAGS: -falign-functions=4096
         run: |
           python -m venv "$RUNNER_TEMP/before"
           "$RUNNER_TEMP/before/bin/pip" install ./base

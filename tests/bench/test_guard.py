@@ -13,9 +13,10 @@ from gamechest.bench.workloads import Workload, python_yardstick
 
 @pytest.fixture
 def guard(monkeypatch, tmp_path):
-    def run_guard(*arguments, workload=1.0, yardstick=1.0, at_first=()):
+    def run_guard(*arguments, workload=1.0, yardstick=1.0, at_first=(), others=()):
         times = chain(at_first, repeat(workload))
         timed = {"work": Workload([lambda: next(times)], lambda: yardstick, lambda: 5_000_000)}
+        timed |= dict.fromkeys(others, Workload([lambda: 9.0], lambda: yardstick, lambda: 1))
         monkeypatch.setattr("gamechest.bench.workloads.our_workloads", lambda: timed)
         monkeypatch.setattr("gamechest.bench.guard.seconds_of", lambda work: work())
         return run("bench", *arguments, tmp_path / "baseline.json")
@@ -34,6 +35,20 @@ def test_it_fails_only_past_the_percentage(guard):
 def test_neither_a_slow_machine_nor_a_burst_of_noise_trips_it(guard):
     assert guard("check", workload=3, yardstick=3).status == 0
     assert guard("check", at_first=[2.0] * 80).status == 0
+
+
+def test_a_new_workload_is_shown_and_the_others_are_still_guarded(guard):
+    added = guard("check", others=["newer"])
+    assert (added.status, "new: not in the baseline" in added.out) == (0, True)
+    report = json.loads(guard("--json", "check", workload=2, others=["newer"]).out)
+    verdicts = [(row["change"], row["passed"]) for row in report["workloads"]]
+    assert (report["passed"], verdicts) == (False, [(1, False), (None, True)])
+
+
+def test_a_workload_that_has_gone_is_named(guard):
+    guard("save", others=["older"])
+    assert "no longer timed: older" in guard("check").out
+    assert json.loads(guard("--json", "check").out)["gone"] == ["older"]
 
 
 def test_interpreted_work_is_judged_by_its_typical_round(monkeypatch):

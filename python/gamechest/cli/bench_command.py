@@ -15,8 +15,8 @@ from gamechest.bench.own_generator import Difference, Generator
 from gamechest.bench.workloads import Workload, native_yardstick, python_yardstick
 from gamechest.cli.common import add_game_options, load_game, print_json
 from gamechest.cli.own_rules import own_function
-from gamechest.cli.terminal import columns, filled
-from gamechest.core.checks import command_words, whole_number
+from gamechest.cli.terminal import columns, filled, one_line
+from gamechest.core.checks import command_words, listed, whole_number
 from gamechest.core.files import replacing
 from gamechest.core.position import Position
 from gamechest.solvers.counting import perft
@@ -79,8 +79,11 @@ def run(args: argparse.Namespace) -> int:
         row = {"name": name, "leaves": leaves, "seconds": seconds, "cost": cost}
         row["leaves_per_second"] = leaves / seconds
         if baseline:
-            row |= {"change": cost / baseline.costs[name] - 1, "passed": cost <= limits[name]}
+            change = cost / baseline.costs[name] - 1 if name in baseline.costs else None
+            row |= {"change": change, "passed": cost <= limits[name]}
         rows.append(row)
+    if baseline:
+        report["gone"] = [name for name in baseline.costs if name not in timed]
     report["passed"] = all(row.get("passed", True) for row in rows)
     _show_timings(report, args)
     return 0 if report["passed"] else _FAILED
@@ -112,9 +115,10 @@ def _own_workloads(
 def _limits(
     baseline: Baseline, timed: dict[str, Workload], now: dict[str, Any], args: argparse.Namespace
 ) -> dict[str, float]:
+    """A workload that is newer than the baseline has none."""
     path = args.baseline
-    if missing := [name for name in timed if name not in baseline.costs]:
-        raise ValueError(f"{path} is not a baseline for {missing[0]}: make one with `save`")
+    if timed.keys().isdisjoint(baseline.costs):
+        raise ValueError(f"{path} is not a baseline for {next(iter(timed))}: make one with `save`")
     if baseline.depth is None and baseline.instruction_set != now["instruction_set"]:
         raise ValueError(
             f"{path} was saved on the {baseline.instruction_set} path, and this is "
@@ -125,7 +129,7 @@ def _limits(
             f"{path} was saved on another processor, {baseline.processor}, so its times say "
             "nothing here: save a baseline of the old code on this one"
         )
-    return {name: baseline.costs[name] * (1 + args.slower_by / 100) for name in timed}
+    return {name: baseline.costs.get(name, math.inf) * (1 + args.slower_by / 100) for name in timed}
 
 
 def _show_timings(report: dict[str, Any], args: argparse.Namespace) -> None:
@@ -137,7 +141,9 @@ def _show_timings(report: dict[str, Any], args: argparse.Namespace) -> None:
         table[0] += ["time", "verdict"]
     for row in report["workloads"]:
         cells = [row["name"], f"{row['seconds'] * 1e3:.1f}", _millions(row["leaves_per_second"])]
-        if args.action == "check":
+        if args.action == "check" and row["change"] is None:
+            cells += ["", "new: not in the baseline"]
+        elif args.action == "check":
             verdict = "ok" if row["passed"] else f"SLOWER by more than {args.slower_by:g}%"
             cells += [f"{row['change']:+.1%}", verdict]
         table.append(cells)
@@ -148,6 +154,8 @@ def _show_timings(report: dict[str, Any], args: argparse.Namespace) -> None:
             print("| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |")
     else:
         print(columns(table, right=(1, 2, 3)))
+    if report.get("gone"):
+        print(f"\nIn the baseline, but no longer timed: {one_line(listed(report['gone']))}")
     if args.generator or args.command:
         print("\nYour counts agree with gamechest's.")
     if args.action == "save":

@@ -1,21 +1,17 @@
 cmake_minimum_required(VERSION 3.20...4.0)
-project(gamechest LANGUAGES CXX)
+project(gamechest LANGUAGES NONE)
+include(cmake/compiler.cmake)
 
 option(GAMECHEST_WERROR "Treat compiler warnings as errors" OFF)
 option(GAMECHEST_PYTHON "Build the Python module" ON)
 option(GAMECHEST_EMULATE_AVX512 "For tests: run the AVX-512 code on AVX2, through SIMDe" OFF)
 set(GAMECHEST_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
 
-set(CMAKE_CXX_STANDARD 20)
-set(CMAKE_CXX_STANDARD_REQUIRED ON)
-set(CMAKE_CXX_EXTENSIONS OFF)
-set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
 
 find_package(Threads REQUIRED)
-include(CheckCXXSourceCompiles)
 check_cxx_source_compiles("
   #ifndef __x86_64__
   #error
@@ -29,8 +25,7 @@ target_compile_options(settings INTERFACE -Wall -Wextra $<$<BOOL:${GAMECHEST_WER
 if(MINGW)
   # GCC can't keep the Windows stack aligned for AVX, so it must not rely on that. With the runtime
   # linked in, the library needs no other DLL.
-  target_compile_options(settings INTERFACE
-    $<$<CXX_COMPILER_ID:GNU>:-Wa,-muse-unaligned-vector-move>)
+  target_compile_options(settings INTERFACE -Wa,-muse-unaligned-vector-move)
   target_link_options(settings INTERFACE -static)
 endif()
 if(GAMECHEST_SANITIZE)
@@ -121,7 +116,7 @@ if(GAMECHEST_PYTHON)
 endif()
 
 # Built only on request, by the scripts in .ci.
-foreach(program IN ITEMS threads portable proofs)
+foreach(program IN ITEMS threads proofs)
   add_executable(${program} EXCLUDE_FROM_ALL tests/native/${program}.cpp)
   target_link_libraries(${program} PRIVATE core)
 endforeach()

@@ -2,7 +2,7 @@
 
 import ctypes
 import os
-import pwd
+import platform
 import shutil
 import subprocess
 import sys
@@ -13,6 +13,7 @@ import numpy as np
 import pytest
 
 import gamechest as gc
+from platforms import ON_WINDOWS, posix_only
 
 ROOT = Path(__file__).parents[1]
 FIRST_POSITION = gc.load("checkers").position("W:WK19,K23:B12,K28").bitboards
@@ -55,9 +56,14 @@ def opened(library):
         library.gamechest_close(handle)
 
 
+def compilers_target():
+    """Under an emulator, `cc` may compile for the host."""
+    return subprocess.check_output(["cc", "-dumpmachine"], text=True)
+
+
 def test_the_example_compiles_as_c99_and_needs_no_python(library, tmp_path):
-    if not shutil.which("cc"):
-        pytest.skip("there is no C compiler")
+    if ON_WINDOWS or not shutil.which("cc") or platform.machine() not in compilers_target():
+        pytest.skip("there is no C compiler for this platform")
     gc.tables.build("checkers", 4)
     program, path = tmp_path / "probe", Path(gc.get_library())
     flags = ["-std=c99", "-pedantic", "-Wall", "-Wextra", "-Werror", f"-I{gc.get_include()}"]
@@ -121,16 +127,20 @@ def test_a_damaged_file_gives_its_code_every_time(opened, tmp_path, spoil):
     assert probe(two) == (0, -1)
 
 
-USUAL = "home/Library/Caches" if sys.platform == "darwin" else "home/.cache"
+USUAL = {"darwin": "home/Library/Caches", "win32": "home/AppData/Local"}.get(
+    sys.platform, "home/.cache"
+)
+USUAL += "/gamechest/gamechest/Cache" if ON_WINDOWS else "/gamechest"
 
 
 @pytest.mark.parametrize(
     ("variables", "folder"),
     [
-        ({}, f"{USUAL}/gamechest"),
-        ({"XDG_CACHE_HOME": "relative"}, f"{USUAL}/gamechest"),
-        ({"XDG_CACHE_HOME": "~/xdg", "GAMECHEST_CACHE": ""}, f"{USUAL}/gamechest"),
-        ({"XDG_CACHE_HOME": "{}/xdg"}, "xdg/gamechest"),
+        ({}, USUAL),
+        ({"XDG_CACHE_HOME": "relative"}, USUAL),
+        ({"XDG_CACHE_HOME": "~/xdg", "GAMECHEST_CACHE": ""}, USUAL),
+        ({"XDG_CACHE_HOME": "{}/xdg"}, USUAL if ON_WINDOWS else "xdg/gamechest"),
+        ({"LOCALAPPDATA": "{}/local"}, "local/gamechest/gamechest/Cache" if ON_WINDOWS else USUAL),
         ({"XDG_CACHE_HOME": "{}/xdg", "GAMECHEST_CACHE": "caf\u00e9"}, "caf\u00e9"),
         ({"GAMECHEST_CACHE": "~"}, "home"),
         ({"GAMECHEST_CACHE": "~/tables"}, "home/tables"),
@@ -138,8 +148,8 @@ USUAL = "home/Library/Caches" if sys.platform == "darwin" else "home/.cache"
 )
 def test_c_finds_the_tables_that_python_built(opened, tmp_path, monkeypatch, variables, folder):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("HOME", str(tmp_path / "home"))
-    for name in ("GAMECHEST_CACHE", "XDG_CACHE_HOME"):
+    monkeypatch.setenv("USERPROFILE" if ON_WINDOWS else "HOME", str(tmp_path / "home"))
+    for name in ("GAMECHEST_CACHE", "XDG_CACHE_HOME", "LOCALAPPDATA"):
         monkeypatch.delenv(name, raising=False)
     for name, value in variables.items():
         monkeypatch.setenv(name, value.format(tmp_path))
@@ -148,7 +158,10 @@ def test_c_finds_the_tables_that_python_built(opened, tmp_path, monkeypatch, var
     assert opened()(gc.pack(["B:WK32:BK1"])[0]) == (0, -1)
 
 
+@posix_only("~name")
 def test_a_home_folder_is_looked_up_as_a_shell_would(opened, monkeypatch):
+    import pwd
+
     user = pwd.getpwuid(os.getuid())
     monkeypatch.delenv("HOME", raising=False)
     for home in ("~", f"~{user.pw_name}"):

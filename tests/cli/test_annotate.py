@@ -2,6 +2,7 @@ import pytest
 
 import gamechest as gc
 from cli_runner import json_output, output, run
+from platforms import needs_links
 
 FIRST_POSITION = "W:WK19,K23:B12,K28"
 
@@ -53,7 +54,7 @@ def test_annotating_again_adds_nothing(source, tmp_path):
 
 
 @pytest.mark.parametrize("option", ["--output", "--html"])
-@pytest.mark.parametrize("alias", ["symlink_to", "hardlink_to"])
+@pytest.mark.parametrize("alias", [pytest.param("symlink_to", marks=needs_links), "hardlink_to"])
 def test_the_input_is_never_overwritten(source, option, alias):
     before, other_name = source.read_bytes(), source.with_name("other.pdn")
     getattr(other_name, alias)(source)

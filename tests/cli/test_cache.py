@@ -7,6 +7,7 @@ import pytest
 
 import gamechest as gc
 from cli_runner import json_output, output, run
+from platforms import needs_links
 
 
 @pytest.fixture
@@ -81,6 +82,7 @@ def test_clear_leaves_all_that_is_not_ours(cache):
     assert files_in(cache) == {*others, being_written}
 
 
+@needs_links
 @pytest.mark.parametrize("depth", range(1, 5))
 def test_clear_follows_no_link_inside_the_cache(cache, tmp_path, depth):
     link = cache.joinpath(*("checkers", "distances-v1", "3-pieces", "1.0-2.0.gct")[:depth])
@@ -93,6 +95,7 @@ def test_clear_follows_no_link_inside_the_cache(cache, tmp_path, depth):
     assert link.is_symlink()
 
 
+@needs_links
 def test_the_cache_itself_may_be_a_link(cache, tmp_path):
     (tmp_path / "link").symlink_to(cache)
     output("tables", "clear", "--cache", tmp_path / "link")

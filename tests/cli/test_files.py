@@ -5,6 +5,7 @@ import pytest
 import gamechest as gc
 from cli_runner import run
 from gamechest.core.files import write_bytes
+from platforms import needs_links
 
 ENGINE = "depth=1 table_pieces=0 memory=8MB"
 WRITERS = [
@@ -47,6 +48,7 @@ def test_the_same_output_again_leaves_no_copy(tmp_path):
     assert len(list(tmp_path.iterdir())) == 1
 
 
+@needs_links
 def test_trained_weights_keep_the_old_ones_behind_a_link(mine):
     (link := mine.with_name("link")).symlink_to(mine)
     with pytest.warns(UserWarning, match="now in"):

@@ -1,6 +1,5 @@
 import json
 import os
-import pty
 import signal
 import subprocess
 import sys
@@ -10,6 +9,7 @@ import pytest
 
 import gamechest as gc
 from cli_runner import output, run
+from platforms import posix_only
 
 
 def plies(text):
@@ -138,9 +138,10 @@ def test_save_asks_nothing_about_this_games_own_file(tmp_path):
     assert moves_in(saved) == ["9-13", "21-17"]
 
 
+@posix_only("pseudo-terminals")
 @pytest.mark.parametrize("leave", ["ctrl-c", "ctrl-d"])
 def test_leaving_a_real_terminal(leave):
-    screen, terminal = pty.openpty()
+    screen, terminal = os.openpty()
     command = [sys.executable, "-m", "gamechest", "play", "checkers"]
     with subprocess.Popen(command, stdin=terminal, stdout=terminal, stderr=terminal) as process:
         try:

@@ -8,11 +8,12 @@ import sys
 import pytest
 
 from cli_runner import run
+from platforms import ON_WINDOWS, posix_only
 from table_files import start_python
 
-GAMECHEST = f"'{sys.executable}' -m gamechest"
+GAMECHEST = f'"{sys.executable}" -m gamechest'
 WAITING_GAME = """
-import os, signal, time, gamechest as gc
+import os, time, gamechest as gc
 
 class Waiting(gc.Rules):
     id = title = "waiting"
@@ -27,7 +28,7 @@ class Waiting(gc.Rules):
 
 class Dying(Waiting):
     def after(self, state, move):
-        os.kill(os.getpid(), signal.SIGKILL)
+        os._exit(1)
 """
 
 
@@ -35,6 +36,7 @@ def shell(command, folder):
     return subprocess.run(command, shell=True, cwd=folder, capture_output=True, text=True)
 
 
+@posix_only("/dev/stdout")
 @pytest.mark.parametrize(
     "words", ["/dev/stdout >> log", "/dev/fd/3 3>> log", "/dev/stderr 2>> log", "link >> log"]
 )
@@ -47,6 +49,7 @@ def test_a_picture_sent_to_a_stream_is_appended(tmp_path, words):
     assert "Black (b) to move" in log.partition("</svg>")[2] + shown
 
 
+@posix_only("shell that closes a stream")
 @pytest.mark.parametrize(
     ("words", "status"),
     [
@@ -61,7 +64,7 @@ def test_closed_streams(tmp_path, words, status):
     assert (result.returncode, "Traceback" in result.stderr) == (status, False)
 
 
-@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize("ending", ["terminate", "kill"])
 def test_a_command_that_is_ended_leaves_no_file(tmp_path, ending):
     (tmp_path / "slow.py").write_text(WAITING_GAME)
     (out := tmp_path / "out").mkdir()
@@ -69,8 +72,9 @@ def test_a_command_that_is_ended_leaves_no_file(tmp_path, ending):
     words = ["solve", f"{tmp_path}/slow.py:Waiting", "--html", out / "page.html"]
     with start_python("import gamechest.cli as cli; cli.main()", *words) as process:
         assert process.stdout.readline() == "at work\n"
-        process.send_signal(ending)
-        assert (process.communicate()[1], process.returncode) == ("", -ending)
+        getattr(process, ending)()
+        status = 1 if ON_WINDOWS else -(signal.SIGKILL if ending == "kill" else signal.SIGTERM)
+        assert (process.communicate()[1], process.returncode) == ("", status)
     assert {path.name: path.read_text() for path in out.iterdir()} == {"page.html": "old"}
 
 
@@ -80,7 +84,7 @@ def test_sigterm_while_a_file_is_put_in_place_removes_the_draft(tmp_path):
         "os.fsync = lambda _: signal.raise_signal(signal.SIGTERM); cli.main()"
     )
     with start_python(program, "show", "--svg", tmp_path / "board.svg") as process:
-        assert process.wait() == -signal.SIGTERM
+        assert process.wait() == (3 if ON_WINDOWS else -signal.SIGTERM)
     assert os.listdir(tmp_path) == []
 
 

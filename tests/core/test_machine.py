@@ -2,14 +2,18 @@
 
 import os
 
+import psutil
 import pytest
 
 import gamechest as gc
 from gamechest.core import machine
+from platforms import posix_only
 
 V1 = "4:memory:/docker/abc\n3:cpu,cpuacct:/docker/abc\n2:cpuset:/\n0::/\n"
 V2 = "0::/pods/one\n"
-MEMORY = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
+MEMORY = psutil.virtual_memory().total
+
+pytestmark = posix_only("cgroups")
 
 
 @pytest.fixture

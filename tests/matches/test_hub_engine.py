@@ -11,6 +11,7 @@ import pytest
 
 import gamechest as gc
 from cli_runner import json_output, output
+from platforms import ON_WINDOWS
 
 COMMAND = [sys.executable, "-m", "gamechest", "engine", "--memory", "32MB"]
 # As pydraughts writes it: turned round, so that the side that starts is called White.
@@ -31,7 +32,7 @@ def client(draughts, tmp_path_factory):
     script = tmp_path_factory.mktemp("engine") / "engine"
     script.write_text(f"#!/bin/sh\nexec {shlex.join(COMMAND)}\n")
     script.chmod(0o755)
-    engine = HubEngine([str(script), "hub"])
+    engine = HubEngine([*(COMMAND if ON_WINDOWS else [str(script)]), "hub"])
     engine.init()
     yield engine
     engine.quit()

@@ -11,6 +11,7 @@ import gamechest as gc
 from cli_runner import json_output, output, run
 from gamechest.matches.referee import Played
 from gamechest.matches.standings import Standings
+from platforms import posix_only
 from table_files import start_python
 
 QUICK = ("--node-limit", 200, "--adjudicate", 0)
@@ -113,13 +114,14 @@ def test_an_engine_is_sent_its_own_name_for_the_game():
     assert json_output("match", engine, WEAK, "--pairs", 1, "--max-plies", 2)["draws"] == 2
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="sends signals")
-@pytest.mark.parametrize("ending", ["SIGINT", "SIGKILL"])
+@pytest.mark.parametrize(
+    "ending", [pytest.param("SIGINT", marks=posix_only("such signal")), "kill"]
+)
 def test_ending_a_match_ends_its_workers_and_their_engines_in_mid_move(ending):
     words = ("match", scripted("hang"), scripted("hang"), "--workers", 2, "--patience", 600)
     with start_python("import sys, gamechest.cli as cli; sys.exit(cli.main())", *words) as match:
         assert [match.stderr.readline() for _ in range(2)] == ["hanging\n"] * 2
-        match.send_signal(signal.Signals[ending])
+        match.kill() if ending == "kill" else match.send_signal(signal.SIGINT)
         # Every worker and engine holds this pipe open, so its end shows that they have all gone.
         _, err = match.communicate(timeout=60)
     if ending == "SIGINT":

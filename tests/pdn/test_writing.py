@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 import gamechest as gc
 from gamechest.pdn import Annotation, Line, Record
 from pdn_invariants import read_text, written
+from platforms import needs_links
 
 CHECKERS = gc.load("checkers")
 FUZZ = Path(__file__).parents[1] / "fuzz"
@@ -164,6 +165,7 @@ def test_a_failure_leaves_the_old_file(tmp_path, record, cause):
     assert (path.read_text(), os.listdir(tmp_path)) == ("old", ["games.pdn"])
 
 
+@needs_links
 def test_a_file_is_rewritten_from_itself_through_a_link(tmp_path):
     (path := tmp_path / "games.pdn").write_bytes('[Black "Zoë"] 11x15'.encode())
     path.chmod(0o640)

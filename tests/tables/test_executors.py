@@ -3,12 +3,12 @@
 import multiprocessing
 import os
 import shutil
-import signal
 import threading
 import time
 import weakref
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
+import psutil
 import pytest
 
 import gamechest as gc
@@ -191,7 +191,7 @@ def test_a_dask_cluster_that_loses_a_worker(cluster, tmp_path, expected):
     def kill_part_way():
         while len(files_in(tmp_path)) < 15:
             time.sleep(0.001)
-        os.kill(victim, signal.SIGKILL)
+        psutil.Process(victim).kill()
         files_at_kill.append(len(files_in(tmp_path)))
 
     killer = threading.Thread(target=kill_part_way, daemon=True)

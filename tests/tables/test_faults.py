@@ -10,6 +10,7 @@ import pytest
 
 import gamechest as gc
 from gamechest.tables import native
+from platforms import posix_only
 from table_files import digest, files_in, relabelled, start_python
 
 FIRST_POSITION = "W:WK19,K23:B12,K28"
@@ -184,6 +185,7 @@ def test_a_folder_that_cannot_be_written_warns_once(tmp_path):
         gc.tables.build("checkers", 3, cache=tmp_path / "file" / "cache")
 
 
+@posix_only("limit on the size of a file")
 def test_a_disk_that_fills_up_warns_once_and_keeps_no_scraps(tmp_path):
     code = f"""
 import resource, sys, gamechest as gc
@@ -241,6 +243,7 @@ def test_a_killed_build_resumes(kills, tmp_path, sound):
     assert cut_short > 0
 
 
+@posix_only("signals between processes")
 def test_ctrl_c_stops_a_build(tmp_path):
     process = start_python(BUILD, tmp_path, 6)
     wait_for_files(process, tmp_path, 10)

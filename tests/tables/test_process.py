@@ -11,6 +11,7 @@ from contextlib import contextmanager
 import pytest
 
 import gamechest as gc
+from platforms import ON_WINDOWS
 from table_files import UNDER_ASAN, start_python
 
 FIRST_POSITION = "W:WK19,K23:B12,K28"
@@ -18,7 +19,9 @@ OPENING = "B:W21-32:B1-12"
 HANG = 120  # Seconds. Only a guard: nothing here takes a tenth of it.
 
 
-forks_from_threads = pytest.mark.skipif(UNDER_ASAN, reason="the child could hang in malloc")
+forks_from_threads = pytest.mark.skipif(
+    UNDER_ASAN or ON_WINDOWS, reason="there is no fork, or the child could hang in malloc"
+)
 
 
 def output_of(code, *arguments):

@@ -11,6 +11,7 @@ import gamechest as gc
 from gamechest._core import training
 from gamechest.tables.native import open_engine
 from network_inputs import SQUARE_OF_BIT
+from platforms import posix_only
 
 pytest.importorskip("jax")
 pytest.importorskip("optax")
@@ -108,6 +109,7 @@ runpy.run_module("gamechest.training", run_name="__main__")
 """
 
 
+@posix_only("signals between processes")
 def test_ctrl_c_while_jax_compiles_is_no_crash(tmp_path):
     words = ["checkers", tmp_path, "--generations=1", *SMALL, "--samples=2000", "--nodes=20"]
     command = [sys.executable, "-c", CTRL_C_WHILE_COMPILING, *words]

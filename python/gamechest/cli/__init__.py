@@ -7,6 +7,7 @@ only when it is used.
 from __future__ import annotations
 
 import argparse
+import errno
 import os
 import sys
 import warnings
@@ -64,10 +65,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         complain("interrupted")
         return INTERRUPTED
-    except BrokenPipeError:
-        _abandon_output()
-        return PIPE_CLOSED
     except Exception as error:
+        if _is_closed_pipe(error):
+            _abandon_output()
+            return PIPE_CLOSED
         if (cause := _cause(error)) is None:
             raise
         complain(cause)
@@ -129,6 +130,13 @@ def _cause(error: Exception) -> str | None:
         return "there is not enough memory"
     is_expected = isinstance(error, (ValueError, OSError, ImportError, BrokenExecutor))
     return str(error) if is_expected else None
+
+
+def _is_closed_pipe(error: Exception) -> bool:
+    """Windows reports a write to one as an invalid argument, with no file's name."""
+    if sys.platform == "win32" and isinstance(error, OSError) and error.errno == errno.EINVAL:
+        return error.filename is None and error.winerror is None
+    return isinstance(error, BrokenPipeError)
 
 
 def _abandon_output() -> None:

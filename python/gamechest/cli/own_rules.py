@@ -14,8 +14,8 @@ from gamechest.core.checks import listed, quoted
 from gamechest.core.registry import register
 from gamechest.core.rules import Rules
 
-# A FEN has a colon too, but only one letter before it.
-_MODULE_AND_CLASS = re.compile(r"([^:]{2,}):([^\W\d]\w*)")
+# A FEN has a colon too, but only one letter before it. So has a drive, but a slash follows that.
+_MODULE_AND_CLASS = re.compile(r"((?:[A-Za-z]:[\\/])?[^:]{2,}):([^\W\d]\w*)")
 
 
 def looks_like_rules(text: str) -> bool:

@@ -9,7 +9,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-_ENDINGS = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")]
+_ENDINGS = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP", "SIGBREAK")]
 
 
 class _Terminated(BaseException):
@@ -18,7 +18,7 @@ class _Terminated(BaseException):
 
 @contextmanager
 def unwinding_on_termination() -> Iterator[None]:
-    """SIGTERM and SIGHUP unwind the block, as Ctrl-C does, and then end the process as usual.
+    """SIGTERM, SIGHUP and Ctrl-Break unwind the block, as Ctrl-C does, and then end the process.
 
     That removes half-written files and stops worker processes. A second signal ends it at once.
     """

@@ -27,6 +27,12 @@ def survive_closed_streams() -> None:
 def survive_any_encoding() -> None:
     """Print a lookalike for what the terminal can't show, and read bad bytes as bad input."""
     codecs.register_error("gamechest-lookalike", _lookalikes)
+    if sys.platform == "win32" and "PYTHONIOENCODING" not in os.environ:
+        # A pipe or a file would get the system's code page, which loses most names.
+        for stream in (sys.stdin, sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                with suppress(io.UnsupportedOperation):
+                    stream.reconfigure(encoding="utf-8")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="gamechest-lookalike")

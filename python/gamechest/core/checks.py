@@ -62,8 +62,11 @@ def command_words(text: str) -> list[str]:
     """A command's words, split as a shell would. On Windows a backslash is part of a path."""
     import shlex
 
+    words = shlex.shlex(text, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    words.escape = "" if os.name == "nt" else "\\"
     try:
-        return shlex.split(text.replace("\\", "\\\\") if os.name == "nt" else text)
+        return list(words)
     except ValueError as error:
         raise ValueError(f"{quoted(text)} can't be read: {error}") from None
 

@@ -6,6 +6,7 @@ import errno
 import io
 import os
 import sys
+import time
 import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -15,6 +16,7 @@ from typing import BinaryIO, TextIO, cast
 FilePath = str | os.PathLike[str]
 
 _MOST_LINKS = 40
+_SECONDS_FOR_READERS = 5.0
 
 
 @contextmanager
@@ -25,8 +27,6 @@ def replacing(path: FilePath, *, keep_old: bool = True) -> Iterator[TextIO]:
     `keep_old=False` is for a caller that was told to replace it. A link is followed and
     permissions are kept. A device, a pipe or an open descriptor is written directly.
     """
-    from tempfile import TemporaryFile
-
     name = os.fsdecode(path)
     descriptor = _descriptor(name)
     if descriptor is not None or (os.path.exists(name) and not os.path.isfile(name)):
@@ -45,13 +45,26 @@ def replacing(path: FilePath, *, keep_old: bool = True) -> Iterator[TextIO]:
     # The block may run for hours. Until it ends the text has no name, so a kill leaves no litter.
     with ExitStack() as files:
         with _blaming(name):
-            spool = files.enter_context(
-                TemporaryFile("w+", encoding="utf-8", newline="\n", dir=os.path.dirname(target))
-            )
+            spool = files.enter_context(_spool_beside(target))
         yield spool
         with _blaming(name):
             spool.seek(0)
             _put_in_place(cast(BinaryIO, spool.buffer), target, keep_old)
+
+
+def _draft_beside(target: str) -> str:
+    return os.path.join(os.path.dirname(target), f".gamechest-{os.urandom(6).hex()}.tmp")
+
+
+def _spool_beside(target: str) -> TextIO:
+    """A file that the system removes when it is closed."""
+    if sys.platform == "win32":
+        # In a folder that it may not write to, `TemporaryFile` would try two billion names.
+        flags = os.O_RDWR | os.O_CREAT | os.O_EXCL | os.O_BINARY | os.O_TEMPORARY
+        return open(os.open(_draft_beside(target), flags), "w+", encoding="utf-8", newline="\n")
+    from tempfile import TemporaryFile
+
+    return TemporaryFile("w+", encoding="utf-8", newline="\n", dir=os.path.dirname(target))
 
 
 def _descriptor(name: str) -> int | None:
@@ -69,7 +82,7 @@ def _descriptor(name: str) -> int | None:
 def _put_in_place(source: BinaryIO, target: str, keep_old: bool) -> None:
     from shutil import copyfileobj, copymode
 
-    draft = os.path.join(os.path.dirname(target), f".gamechest-{os.urandom(6).hex()}.tmp")
+    draft = _draft_beside(target)
     try:
         with open(draft, "xb") as file:
             if os.path.exists(target):
@@ -78,13 +91,31 @@ def _put_in_place(source: BinaryIO, target: str, keep_old: bool) -> None:
             file.flush()
             os.fsync(file.fileno())
         backup = _back_up(target, draft) if keep_old else None
-        os.replace(draft, target)
+        is_in_place = _replace(draft, target)
     except BaseException:
         with suppress(OSError):
             os.unlink(draft)
         raise
+    if not is_in_place:
+        cause = f"another program has it open, so what was to replace it is in {draft}"
+        raise PermissionError(errno.EACCES, cause, target)
     if backup:
         warnings.warn(f"{target} held something else, which is now in {backup}", stacklevel=2)
+
+
+def _replace(draft: str, target: str) -> bool:
+    """Windows won't replace a file that is open. A virus scanner, for one, soon lets go."""
+    deadline = time.monotonic() + _SECONDS_FOR_READERS
+    while True:
+        try:
+            os.replace(draft, target)
+            return True
+        except PermissionError:
+            if os.name != "nt":
+                raise
+        if time.monotonic() >= deadline:
+            return False
+        time.sleep(0.02)
 
 
 def _back_up(target: str, draft: str) -> str | None:

@@ -50,7 +50,7 @@ class HubPlayer:
     def __init__(self, entrant: Entrant, patience: float) -> None:
         self._entrant = entrant
         self._patience = patience
-        # In a session of its own, Ctrl-C reaches only the referee and is not taken for a crash.
+        # In a session or group of its own, it gets no Ctrl-C, which would be taken for a crash.
         self._process = subprocess.Popen(
             entrant.command,
             stdin=subprocess.PIPE,
@@ -58,8 +58,11 @@ class HubPlayer:
             encoding="utf-8",
             errors="replace",
             start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
-        self._family = [psutil.Process(self._process.pid)]
+        self._family: list[psutil.Process] = []
+        with suppress(psutil.NoSuchProcess):  # Windows forgets one that has already ended.
+            self._family.append(psutil.Process(self._process.pid))
         # A pipe can't be read or written with a time limit on every platform, so threads do both.
         self._heard: queue.SimpleQueue[str] = queue.SimpleQueue()
         self._speaker = ThreadPoolExecutor(1)
@@ -151,8 +154,9 @@ class HubPlayer:
 
     def _find_family(self) -> None:
         """The command may be a script that starts the real engine."""
-        with suppress(psutil.Error):
-            self._family[1:] = self._family[0].children(recursive=True)
+        for first in self._family[:1]:
+            with suppress(psutil.Error):
+                self._family[1:] = first.children(recursive=True)
 
     def _cpu_time(self) -> float:
         total = 0.0

@@ -17,6 +17,8 @@ import psutil
 from gamechest.matches.openings import Opening
 from gamechest.matches.referee import Played, Terms, play_game
 
+_SECONDS_DEAF = 0.2  # On Windows, Ctrl-C doesn't end a wait.
+
 
 def play_games(
     terms: Terms, fixtures: Iterator[tuple[int, Opening]], workers: int
@@ -37,7 +39,7 @@ def play_games(
                 under_way.add(pool.submit(play_game, terms, *fixture))
             if not under_way:
                 return
-            ended, under_way = wait(under_way, return_when=FIRST_COMPLETED)
+            ended, under_way = wait(under_way, _SECONDS_DEAF, FIRST_COMPLETED)
             yield from (future.result() for future in ended)
 
 

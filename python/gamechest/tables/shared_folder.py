@@ -25,7 +25,7 @@ def look_again(folder: Path) -> None:
 
 def _open(folder: Path) -> None:
     with suppress(OSError):
-        os.close(os.open(folder, os.O_RDONLY | os.O_DIRECTORY))
+        os.scandir(folder).close()
 
 
 def wait_until(has_appeared: Callable[[], bool], folder: Path) -> bool:

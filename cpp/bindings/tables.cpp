@@ -124,7 +124,7 @@ std::vector<std::vector<std::string>> held_positions(BoundEngine& engine, py::ha
     for (const RestrictedGame& game :
          RestrictedGame::each_for(store.tables().wdl().rules(), root, holder_moves)) {
       store.build_outcomes_for(game.tables_needed(), {}, control);
-      std::ranges::transform(store.held_positions(game, {}, control),
+      std::ranges::transform(store.held_positions(game, {}, control).value(),
                              std::back_inserter(held.emplace_back()), write_fen);
     }
     return held;

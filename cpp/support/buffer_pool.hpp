@@ -14,7 +14,12 @@ namespace gamechest {
 // Safe to share between threads.
 class BufferPool {
  public:
-  explicit BufferPool(std::size_t most_bytes) : most_bytes_(most_bytes) {}
+  // It keeps nothing until it is given room.
+  void set_room(std::size_t most_bytes) {
+    const std::lock_guard lock(mutex_);
+    most_bytes_ = most_bytes;
+    trim();
+  }
 
   // Uninitialised, and up to a quarter larger than was asked for.
   Buffer take(std::size_t bytes) {
@@ -33,19 +38,22 @@ class BufferPool {
   }
 
   void give(Buffer buffer) {
-    if (buffer.bytes() < kLeastKept || buffer.bytes() > most_bytes_ / 4) return;
     const std::lock_guard lock(mutex_);
+    if (buffer.bytes() < kLeastKept || buffer.bytes() > most_bytes_ / 4) return;
     bytes_ += spare_.emplace_back(std::move(buffer)).bytes();
-    for (; bytes_ > most_bytes_; spare_.pop_front()) bytes_ -= spare_.front().bytes();
+    trim();
   }
 
  private:
   static constexpr std::size_t kLeastKept = 1 << 16;
 
-  const std::size_t most_bytes_;
+  void trim() {
+    for (; bytes_ > most_bytes_; spare_.pop_front()) bytes_ -= spare_.front().bytes();
+  }
+
   std::mutex mutex_;
   std::deque<Buffer> spare_;
-  std::size_t bytes_ = 0;
+  std::size_t bytes_ = 0, most_bytes_ = 0;
 };
 
 }  // namespace gamechest

@@ -15,6 +15,9 @@ constexpr int kLeastPiecesAnnounced = 7;
 // Each file that another program deletes or overwrites during a build can cost one attempt.
 constexpr int kMostAttempts = 8;
 
+// Where the disk takes no more, a search stops building at this fraction of the memory.
+constexpr std::size_t kUnsavedShare = 8;
+
 // The deadline ends the work quietly.
 void run_within(const Limits& limits, Control& control, auto&& work) {
   const Control::Deadline deadline(control, limits);
@@ -32,10 +35,15 @@ TableStore::TableStore(const DraughtsRules& rules, std::string_view game_id,
     : rules_(rules),
       game_id_(game_id),
       settings_(settings),
+      quota_(path_named(settings.cache), settings.disk),
       tables_(game_id, path_named(settings.cache),
               settings.table_cache ? settings.table_cache
                                    : std::make_shared<ScoreCache>(settings.memory),
-              settings.table_pieces, settings.most_narrow_moves) {}
+              settings.table_pieces, settings.most_narrow_moves) {
+  tables_.folder(Metric::kWdl).keep_within(quota_, kMostTablePieces);
+  // Larger DTW tables are built only for a user who has asked for them.
+  tables_.folder(Metric::kDtw).keep_within(quota_, Settings().pieces_built_unasked);
+}
 
 BuildPlan TableStore::plan(Metric metric, const Wanted& wanted, const Control& control) {
   return plan_build(tables_.folder(metric), wanted, Scrutiny::kEveryChecksum, control);
@@ -45,14 +53,14 @@ Cost TableStore::cost(Metric metric, const BuildPlan& plan) {
   return cost_of(tables_.folder(metric).rules(), plan, settings_);
 }
 
-void TableStore::approve(Metric metric, const BuildPlan& plan, bool must_save, Control& control,
-                         bool is_for_proof) {
+void TableStore::approve(Metric metric, const BuildPlan& plan, bool must_save, Control& control) {
   if (plan.waves.empty()) return;
   const Cost needed = cost(metric, plan);
-  refuse_unless_it_fits(needed, settings_, tables_.folder(metric).root(), must_save);
   const int pieces = plan.waves.back()[0].first.pieces();
-  // A search builds outcomes in many short turns, which are no news.
-  if (metric == Metric::kWdl && !must_save ? is_for_proof : pieces >= kLeastPiecesAnnounced) {
+  const TableFolder& folder = tables_.folder(metric);
+  refuse_unless_it_fits(needed, settings_, folder.root(), must_save, folder.quota_for(pieces),
+                        unsaved_bytes());
+  if (pieces >= kLeastPiecesAnnounced) {
     control.announce("building " + std::string(metric == Metric::kWdl ? "outcome" : "distance") +
                      " tables of up to " + std::to_string(pieces) + " pieces, " + describe(needed) +
                      advice_on_memory(tables_.folder(metric).rules(), plan, settings_));
@@ -108,9 +116,39 @@ bool TableStore::build_outcomes_for(const Wanted& slices, const Limits& limits, 
   return build_in_time(Metric::kWdl, slices, limits, control);
 }
 
-std::vector<Board> TableStore::held_positions(const RestrictedGame& game, const Limits& limits,
-                                              Control& control) {
-  std::vector<Board> held;
+void TableStore::grow_outcomes(std::vector<SliceId> order,
+                               const std::function<bool(SliceId)>& may_start, const Limits& limits,
+                               Control& control) {
+  if (!settings_.build) return;
+  run_within(limits, control, [&] {
+    const auto turn = take_turn(control);
+    try {
+      build_while(tables_.wdl(), std::move(order), begin("building", control), false, may_start);
+    } catch (const MissingTable&) {
+      // The folder has counted a fault, by which the caller knows to look at it again.
+    }
+  });
+}
+
+double TableStore::seconds_for_outcomes(std::span<const SliceId> slices) {
+  return seconds_to_build(tables_.wdl().rules(), slices, settings_);
+}
+
+std::string TableStore::obstacle_to_growth(const Cost& cost) {
+  // The search may be holding the other half.
+  if (cost.memory > std::min(settings_.memory / 2, settings_.machine_memory))
+    return "more tables need " + size_text(2.0 * cost.memory) + " of memory to build";
+  if (cost.disk > quota_.left())
+    return "more tables would grow the cache past disk=" + size_text(double(settings_.disk));
+  if (unsaved_bytes() > settings_.memory / kUnsavedShare)
+    return "the tables that can't be saved have filled their share of the memory";
+  return "";
+}
+
+std::optional<std::vector<Board>> TableStore::held_positions(const RestrictedGame& game,
+                                                             const Limits& limits,
+                                                             Control& control) {
+  std::optional<std::vector<Board>> held;
   tables_.reset_readers();
   control.begin("solving the ending with one piece held back");
   run_within(limits, control, [&] {
@@ -139,7 +177,7 @@ double TableStore::seconds_to_build_up_to(int pieces) {
   return settings_.build || missing.empty() ? cost(Metric::kDtw, {{missing}}).seconds : HUGE_VAL;
 }
 
-bool TableStore::look_up(PackedQueries queries, bool may_build, Control& control) {
+void TableStore::look_up(PackedQueries queries, bool may_build, Control& control) {
   bool lacks_larger = false;
   const auto read_distances = [&] {
     std::vector<SliceId> buildable =
@@ -159,7 +197,6 @@ bool TableStore::look_up(PackedQueries queries, bool may_build, Control& control
   if (lacks_larger || !missing.empty()) {
     look_up_outcomes(tables_.wdl(), rules_, max_pieces(), queries, begin("reading", control));
   }
-  return missing.empty();
 }
 
 Workers TableStore::begin(const char* doing, Control& control) {
@@ -185,7 +222,7 @@ bool TableStore::build_in_time(Metric metric, const Wanted& wanted, const Limits
       const BuildPlan missing = plan_build(folder, wanted, scrutiny, control);
       if (!settings_.build && !missing.waves.empty()) return;
       try {
-        build_in_turn(metric, missing, false, control, limits.prove);
+        build_in_turn(metric, missing, false, control);
         is_built = true;
       } catch (const MissingTable&) {
         if (attempt == kMostAttempts) throw;
@@ -199,11 +236,15 @@ bool TableStore::build_in_time(Metric metric, const Wanted& wanted, const Limits
 }
 
 void TableStore::build_in_turn(Metric metric, const BuildPlan& plan, bool must_save,
-                               Control& control, bool is_for_proof) {
+                               Control& control) {
   if (plan.waves.empty()) return;
-  approve(metric, plan, must_save, control, is_for_proof);
+  approve(metric, plan, must_save, control);
   const auto turn = take_turn(control);
   carry_out(metric, plan, must_save, control);
+}
+
+std::size_t TableStore::unsaved_bytes() {
+  return tables_.dtw().unsaved_bytes() + tables_.wdl().unsaved_bytes();
 }
 
 std::unique_lock<std::timed_mutex> TableStore::take_turn(const Control& control) {

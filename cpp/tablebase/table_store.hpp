@@ -34,8 +34,7 @@ class TableStore {
   Cost cost(Metric metric, const BuildPlan& plan);
 
   // Throws TableError if the plan won't fit, and else announces one that will take long.
-  void approve(Metric metric, const BuildPlan& plan, bool must_save, Control& control,
-               bool is_for_proof = false);
+  void approve(Metric metric, const BuildPlan& plan, bool must_save, Control& control);
 
   // With `must_save`, a file that can't be written is an error; otherwise it stays in memory. This
   // alone doesn't wait its turn, so that an executor's tasks can run side by side.
@@ -60,17 +59,27 @@ class TableStore {
   // read fails, and what is decoded stays in the cache.
   bool build_outcomes_for(const Wanted& slices, const Limits& limits, Control& control);
 
-  // As `RestrictedGame::held_positions`, or none if the time doesn't suffice.
-  std::vector<Board> held_positions(const RestrictedGame& game, const Limits& limits,
-                                    Control& control);
+  // One turn of a search's building: as `build_while`, to the limits' deadline at the latest. It
+  // also ends if a file that it reads is damaged or gone.
+  void grow_outcomes(std::vector<SliceId> order, const std::function<bool(SliceId)>& may_start,
+                     const Limits& limits, Control& control);
+
+  // Roughly how long just these WDL slices would take.
+  double seconds_for_outcomes(std::span<const SliceId> slices);
+
+  // Why a search should not build WDL slices of this cost, or nothing.
+  std::string obstacle_to_growth(const Cost& cost);
+
+  // As `RestrictedGame::held_positions`, or nothing if the time doesn't suffice.
+  std::optional<std::vector<Board>> held_positions(const RestrictedGame& game, const Limits& limits,
+                                                   Control& control);
 
   // Roughly how long `build_for` and `build_up_to` would take.
   double seconds_to_build_for(const Board& board, const Limits& limits, Control& control);
   double seconds_to_build_up_to(int pieces);
 
-  // Answers from DTW tables, which it builds if it `may_build`, and then from WDL tables. Returns
-  // whether no DTW table was missing.
-  bool look_up(PackedQueries queries, bool may_build, Control& control);
+  // Answers from DTW tables, which it builds if it `may_build`, and then from WDL tables.
+  void look_up(PackedQueries queries, bool may_build, Control& control);
 
   // Drops the tables that are in memory. Their files stay.
   void release_memory() { tables_.release_memory(); }
@@ -82,13 +91,14 @@ class TableStore {
 
  private:
   bool build_in_time(Metric metric, const Wanted& wanted, const Limits& limits, Control& control);
-  void build_in_turn(Metric metric, const BuildPlan& plan, bool must_save, Control& control,
-                     bool is_for_proof = false);
+  void build_in_turn(Metric metric, const BuildPlan& plan, bool must_save, Control& control);
+  std::size_t unsaved_bytes();
   std::unique_lock<std::timed_mutex> take_turn(const Control& control);
 
   const DraughtsRules rules_;
   const std::string game_id_;
   const Settings settings_;
+  DiskQuota quota_;
   GameTables tables_;
   std::timed_mutex turn_;
   std::atomic<int> pieces_built_ = 1;

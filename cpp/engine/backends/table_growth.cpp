@@ -1,5 +1,7 @@
 #include "engine/backends/table_growth.hpp"
 
+#include "tablebase/build/build_order.hpp"
+
 namespace gamechest {
 namespace {
 
@@ -8,6 +10,10 @@ namespace {
 // built on the way is a part of that.
 constexpr double kBuildingWithinTables = 5;
 constexpr double kBuildingBeyondTables = 3;
+
+// Each doubling of a search proves about as many positions as the last, while all building lasts.
+// So every second that a call has searched in vain earns more than the one before, up to a limit.
+constexpr double kMoreBuildingASecond = 5, kMostBuilding = 9;
 
 // A search leans on missing tables all the time if this share of its nodes miss them.
 constexpr double kLeaningMisses = 0.1;
@@ -20,6 +26,12 @@ constexpr double kLeastTurnSeconds = 0.1;
 
 // The rest of a time limit is left for the search to use what was built.
 constexpr double kMostShareOfTimeLeft = 0.8;
+
+// The cache is told of the slices for this many turns, so that it keeps what they will read.
+constexpr double kTurnsInView = 4;
+
+// A call that has no deadline, or a far one, sweeps in the same way as several short ones.
+constexpr double kMostSecondsOutOfTurn = 15;
 
 // A side that the search has further behind than this, where 100 is a piece, seldom holds.
 constexpr int kLeastScoreToHold = -80;
@@ -47,8 +59,11 @@ void TableGrowth::add_miss(const Board& board) {
 bool TableGrowth::is_due(std::int64_t nodes) {
   const double seconds = seconds_between(std::exchange(round_began_, Clock::now()), Clock::now());
   const double misses = std::exchange(round_worth_, 0) * kMissesToASample / (nodes + 1);
-  seconds_owed_ += seconds * std::min(misses / kLeaningMisses, 1.0) *
-                   (is_within() ? kBuildingWithinTables : kBuildingBeyondTables);
+  const double building = (is_within() ? kBuildingWithinTables : kBuildingBeyondTables) +
+                          kMoreBuildingASecond * seconds_searched_;
+  seconds_searched_ += seconds;
+  seconds_owed_ +=
+      seconds * std::min(misses / kLeaningMisses, 1.0) * std::min(building, kMostBuilding);
   // Rounds grow by half, so the next may end too late for another turn.
   const bool is_last_chance = seconds_left() < 3 * seconds + 1.5 * seconds_owed_;
   return may_build_ &&
@@ -57,9 +72,9 @@ bool TableGrowth::is_due(std::int64_t nodes) {
 
 bool TableGrowth::take_turn(const search::Value& root) {
   const Clock::time_point began = Clock::now();
-  bool has_worked = true;
+  has_news_ = false;
   try {
-    has_worked = work(root, seconds_owed_);
+    work(root, seconds_owed_);
   } catch (const TableError& error) {
     stop_building(error.what());
   } catch (const Stopped&) {
@@ -71,7 +86,7 @@ bool TableGrowth::take_turn(const search::Value& root) {
   seconds_owed_ = 0;
   for (auto& [slice, worth] : worth_) worth /= 4;
   control_.begin("searching", limits_);
-  return has_worked;
+  return has_news_;
 }
 
 // Work that ends the matter is worth a longer turn, and more so at the last moment that it fits.
@@ -80,21 +95,35 @@ bool TableGrowth::can_afford(double estimate, double seconds) const {
   return needed <= most && (needed <= 3 * seconds || most - needed < 2 * seconds);
 }
 
-bool TableGrowth::work(const search::Value& root, double seconds) {
-  if (!chooser_) chooser_.emplace(store_, settings_, control_);
-  if (is_within()) {
-    const auto own = chooser_->all_for({store_.slice_of(root_)});
-    // Under a deadline, a restricted game that fails could cost the chance of a sure proof.
-    const bool can_build_own = own && can_afford(own->seconds, seconds);
-    if (!(can_build_own && limits_.deadline) && restrict(root, seconds, own ? own->seconds : 1e9))
-      return true;
-    if (can_build_own) return build(*own);
-  }
+// By the memory of its largest slice alone, which is quick to find.
+bool TableGrowth::fits(const SliceChooser::Choice& choice) {
+  if (choice.slices.empty()) return true;
+  const SliceId largest = std::ranges::max(
+      choice.slices, {}, [&](SliceId slice) { return entries_in(store_.tables().index(), slice); });
+  return store_.obstacle_to_growth(store_.cost(Metric::kWdl, {{{largest}}})).empty();
+}
+
+void TableGrowth::work(const search::Value& root, double seconds) {
+  if (!chooser_) chooser_.emplace(store_, control_);
+  if (!recycling_) recycling_ = store_.tables().wdl().recycling();
   const double most = seconds_left() * kMostShareOfTimeLeft;
-  const auto choice =
-      chooser_->choose(worth_, std::min(seconds, most) / pace_, most / pace_, !is_within());
-  if (choice.slices.empty() && !chooser_->obstacle().empty()) stop_building(chooser_->obstacle());
-  return build(choice);
+  double seconds_out_of_turn = std::min(most, kMostSecondsOutOfTurn) / pace_;
+  if (is_within()) {
+    SliceChooser::Choice own = chooser_->all_for({store_.slice_of(root_)});
+    const bool is_in_reach = own.seconds * pace_ <= most && fits(own);
+    // Under a deadline, a restricted game that fails could cost the chance of a sure proof.
+    if (!(is_in_reach && limits_.deadline) && restrict(root, seconds,
+                                                       fits(own) ? own.seconds : 1e9))
+      return;
+    if (is_in_reach && can_afford(own.seconds, seconds)) return void(build(std::move(own), 1e9));
+    // All that the search misses is then a part of what this call will build.
+    if (is_in_reach) seconds_out_of_turn = own.seconds;
+  }
+  const Limits turn{.deadline = seconds_from_now(std::min(seconds, most))};
+  for (bool is_built = true; is_built && turn.seconds_left() > 0;) {
+    SliceChooser::Choice choice = chooser_->choose(worth_, seconds_out_of_turn);
+    is_built = !choice.slices.empty() && build(std::move(choice), *turn.seconds_left());
+  }
 }
 
 // Solves the next restricted game of a side that looks likely to hold, if that is worth it.
@@ -105,21 +134,23 @@ bool TableGrowth::restrict(const search::Value& root, double seconds, double own
     return !value.cannot_lose && value.score >= kLeastScoreToHold;
   });
   if (next == games_->end()) return false;
-  const auto needed = chooser_->all_for(next->second.tables_needed());
-  if (!needed) return false;
-  const double estimate =
-      needed->seconds + double(next->second.entries()) * kSecondsARestrictedEntry;
-  if (own_seconds < kLeastSavingOfRestricting * estimate || !can_afford(estimate, seconds))
+  const auto& [holder, game] = *next;
+  SliceChooser::Choice needed = chooser_->all_for(game.tables_needed());
+  const double estimate = needed.seconds + double(game.entries()) * kSecondsARestrictedEntry;
+  if (own_seconds < kLeastSavingOfRestricting * estimate || !can_afford(estimate, seconds) ||
+      !fits(needed))
     return false;
 
-  const auto [holder, game] = std::move(*next);
-  games_->erase(next);
-  build(*needed);
-  for (const Board& board : store_.held_positions(game, limits_, control_)) {
+  // A game that is cut short stays on the list, for a later search of this call.
+  if (!build(std::move(needed), 1e9)) return true;
+  const auto held = store_.held_positions(game, limits_, control_);
+  if (!held) return true;
+  for (const Board& board : *held) {
     search::Bounds& bounds = held_[board];
     (board.turn == holder ? bounds.least : bounds.most) = Outcome::kDraw;
   }
-  return true;
+  games_->erase(next);
+  return has_news_ = true;
 }
 
 // The sides take turns, since one that can't hold makes the other's games useless.
@@ -142,15 +173,58 @@ void TableGrowth::list_games() {
   }
 }
 
-bool TableGrowth::build(const SliceChooser::Choice& choice) {
-  if (choice.slices.empty()) return false;
+// Starts slices for so many seconds. Returns whether all are built.
+bool TableGrowth::build(SliceChooser::Choice choice, double seconds) {
   const Clock::time_point began = Clock::now();
-  const bool has_finished =
-      store_.build_outcomes_for(choice.slices, limits_.with_time_share(0.95), control_);
-  const double seconds = seconds_between(began, Clock::now());
-  if (has_finished) pace_ = (pace_ + std::clamp(seconds / choice.seconds, 0.25, 4.0)) / 2;
-  chooser_->note_built(choice);
-  return true;
+  const std::size_t size = choice.slices.size();
+  if (!size) return true;
+  announce(choice);
+  // The order is that for the memory that the search leaves, and the same in every call.
+  std::vector<SliceId> order =
+      in_build_order(store_.tables().wdl().rules(), std::move(choice.slices), settings_.memory / 2);
+  std::size_t in_view = 0;
+  for (double ahead = 0; in_view < size && ahead < kTurnsInView * seconds; ++in_view)
+    ahead += store_.seconds_for_outcomes({&order[in_view], 1}) * pace_;
+  order.resize(in_view);
+
+  std::vector<SliceId> started;
+  std::string obstacle;
+  const Limits limits = limits_.with_time_share(0.95);
+  const auto may_start = [&](SliceId slice) {
+    if (!started.empty() && seconds_between(began, Clock::now()) >= seconds) return false;
+    const Cost cost = store_.cost(Metric::kWdl, {{{slice}}});
+    // What the deadline cuts short is lost, and a slice has only one thread.
+    if (cost.seconds * settings_.threads * pace_ > limits.seconds_left().value_or(1e9))
+      return false;
+    obstacle = store_.obstacle_to_growth(cost);
+    if (obstacle.empty()) started.push_back(slice);
+    return obstacle.empty();
+  };
+  store_.grow_outcomes(std::move(order), may_start, limits, control_);
+  if (!obstacle.empty()) stop_building(obstacle);
+
+  TableFolder& folder = store_.tables().wdl().folder();
+  std::erase_if(started, [&](SliceId slice) { return !folder.seems_sound(slice, control_); });
+  for (const SliceId slice : started) {
+    chooser_->note_built(slice);
+    worth_.erase(slice);
+  }
+  // A short turn is mostly the decoding of what it reads, and says little of the pace.
+  const double taken = seconds_between(began, Clock::now());
+  pace_ = std::clamp((taken + pace_) / (store_.seconds_for_outcomes(started) + 1), 0.25, 8.0);
+  has_news_ |= !started.empty();
+  return started.size() == size;
+}
+
+// A proof with no time limit may take long, so it says what it is setting out on.
+void TableGrowth::announce(const SliceChooser::Choice& choice) {
+  if (!limits_.prove) return;
+  int pieces = 0;
+  for (const SliceId slice : choice.slices) pieces = std::max(pieces, slice.first.pieces());
+  if (pieces <= pieces_announced_) return;
+  pieces_announced_ = pieces;
+  control_.announce("building outcome tables of up to " + std::to_string(pieces) + " pieces, " +
+                    describe(store_.cost(Metric::kWdl, {{choice.slices}})));
 }
 
 void TableGrowth::stop_building(const std::string& cause) {

@@ -40,11 +40,13 @@ class TableGrowth final : public search::Interlude {
   bool is_within() const { return count(root_.occupied()) <= store_.max_pieces(); }
   double seconds_left() const { return limits_.seconds_left().value_or(1e9); }
   bool can_afford(double estimate, double seconds) const;
+  bool fits(const SliceChooser::Choice& choice);
 
-  bool work(const search::Value& root, double seconds);
+  void work(const search::Value& root, double seconds);
   bool restrict(const search::Value& root, double seconds, double own_seconds);
   void list_games();
-  bool build(const SliceChooser::Choice& choice);
+  bool build(SliceChooser::Choice choice, double seconds);
+  void announce(const SliceChooser::Choice& choice);
   void stop_building(const std::string& cause);
 
   TableStore& store_;
@@ -55,15 +57,17 @@ class TableGrowth final : public search::Interlude {
   Limits limits_;
 
   std::mutex misses_mutex_;
-  std::map<SliceId, double>
-      worth_;  // Of the missing slices, by how much the searches lean on them.
+  std::map<SliceId, double> worth_;  // Of missing slices: how much the searches lean on them.
   double round_worth_ = 0;
 
   Clock::time_point round_began_ = Clock::now();
-  double seconds_owed_ = 0, seconds_built_ = 0;
+  double seconds_searched_ = 0, seconds_owed_ = 0, seconds_built_ = 0;
   double pace_ = 1;  // The seconds that building has taken for each that was estimated.
   bool may_build_ = true;
+  bool has_news_ = false;  // Whether this turn has given the search anything.
+  int pieces_announced_ = 0;
   std::optional<SliceChooser> chooser_;
+  std::shared_ptr<void> recycling_;
 
   std::optional<std::vector<std::pair<Colour, RestrictedGame>>> games_;  // With their holders.
   std::unordered_map<Board, search::Bounds, BoardHash> held_;

@@ -103,17 +103,23 @@ Cost cost_of(const TableRules& rules, const BuildPlan& plan, const Settings& set
   double disk = 0;
   for (const SliceId slice : plan.slices()) {
     ++cost.files;
-    cost.seconds += seconds_for(rules, slice, settings.memory);
     cost.memory = std::max(cost.memory, memory_to_solve(rules, slice));
     const auto [larger, smaller] = larger_first(slice);
     const double rate = bytes_for_a_pair(rules, pieces_in(larger), pieces_in(smaller));
     for (const auto [movers, opponents] : slice.subslices())
       disk += rate * rules.index.size(movers) * rules.index.size(opponents);
   }
-  static const int cores = int(std::max(std::thread::hardware_concurrency(), 1u));
-  cost.seconds /= std::min(settings.threads, cores);
+  cost.seconds = seconds_to_build(rules, plan.slices(), settings);
   cost.disk = std::size_t(disk);
   return cost;
+}
+
+double seconds_to_build(const TableRules& rules, std::span<const SliceId> slices,
+                        const Settings& settings) {
+  static const int cores = int(std::max(std::thread::hardware_concurrency(), 1u));
+  double seconds = 0;
+  for (const SliceId slice : slices) seconds += seconds_for(rules, slice, settings.memory);
+  return seconds / std::min(settings.threads, cores);
 }
 
 std::string describe(const Cost& cost) {
@@ -131,7 +137,8 @@ std::string advice_on_memory(const TableRules& rules, const BuildPlan& plan, Set
 }
 
 void refuse_unless_it_fits(const Cost& cost, const Settings& settings,
-                           const std::filesystem::path& folder, bool must_save) {
+                           const std::filesystem::path& folder, bool must_save, DiskQuota* quota,
+                           std::size_t unsaved) {
   const std::string needs = "these tables need " + size_text(cost.memory) + " of memory to build";
   if (cost.memory > settings.machine_memory) {
     throw TableError(needs + ", and this machine has " + size_text(settings.machine_memory));
@@ -141,9 +148,12 @@ void refuse_unless_it_fits(const Cost& cost, const Settings& settings,
   }
   const std::size_t free =
       std::min(free_disk(std::filesystem::absolute(folder)), settings.most_disk);
-  if (cost.disk > free && (must_save || cost.memory + cost.disk - free > settings.memory)) {
+  const std::size_t room = quota && !must_save ? std::min(free, quota->left()) : free;
+  if (cost.disk > room &&
+      (must_save || cost.memory + unsaved + cost.disk - room > settings.memory)) {
     throw TableError("these tables need about " + size_text(cost.disk) + " of disk, and " +
-                     folder.string() + " has " + size_text(free) + " free");
+                     (room < free ? "disk= leaves " + size_text(room)
+                                  : folder.string() + " has " + size_text(room) + " free"));
   }
 }
 

@@ -9,11 +9,13 @@ namespace {
 // Each thread takes the first slice whose successors are done, if the memory has room for it.
 class Scheduler {
  public:
-  Scheduler(Tablebase& tablebase, const std::vector<SliceId>& slices, Workers workers)
+  Scheduler(Tablebase& tablebase, std::vector<SliceId> order, Workers workers,
+            std::function<bool(SliceId)> may_start = {})
       : tablebase_(tablebase),
         rules_(tablebase.rules()),
         workers_(workers),
-        order_(in_build_order(rules_, slices, tablebase.cache().memory())),
+        order_(std::move(order)),
+        may_start_(std::move(may_start)),
         forecast_(&tablebase),
         unfinished_(order_.begin(), order_.end()) {
     for (const SliceId slice : order_) {
@@ -88,6 +90,10 @@ class Scheduler {
     auto ready = waiting_.end();
     changed_.wait(lock,
                   [&] { return (ready = first_ready()) != waiting_.end() || waiting_.empty(); });
+    if (!waiting_.empty() && may_start_ && !may_start_(ready->slice)) {
+      waiting_.clear();
+      changed_.notify_all();
+    }
     if (waiting_.empty()) return std::nullopt;
     Task task = std::move(*ready);
     waiting_.erase(ready);
@@ -118,6 +124,7 @@ class Scheduler {
   const TableRules& rules_;
   const Workers workers_;
   const std::vector<SliceId> order_;
+  const std::function<bool(SliceId)> may_start_;
   BuildForecast forecast_;
 
   std::mutex mutex_;
@@ -129,19 +136,31 @@ class Scheduler {
   int threads_ = 0;
 };
 
+std::vector<SliceId> ordered(Tablebase& tablebase, const std::vector<SliceId>& slices) {
+  return in_build_order(tablebase.rules(), slices, tablebase.cache().memory());
+}
+
 }  // namespace
 
 void build_tables(Tablebase& tablebase, const BuildPlan& plan, Workers workers, bool must_save) {
-  Scheduler(tablebase, plan.slices(), workers).run([&](SliceId slice, int threads) {
+  build_while(tablebase, ordered(tablebase, plan.slices()), workers, must_save, {});
+}
+
+void build_while(Tablebase& tablebase, std::vector<SliceId> order, Workers workers, bool must_save,
+                 const std::function<bool(SliceId)>& may_start) {
+  Scheduler(tablebase, std::move(order), workers, may_start).run([&](SliceId slice, int threads) {
     // Another process may have built it meanwhile.
-    if (tablebase.folder().has_sound(slice, workers.control)) return;
+    TableFolder& folder = tablebase.folder();
+    if (folder.has(slice) && folder.has_sound(slice, workers.control)) return;
     tablebase.build(slice, {threads, workers.control}, must_save);
   });
 }
 
 void for_each_slice(Tablebase& tablebase, const std::vector<SliceId>& slices, Workers workers,
                     const std::function<void(SliceId)>& visit) {
-  Scheduler(tablebase, slices, workers).run([&](SliceId slice, int) { visit(slice); });
+  Scheduler(tablebase, ordered(tablebase, slices), workers).run([&](SliceId slice, int) {
+    visit(slice);
+  });
 }
 
 }  // namespace gamechest

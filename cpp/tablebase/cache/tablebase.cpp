@@ -5,6 +5,9 @@ namespace gamechest {
 // The most of the memory that goes to decoded tiles, and to spare buffers during a build.
 constexpr std::size_t kTileShare = 4, kPoolShare = 16;
 
+// The DTW builder recycles only the room for its work on one slice.
+constexpr std::size_t kMostPooledRanges = 64'000'000;
+
 SubsliceCaptures HalfSource::captures(SubsliceId id, const Control& control) {
   SubsliceCaptures found{jumps(id.movers, pieces_in(id.opponents), control),
                          losses(id.opponents, control)};
@@ -113,21 +116,19 @@ void Tablebase::keep_tile(const DecodedTiles& tiles, std::uint64_t tile_key, con
 }
 
 std::shared_ptr<void> Tablebase::recycling() {
+  std::size_t room = cache_.memory() / kPoolShare;
+  if (rules_.metric == Metric::kDtw) room = std::min(room, kMostPooledRanges);
   const std::lock_guard lock(mutex_);
-  if (auto shared = recycling_.lock()) return shared;
-  // The pool may end last in the destructor of an entry, under the cache's lock. So it is not the
-  // pool that gives the reservation back.
-  const std::size_t bytes = cache_.memory() / kPoolShare;
-  const auto made = std::make_shared<std::pair<std::shared_ptr<void>, std::shared_ptr<BufferPool>>>(
-      cache_.reserved(bytes), std::make_shared<BufferPool>(bytes));
-  recycling_ = made;
-  pool_ = made->second;
-  return made;
-}
-
-std::weak_ptr<BufferPool> Tablebase::pool() {
-  const std::lock_guard lock(mutex_);
-  return pool_;
+  if (recyclers_++ == 0) {
+    cache_.reserve(std::ptrdiff_t(room));
+    pool_->set_room(room);
+  }
+  return {nullptr, [this, room](void*) {
+            const std::lock_guard ending(mutex_);
+            if (--recyclers_ > 0) return;
+            pool_->set_room(0);
+            cache_.reserve(-std::ptrdiff_t(room));
+          }};
 }
 
 std::size_t Tablebase::count_queries(SubsliceId id, std::size_t more) {

@@ -81,10 +81,13 @@ class Tablebase : public HalfSource {
 
   // While the result lives, a builder's buffers are kept for the next slice.
   [[nodiscard]] std::shared_ptr<void> recycling();
-  std::weak_ptr<BufferPool> pool();
+  std::weak_ptr<BufferPool> pool() const { return pool_; }
 
   // Counts the look-ups that a subslice has answered page by page, and returns the total so far.
   std::size_t count_queries(SubsliceId id, std::size_t more);
+
+  // Of the files that are kept in memory, since the disk refused them.
+  std::size_t unsaved_bytes() const { return unsaved_bytes_; }
 
   // Drops what is in the cache. The files stay.
   void release_memory() { cache_.clear(this); }
@@ -106,8 +109,8 @@ class Tablebase : public HalfSource {
   std::atomic<std::size_t> unsaved_bytes_ = 0;  // Reserved in the cache.
 
   std::mutex mutex_;
-  std::weak_ptr<void> recycling_;
-  std::weak_ptr<BufferPool> pool_;
+  int recyclers_ = 0;
+  const std::shared_ptr<BufferPool> pool_ = std::make_shared<BufferPool>();
   std::map<SubsliceId, std::size_t> queries_;
 };
 

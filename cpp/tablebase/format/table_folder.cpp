@@ -1,5 +1,6 @@
 #include "tablebase/format/table_folder.hpp"
 
+#include <cstdio>
 #include <system_error>
 #include <utility>
 
@@ -14,6 +15,10 @@ std::string band_name(HalfId half) {
   return std::to_string(pieces_in(half)) + "." + std::to_string(band_of(half));
 }
 
+std::string file_name(SliceId slice) {
+  return band_name(slice.first.movers) + "-" + band_name(slice.first.opponents) + ".gct";
+}
+
 }  // namespace
 
 TableFolder::TableFolder(const TableRules& rules, const fs::path& cache)
@@ -25,8 +30,7 @@ fs::path TableFolder::root_of(int version) const {
 }
 
 fs::path TableFolder::path_of(SliceId slice, int version) const {
-  return root_of(version) / folder_name(slice.first.pieces()) /
-         (band_name(slice.first.movers) + "-" + band_name(slice.first.opponents) + ".gct");
+  return root_of(version) / folder_name(slice.first.pieces()) / file_name(slice);
 }
 
 int TableFolder::version_to_read(SliceId slice) {
@@ -58,6 +62,7 @@ void TableFolder::read(SliceId slice, const std::function<void(const SliceFile&)
   }
   const std::string message = "the table " + path_of(slice).string() + " " + fault;
   const std::lock_guard lock(mutex_);
+  ++faults_;
   sound_.erase(slice);
   complete_.clear();
   if (!absent && damaged_.insert(slice).second)
@@ -80,6 +85,32 @@ int TableFolder::version_of(SliceId slice) {
     if (complete_.contains(slice)) complete_.clear();
   }
   return version;
+}
+
+std::vector<SliceId> TableFolder::slices_present(int movers, int opponents) {
+  std::vector<SliceId> present;
+  const std::string pattern = std::to_string(movers) + ".%6u-" + std::to_string(opponents) + ".%6u";
+  for (int version = version_; version > 0; --version) {
+    std::error_code error;
+    for (fs::directory_iterator entry(root_of(version) / folder_name(movers + opponents), error),
+         end;
+         !error && entry != end; entry.increment(error)) {
+      const std::u8string wide_name = entry->path().filename().u8string();
+      const std::string name(wide_name.begin(), wide_name.end());
+      unsigned first, second;
+      if (std::sscanf(name.c_str(), pattern.c_str(), &first, &second) != 2) continue;
+      if (first >= rules_.index.bands(movers) || second >= rules_.index.bands(opponents)) continue;
+      const SliceId slice{{half_id(movers, first, 0), half_id(opponents, second, 0)}};
+      if (name == file_name(slice)) present.push_back(slice);
+    }
+  }
+  const std::lock_guard lock(mutex_);
+  std::erase_if(present, [&](SliceId slice) { return damaged_.contains(slice); });
+  for (const auto& [slice, bytes] : unsaved_) {
+    if (pieces_in(slice.first.movers) == movers && pieces_in(slice.first.opponents) == opponents)
+      present.push_back(slice);
+  }
+  return present;
 }
 
 bool TableFolder::has_sound(SliceId slice, const Control& control) {
@@ -126,20 +157,26 @@ std::size_t TableFolder::save(SliceId slice, Bytes bytes, bool must_save) {
     for (int pieces = 2; pieces <= kMostTablePieces; ++pieces)
       remove_abandoned_writes(root() / folder_name(pieces));
   }
-  try {
-    write_file_atomically(path_of(slice, version_), bytes);
-  } catch (const std::system_error& error) {
-    const std::string fault =
-        "tables can't be saved in " + root().string() + ": " + error.code().message();
-    if (must_save) throw TableError(fault);
-    const auto owner = std::make_shared<const Bytes>(std::move(bytes));
-    const std::lock_guard lock(mutex_);
-    if (!std::exchange(warned_of_unsaved_, true))
-      warnings_.push_back({TableWarning::kUnsaved, fault});
-    return unsaved_.emplace(slice, owner).second ? owner->size() : 0;
+  std::string cause;
+  if (DiskQuota* const quota = must_save ? nullptr : quota_for(slice.first.pieces());
+      quota && !quota->take(bytes.size())) {
+    cause = "the cache is as large as disk= allows";
+  } else {
+    try {
+      write_file_atomically(path_of(slice, version_), bytes);
+      mark_sound(slice);
+      return 0;
+    } catch (const std::system_error& error) {
+      cause = error.code().message();
+    }
   }
-  mark_sound(slice);
-  return 0;
+  const std::string fault = "tables can't be saved in " + root().string() + ": " + cause;
+  if (must_save) throw TableError(fault);
+  const auto owner = std::make_shared<const Bytes>(std::move(bytes));
+  const std::lock_guard lock(mutex_);
+  if (!std::exchange(warned_of_unsaved_, true))
+    warnings_.push_back({TableWarning::kUnsaved, fault});
+  return unsaved_.emplace(slice, owner).second ? owner->size() : 0;
 }
 
 void TableFolder::forget_checks() {

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "support/files.hpp"
+#include "tablebase/format/disk_quota.hpp"
 #include "tablebase/format/slice_file.hpp"
 
 namespace gamechest {
@@ -44,6 +45,12 @@ class TableFolder {
   int version_of(SliceId slice);
   bool has(SliceId slice) { return version_of(slice) > 0; }
 
+  // Those of so many movers and opponents that have a file, unless a read has found it damaged.
+  std::vector<SliceId> slices_present(int movers, int opponents);
+
+  // How many reads have failed.
+  std::size_t faults() const { return faults_; }
+
   // Whether the slice has a file whose every checksum is right. A yes is remembered.
   bool has_sound(SliceId slice, const Control& control);
 
@@ -57,6 +64,15 @@ class TableFolder {
   // If the write fails and `must_save` is not set, keeps the file in memory and warns once.
   // Returns how many bytes that took.
   std::size_t save(SliceId slice, Bytes bytes, bool must_save);
+
+  // From now on, a file of up to so many pieces that need not be saved has to fit in the quota.
+  void keep_within(DiskQuota& quota, int most_pieces) {
+    quota_ = &quota;
+    most_pieces_in_quota_ = most_pieces;
+  }
+  DiskQuota* quota_for(int pieces) const {
+    return pieces <= most_pieces_in_quota_ ? quota_ : nullptr;
+  }
 
   // Has every file looked at again.
   void forget_checks();
@@ -74,10 +90,13 @@ class TableFolder {
   const TableRules& rules_;
   const std::filesystem::path game_folder_;
   const int version_;
+  DiskQuota* quota_ = nullptr;
+  int most_pieces_in_quota_ = 0;
 
   mutable std::mutex mutex_;
   std::set<SliceId> sound_, complete_, damaged_;
   std::map<SliceId, FileBytes::InMemory> unsaved_;
+  std::atomic<std::size_t> faults_ = 0;
   std::atomic<bool> is_tidy_ = false;
   bool warned_of_unsaved_ = false;
   std::vector<TableWarning> warnings_;

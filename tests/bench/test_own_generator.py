@@ -87,6 +87,7 @@ def test_a_command_is_given_the_position_and_depth():
         (python("exit('no such board')"), "status 1"),
         (python("print('done')"), "not with 'done'"),
         ((*python("import time; time.sleep(60)"), "--patience", 0.2), "within 0.2 s"),
+        (("--command", "no-such-perft"), "no-such-perft: "),
         (("--generator", "json:nothing"), "no function named 'nothing'"),
         (("--generator", "json:loads"), "TypeError"),
         (("--depth", 3), "gamechest perft"),

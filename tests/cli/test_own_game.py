@@ -74,7 +74,7 @@ def test_workers_that_start_afresh_find_the_module():
     )
     words = ["simulate", "--game", "my_games:Pig", "-n", "64", "--seed", "1"]
     command = [sys.executable, "-c", program, *words, "--workers", "2"]
-    assert subprocess.run(command, capture_output=True, text=True).stdout == output(*words)
+    assert subprocess.run(command, capture_output=True, encoding="utf-8").stdout == output(*words)
 
 
 def test_a_saved_game_resumes_once_its_rules_are_named(monkeypatch):
@@ -89,7 +89,7 @@ def test_a_saved_game_resumes_once_its_rules_are_named(monkeypatch):
     ("words", "cause"),
     [
         ("solve -g nowhere:Pig", "No module named 'nowhere'"),
-        ("solve -g nowhere.py:Pig", "nowhere.py: No such file"),
+        ("solve -g nowhere.py:Pig", "gamechest: nowhere.py: "),
         ("solve -g my_games:Hog", "no subclass of Rules named 'Hog'; it has Nim, Pig"),
         ("solve -g my_games:PigState", "no subclass of Rules"),
         ("solve -g my_games:", "MODULE:CLASS"),

@@ -11,7 +11,7 @@ import gamechest as gc
 from cli_runner import json_output, output, run
 from gamechest.matches.referee import Played
 from gamechest.matches.standings import Standings
-from platforms import posix_only
+from platforms import UNDER_WINE, posix_only
 from table_files import start_python
 
 QUICK = ("--node-limit", 200, "--adjudicate", 0)
@@ -128,6 +128,7 @@ def test_ending_a_match_ends_its_workers_and_their_engines_in_mid_move(ending):
         assert (match.returncode, err) == (130, "gamechest: interrupted\n")
 
 
+@pytest.mark.skipif(UNDER_WINE, reason="Wine doesn't give another process's CPU time")
 def test_a_hub_engine_is_charged_its_own_cpu_time_in_another_game():
     words = ("-g", "fox-and-geese", "-o", "fox=31", "--pairs", 1, "--max-plies", 6)
     found = json_output("match", scripted("busy", "book=false", "fox-and-geese"), WEAK, *words)

@@ -1,5 +1,6 @@
 """Marks for tests of what only some systems have."""
 
+import ctypes
 import os
 import sys
 from contextlib import suppress
@@ -8,6 +9,7 @@ from tempfile import TemporaryDirectory
 import pytest
 
 ON_WINDOWS = sys.platform == "win32"
+UNDER_WINE = ON_WINDOWS and hasattr(ctypes.windll.ntdll, "wine_get_version")
 
 windows_only = pytest.mark.skipif(not ON_WINDOWS, reason="is about Windows")
 

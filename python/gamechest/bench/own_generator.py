@@ -12,6 +12,7 @@ from typing import NamedTuple
 from gamechest.bench.trials import trials
 from gamechest.bench.workloads import seconds_of
 from gamechest.core.checks import quoted
+from gamechest.core.files import blaming
 from gamechest.core.position import Position
 from gamechest.solvers.counting import perft
 
@@ -63,9 +64,10 @@ def from_command(words: list[str], patience: float) -> Generator:
         ]
         failure = f"your generator gave no count for {position} at depth {depth}"
         try:
-            ran = subprocess.run(
-                command, input="", capture_output=True, errors="replace", timeout=patience
-            )
+            with blaming(command[0]):
+                ran = subprocess.run(
+                    command, input="", capture_output=True, errors="replace", timeout=patience
+                )
         except subprocess.TimeoutExpired:
             raise ValueError(f"{failure} within {patience:g} s") from None
         if ran.returncode:

@@ -44,10 +44,10 @@ def replacing(path: FilePath, *, keep_old: bool = True) -> Iterator[TextIO]:
     target = os.path.realpath(name)
     # The block may run for hours. Until it ends the text has no name, so a kill leaves no litter.
     with ExitStack() as files:
-        with _blaming(name):
+        with blaming(name):
             spool = files.enter_context(_spool_beside(target))
         yield spool
-        with _blaming(name):
+        with blaming(name):
             spool.seek(0)
             _put_in_place(cast(BinaryIO, spool.buffer), target, keep_old)
 
@@ -130,8 +130,8 @@ def _back_up(target: str, draft: str) -> str | None:
 
 
 @contextmanager
-def _blaming(name: str) -> Iterator[None]:
-    """Make an error name the user's file, and not a temporary one."""
+def blaming(name: str) -> Iterator[None]:
+    """Make an `OSError` name the user's file, where it would name a temporary one or none."""
     try:
         yield
     except OSError as error:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import os
 import re
+from contextlib import suppress
 from numbers import Real
 from pathlib import Path
 from typing import NamedTuple
@@ -55,10 +56,13 @@ def cache_folder(cache: str | os.PathLike[str] | None) -> Path:
         return default_cache_folder().absolute()
     if not isinstance(cache, (str, os.PathLike)) or "\0" in str(cache):
         raise ValueError(f"cache must be the path of a folder, not {quoted(cache)}")
-    try:
-        return Path(cache).expanduser().absolute()
-    except RuntimeError:
-        raise ValueError(f"cache {quoted(str(cache))} is in an unknown home folder") from None
+    path = Path(cache)
+    first = "".join(path.parts[:1])
+    with suppress(RuntimeError):
+        # For `~name`, Windows guesses a folder whether or not there is such a user.
+        if not re.fullmatch("~.+", first) or Path(first).expanduser().is_dir():
+            return path.expanduser().absolute()
+    raise ValueError(f"cache {quoted(str(cache))} is in an unknown home folder")
 
 
 def thread_count(threads: int | None) -> int:

@@ -12,6 +12,7 @@ from typing import IO
 
 import psutil
 
+from gamechest.core.files import blaming
 from gamechest.core.match import Match
 from gamechest.core.position import Move
 from gamechest.matches import hub_text
@@ -51,15 +52,16 @@ class HubPlayer:
         self._entrant = entrant
         self._patience = patience
         # In a session or group of its own, it gets no Ctrl-C, which would be taken for a crash.
-        self._process = subprocess.Popen(
-            entrant.command,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            encoding="utf-8",
-            errors="replace",
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-        )
+        with blaming(entrant.command[0]):
+            self._process = subprocess.Popen(
+                entrant.command,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                encoding="utf-8",
+                errors="replace",
+                start_new_session=True,
+                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+            )
         self._family: list[psutil.Process] = []
         with suppress(psutil.NoSuchProcess):  # Windows forgets one that has already ended.
             self._family.append(psutil.Process(self._process.pid))

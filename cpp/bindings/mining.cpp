@@ -28,7 +28,8 @@ Array<std::uint32_t> sample_rows(const std::string& game_id, const py::tuple& nu
 }
 
 Array<std::uint32_t> find_rows(BoundEngine& engine, const py::tuple& numbers, int kind_number,
-                               std::size_t limit, bool may_build, py::handle progress) {
+                               int least_plies, int most_plies, std::size_t limit, bool may_build,
+                               py::handle progress) {
   const Material material = material_of(numbers, kMostPlacementPieces);
   const auto kind = Notable(kind_number);
   TableStore* const store = engine.table_store();
@@ -39,7 +40,8 @@ Array<std::uint32_t> find_rows(BoundEngine& engine, const py::tuple& numbers, in
       store->build(Metric::kDtw, slices_with(tablebase.rules().index, material, kind), false,
                    control);
     }
-    return find_notable(tablebase, material, kind, limit, store->begin("mining", control));
+    return find_notable(tablebase, material, kind, {least_plies, most_plies}, limit,
+                        store->begin("mining", control));
   });
   Array<std::uint32_t> rows({py::ssize_t(found.size()), py::ssize_t{4}});
   std::uint32_t* out = rows.mutable_data();

@@ -133,3 +133,29 @@ def test_a_solver_lends_its_cache_and_its_limit(tmp_path):
 def test_a_mistake_is_named(arguments, cause):
     with pytest.raises(ValueError, match=cause):
         gc.tables.find(*arguments)
+
+
+@pytest.mark.parametrize("game", GAMES[:2])
+@pytest.mark.parametrize("kind", ["longest", "zugzwang", "only-move"])
+def test_a_range_of_plies_keeps_just_those_lengths(game, kind, solver):
+    def find(**options):
+        return gc.tables.find(game, (2, 0, 1, 1), kind, solver=solver, **options)
+
+    every = find(limit=10**9)
+    plies = solver.solve_many(every, game)[1]
+    lengths = np.unique(plies[plies >= 0]).tolist()
+    for least, most in [lengths[1:4:2], lengths[:1] * 2, (0, 10**30), (9000, 9000)]:
+        wanted = every[(plies >= least) & (plies <= min(most, 9000))]
+        assert np.array_equal(find(plies=(least, most), limit=10**9), wanted)
+        assert np.array_equal(find(plies=(least, most), limit=5), wanted[:5])
+
+
+@pytest.mark.parametrize("plies", [7, (7,), (9, 5), (-1, 5), (1, 2.5), range(5, 7)])
+def test_a_bad_range_of_plies(plies):
+    with pytest.raises(ValueError, match="plies"):
+        gc.tables.find("checkers", (1, 0, 1, 0), "longest", plies=plies)
+
+
+def test_corner_checkers_has_no_plies_to_ask_for():
+    with pytest.raises(ValueError, match="no length"):
+        gc.tables.find("corner-checkers", (1, 0, 1, 0), "longest", plies=(1, 5))

@@ -63,8 +63,13 @@ class Leaders {
 
 class Miner {
  public:
-  Miner(Tablebase& tablebase, Notable kind, std::size_t limit, Control& control)
-      : leaders(limit), tablebase_(tablebase), kind_(kind), control_(control), reader_(tablebase) {}
+  Miner(Tablebase& tablebase, Notable kind, PlyRange plies, std::size_t limit, Control& control)
+      : leaders(limit),
+        tablebase_(tablebase),
+        kind_(kind),
+        plies_(plies),
+        control_(control),
+        reader_(tablebase) {}
 
   void mine(const Side& movers, const Side& opponents) {
     const bool is_zugzwang = kind_ == Notable::kZugzwang;
@@ -79,6 +84,8 @@ class Miner {
         const int moves = score ? moves_of(score) : -1;
         if (moves < leaders.fewest_moves() || (score > 0) == is_zugzwang) continue;
         if (mover.pieces & taken) continue;
+        const int plies = tablebase_.rules().value(score).plies;
+        if (plies < plies_.least || plies > plies_.most) continue;
         const Board board = board_of_placements(mover, opponent);
         if (is_zugzwang ? zugzwang(board, score, passed.score(row, column))
                         : kind_ == Notable::kWin || has_only_move(board)) {
@@ -113,6 +120,7 @@ class Miner {
 
   Tablebase& tablebase_;
   const Notable kind_;
+  const PlyRange plies_;
   Control& control_;
   Reader reader_;
 };
@@ -162,7 +170,7 @@ std::vector<SliceId> slices_with(const PlacementIndex& index, Material material,
 }
 
 std::vector<PackedRow> find_notable(Tablebase& tablebase, Material material, Notable kind,
-                                    std::size_t limit, Workers workers) {
+                                    PlyRange plies, std::size_t limit, Workers workers) {
   const PlacementIndex& index = tablebase.rules().index;
   const auto movers = sides_with(index, material.men, material.kings);
   const auto opponents = sides_with(index, material.opponent_men, material.opponent_kings);
@@ -170,7 +178,7 @@ std::vector<PackedRow> find_notable(Tablebase& tablebase, Material material, Not
   workers.control.total += pairs;
   std::vector<std::optional<Miner>> miners(workers.threads);
   parallel_for(pairs, workers.threads, [&](std::size_t pair, int worker) {
-    if (!miners[worker]) miners[worker].emplace(tablebase, kind, limit, workers.control);
+    if (!miners[worker]) miners[worker].emplace(tablebase, kind, plies, limit, workers.control);
     miners[worker]->mine(movers[pair / opponents.size()], opponents[pair % opponents.size()]);
     workers.control.advance(1);
   });

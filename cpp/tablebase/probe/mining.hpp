@@ -23,12 +23,17 @@ enum class Notable {
   kOnlyMove,  // There is a choice, and exactly one move wins.
 };
 
+// How long the game lasts, for either winner. A draw counts as -1.
+struct PlyRange {
+  int least, most;
+};
+
 // The slices that `find_notable` reads, but for those that they lead to.
 std::vector<SliceId> slices_with(const PlacementIndex& index, Material material, Notable kind);
 
 // The `limit` that last longest, with draws last and ties in the order of their rows. The DTW
 // tables must hold the material, or it throws MissingTable.
 std::vector<PackedRow> find_notable(Tablebase& tablebase, Material material, Notable kind,
-                                    std::size_t limit, Workers workers);
+                                    PlyRange plies, std::size_t limit, Workers workers);
 
 }  // namespace gamechest

@@ -10,6 +10,8 @@ def find(
     engine: Engine,
     material: tuple[int, ...],
     kind: int,
+    least_plies: int,
+    most_plies: int,
     limit: int,
     may_build: bool,
     progress: Progress,

@@ -5,6 +5,7 @@ from __future__ import annotations
 import random
 from collections.abc import Iterable
 from contextlib import AbstractContextManager, nullcontext
+from itertools import islice
 from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
 from gamechest._core import mining
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 _KINDS = ("longest", "zugzwang", "only-move")
 _PARTS = ("men", "kings", "opponent_men", "opponent_kings")
 _MOST_ROWS = 2**40
+_MOST_PLIES = 2**30
 
 
 @runtime_checkable
@@ -52,6 +54,7 @@ def find(
     material: Iterable[int],
     kind: str,
     *,
+    plies: Iterable[int] | None = None,
     limit: int = 100,
     solver: SolverLike | None = None,
 ) -> NDArray[np.uint32]:
@@ -59,6 +62,9 @@ def find(
 
     The kinds are `"longest"`, any win; `"zugzwang"`, where both sides can move and either would get
     a better result if the other had to; and `"only-move"`, where just one of several moves wins.
+    `plies=(least, most)` keeps only wins of such a length, both ends included; in a zugzwang the
+    win is White's. Corner Checkers has no lengths, so there it is a `ValueError`.
+
     It builds the distance tables that a solver would, and raises `TableError` if it needs others.
     A `solver` lends its cache, threads and memory, and keeps the tables in memory for next time.
     """
@@ -66,6 +72,7 @@ def find(
     numbers, limit = _material(game, material), min(whole_number("limit", limit, 1), _MOST_ROWS)
     if kind not in _KINDS:
         raise ValueError(f"there is no kind {quoted(kind)} (the kinds: {listed(_KINDS)})")
+    least, most = (-1, _MOST_PLIES) if plies is None else _ply_range(game, plies)
     if sum(numbers) > MOST_TABLE_PIECES:
         raise ValueError(f"tables have at most {MOST_TABLE_PIECES} pieces, not {sum(numbers)}")
     work: AbstractContextManager[Engine]
@@ -79,7 +86,20 @@ def find(
         raise TypeError(f"solver must be a gamechest.Solver, not {quoted(solver)}")
     with work as engine, watching(engine, resources) as progress:
         may_build = resources.build and sum(numbers) <= resources.table_pieces
-        return mining.find(engine, numbers, _KINDS.index(kind), limit, may_build, progress)
+        return mining.find(
+            engine, numbers, _KINDS.index(kind), least, most, limit, may_build, progress
+        )
+
+
+def _ply_range(game: Game, plies: Iterable[int]) -> tuple[int, int]:
+    given = tuple(islice(plies, 3)) if isinstance(plies, Iterable) else ()
+    if len(given) != 2 or isinstance(plies, range):
+        raise ValueError(f"plies is (least, most), such as (5, 9), not {quoted(plies)}")
+    if game.id == "corner-checkers":
+        raise ValueError(f"a win in {game.id} has no length in plies, since it may never end")
+    least = whole_number("the least plies", given[0], 0)
+    most = whole_number("the most plies", given[1], least)
+    return min(least, _MOST_PLIES), min(most, _MOST_PLIES)
 
 
 def _material(game: Game, material: Iterable[int]) -> tuple[int, ...]:

@@ -79,6 +79,7 @@ __all__ = [
     "pack",
     "pdn",
     "perft",
+    "puzzle_sheet",
     "register",
     "simulate",
     "solve",
@@ -101,6 +102,7 @@ if TYPE_CHECKING:
     from gamechest.gui.notebook import board
     from gamechest.matches.openings import ballots
     from gamechest.proofs.proof import Proof
+    from gamechest.puzzles.sheet import puzzle_sheet
     from gamechest.solvers.best_actions import best_actions
     from gamechest.solvers.counting import divide, perft
     from gamechest.solvers.simulation import simulate
@@ -120,6 +122,7 @@ else:
         "gui.notebook": ["board"],
         "matches.openings": ["ballots"],
         "proofs.proof": ["Proof"],
+        "puzzles.sheet": ["puzzle_sheet"],
         "solvers.best_actions": ["best_actions"],
         "solvers.counting": ["divide", "perft"],
         "solvers.simulation": ["simulate"],

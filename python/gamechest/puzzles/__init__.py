@@ -1,0 +1,1 @@
+"""Positions set as puzzles."""

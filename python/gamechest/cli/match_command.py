@@ -25,10 +25,11 @@ from gamechest.matches.referee import Terms
 from gamechest.matches.running import play_games
 from gamechest.matches.standings import Standings
 from gamechest.pdn.writer import write
+from gamechest.solvers.levels.ladders import checked_level
 
 _ENGINE_HELP = (
-    'ours, as gamechest or as settings such as "nodes=5000 threads=2"; or a Hub engine\'s command, '
-    'after any settings: "time=0.2 book=false ./engine hub"'
+    'ours, as gamechest or as settings such as level=3 or "nodes=5000 threads=2"; or a Hub '
+    'engine\'s command, after any settings: "time=0.2 book=false ./engine hub"'
 )
 _SECONDS_A_MOVE = 0.1
 _PAIRS_WITHOUT_BALLOTS = 100
@@ -51,13 +52,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--time-limit", type=float, metavar="S", help=f"default: {_SECONDS_A_MOVE}")
     add("--node-limit", type=int, metavar="N", help="positions to search")
     add("--depth", type=int, metavar="N", help="plies to search")
+    add("--level", type=int, metavar="N", help="of ours, from 1 to 10 (default: full strength)")
     add = parser.add_argument_group("openings, each played with both colours").add_argument
     add("--pairs", type=int, metavar="N", help="default: the whole deck, or else 100")
     add("--deck", choices=[*DECKS, "all", "none"], help="of ballots (default: standard)")
     add(
         "--random-plies", type=int, metavar="N", help="default: 4; after a ballot 0, or 2 if reused"
     )
-    add("--seed", type=int, default=0, metavar="N", help="of the openings (default: 0)")
+    add("--seed", type=int, default=0, metavar="N", help="of openings and levels (default: 0)")
     add("--sprt", nargs=2, type=float, metavar=("ELO0", "ELO1"), help="stop when one is accepted")
     add = parser.add_argument_group("referee").add_argument
     add(
@@ -141,7 +143,7 @@ def _terms(args: argparse.Namespace) -> Terms:
     level = Level(args.time_limit, args.node_limit, args.depth)
     if level == Level():
         level = Level(_SECONDS_A_MOVE)
-    a, b = read_entrant(args.a, level), read_entrant(args.b, level)
+    a, b = (read_entrant(each, level, checked_level(args.level)) for each in (args.a, args.b))
     if a.name == b.name:
         a, b = a._replace(name=f"{a.name} (A)"), b._replace(name=f"{b.name} (B)")
     if (a.command or b.command) and game.id not in hub_text.VARIANTS:
@@ -155,6 +157,7 @@ def _terms(args: argparse.Namespace) -> Terms:
         whole_number("--adjudicate", args.adjudicate, 0, MOST_TABLE_PIECES),
         given_folder("--cache", args.cache),
         args.patience,
+        args.seed,
     )
 
 

@@ -10,12 +10,13 @@ from gamechest.core.checks import command_words, listed, quoted
 from gamechest.core.limits import Limits, limits_from_now
 from gamechest.core.progress import ProgressCallback
 from gamechest.core.resources import cache_folder
+from gamechest.solvers.levels.ladders import checked_level
 from gamechest.solvers.solver import Solver
 
 _Number = TypeVar("_Number", int, float)
 
 OWN_ENGINE = "gamechest"
-_OWN_SETTINGS = ("threads", "memory", "table_pieces", "cache", "networks")
+_OWN_SETTINGS = ("level", "threads", "memory", "table_pieces", "cache", "networks")
 
 
 class Level(NamedTuple):
@@ -39,10 +40,11 @@ class Entrant(NamedTuple):
     command: list[str]
 
 
-def read_entrant(text: str, level: Level) -> Entrant:
+def read_entrant(text: str, level: Level, strength: int | None = None) -> Entrant:
     """From `NAME=VALUE` words and then a Hub engine's command, or else `gamechest` or nothing.
 
-    A `time`, `nodes` or `depth` among the words replaces the whole of `level`.
+    A `time`, `nodes` or `depth` among the words replaces the whole of `level`. So does our
+    engine's `level=` from 1 to 10, for which `strength` stands in where it has no limit of its own.
     """
     words = command_words(text)
     if words[:1] == [OWN_ENGINE] and all(map(_is_setting, words[1:])):
@@ -53,7 +55,10 @@ def read_entrant(text: str, level: Level) -> Entrant:
         settings[name] = value
     command = [] if words == [OWN_ENGINE] else words
     name = settings.pop("name", text.strip() or OWN_ENGINE)
-    if settings.keys() & set(Level._fields):
+    has_limit = settings.keys() & set(Level._fields)
+    if not (command or has_limit or strength is None):
+        settings.setdefault("level", str(strength))
+    if has_limit or (not command and strength_in(settings)):
         level = Level(
             _number(float, "time", settings.pop("time", None)),
             _number(int, "nodes", settings.pop("nodes", None)),
@@ -62,10 +67,16 @@ def read_entrant(text: str, level: Level) -> Entrant:
     level.limits()
     if not command:
         settings = {name.replace("-", "_"): value for name, value in settings.items()}
+        strength_in(settings)
         if unknown := settings.keys() - set(_OWN_SETTINGS):
             known = listed(("name", *Level._fields, *_OWN_SETTINGS))
             raise ValueError(f"{OWN_ENGINE} has no setting {quoted(min(unknown))} (it has {known})")
     return Entrant(name, level, settings, command)
+
+
+def strength_in(settings: Mapping[str, str]) -> int | None:
+    """Our engine's level from 1 to 10, or `None` for full strength."""
+    return checked_level(_number(int, "level", settings.get("level")))
 
 
 def solver_with(settings: Mapping[str, str], progress: ProgressCallback | bool = False) -> Solver:

@@ -8,6 +8,7 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from typing import IO
 
 import psutil
@@ -16,7 +17,7 @@ from gamechest.core.files import blaming
 from gamechest.core.match import Match
 from gamechest.core.position import Move
 from gamechest.matches import hub_text
-from gamechest.matches.entrants import Entrant, solver_with
+from gamechest.matches.entrants import Entrant, solver_with, strength_in
 
 ILLEGAL_MOVE = "played an illegal move"
 _LONGEST_LINE = 1 << 16
@@ -29,19 +30,20 @@ class Forfeit(Exception):
 
 
 class OwnPlayer:
-    def __init__(self, entrant: Entrant) -> None:
+    def __init__(self, entrant: Entrant, seed: int) -> None:
         self._level = entrant.level
-        self._solver = solver_with(entrant.settings)
+        solver, strength = solver_with(entrant.settings), strength_in(entrant.settings)
+        self._play = partial(solver.play, level=strength, seed=seed)
 
     def prepare(self, match: Match) -> None:
         """Get ready for a game, off the clock. This loads the network."""
-        self._solver.play(match.start, node_limit=1)
+        self._play(match.start, node_limit=1)
 
     def choose(self, match: Match) -> tuple[Move, float]:
         """A legal move, and the seconds of CPU time used since the last one."""
         began = time.process_time()
         seconds, nodes, depth = self._level
-        move = self._solver.play(match, time_limit=seconds, node_limit=nodes, depth=depth)
+        move = self._play(match, time_limit=seconds, node_limit=nodes, depth=depth)
         return move, time.process_time() - began
 
 

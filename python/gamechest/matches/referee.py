@@ -7,6 +7,7 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
+from random import Random
 from typing import NamedTuple
 
 from gamechest.core.game import Game
@@ -32,6 +33,7 @@ class Terms(NamedTuple):
     cache: Path | None
     patience: float
     """The seconds beyond its move time after which an engine has hung."""
+    seed: int = 0
 
 
 @dataclass(slots=True)
@@ -78,7 +80,11 @@ def play_game(terms: Terms, number: int, opening: Opening) -> Played:
     """The finished game. Raises `ValueError` if an engine can't be made ready for it."""
     match, played = _match_after(terms, opening, len(opening)), Played(number, len(opening))
     with ExitStack() as running:
-        players = [_ready(entrant, match, terms, running) for entrant in terms.entrants]
+        seeds = Random(f"{terms.seed} {number}")
+        players = [
+            _ready(entrant, match, terms, int(seeds.random() * 2**53), running)
+            for entrant in terms.entrants
+        ]
         while not _is_decided(match, terms, played):
             acting = played.entrant_in(match.position.turn or 0)
             try:
@@ -112,14 +118,14 @@ def _match_after(terms: Terms, moves: Sequence[str], opening_plies: int) -> Matc
 
 
 def _ready(
-    entrant: Entrant, match: Match, terms: Terms, running: ExitStack
+    entrant: Entrant, match: Match, terms: Terms, seed: int, running: ExitStack
 ) -> OwnPlayer | HubPlayer:
     """A player that remembers nothing of earlier games."""
     player: OwnPlayer | HubPlayer
     if entrant.command:
         player = running.enter_context(closing(HubPlayer(entrant, terms.patience)))
     else:
-        player = OwnPlayer(entrant)
+        player = OwnPlayer(entrant, seed)
     try:
         player.prepare(match)
     except Forfeit as conduct:

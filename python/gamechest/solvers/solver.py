@@ -19,7 +19,7 @@ from gamechest.core.progress import ProgressCallback
 from gamechest.core.registry import as_game
 from gamechest.core.resources import Resources, checked_resources
 from gamechest.core.solution import Outcome, Solution, Status
-from gamechest.solvers.levels import Levels, checked_level
+from gamechest.solvers.levels.ladders import checked_level
 from gamechest.solvers.pool import EnginePool
 
 if TYPE_CHECKING:
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from gamechest._core.engine import Engine as CoreEngine
+    from gamechest.solvers.levels.player import LevelPlayer
 
 _Step = list[tuple[Move, Solution]]
 
@@ -67,7 +68,7 @@ class Solver:
         resources = checked_resources(cache, threads, memory, table_pieces, progress, disk, build)
         self._pool = EnginePool(resources)
         self._engine, self._at_work = self._pool.engine, self._pool.at_work
-        self._levels = Levels()
+        self._levels: LevelPlayer | None = None
 
     @property
     def resources(self) -> Resources:
@@ -148,6 +149,11 @@ class Solver:
         if (level := checked_level(level)) is None:
             return self._choice(at, limits).best_moves[0]
         position, past = _situation_to_play(at)
+        if self._levels is None:
+            with no_fork:
+                from gamechest.solvers.levels.player import LevelPlayer
+
+            self._levels = LevelPlayer()
         return self._levels.move(position, past, level, seed, limits, self.resources)
 
     def analysis(

@@ -155,6 +155,21 @@ def test_a_saved_game_resumes(name, position):
     assert f"Left at {position}\n" in output("play", "--resume", RELEASED / name)
 
 
+def test_a_saved_match_keeps_its_ending_its_redo_and_its_rolls():
+    def opened(name):
+        return gc.Match.from_json((RELEASED / name).read_text())
+
+    assert (opened("match_resigned.json").winners, len(opened("saved_rodeo.json").history)) == (
+        (0,),
+        2,
+    )
+    match = opened("match_undone.json")
+    match.redo(), match.redo()
+    assert (len(match.history), match.ending) == (4, "the draw was agreed")
+    match = opened("match_undone.json")
+    assert [str(match.roll()) for _ in range(3)] == ["9", "11", "3"]
+
+
 @pytest.mark.parametrize("name", stored("odds.json"))
 def test_a_board_or_spinner_file_gives_the_same_odds(name):
     game, option, win_chances = stored("odds.json")[name]

@@ -25,7 +25,7 @@ from gamechest.matches.referee import Terms
 from gamechest.matches.running import play_games
 from gamechest.matches.standings import Standings
 from gamechest.pdn.writer import write
-from gamechest.solvers.levels.ladders import checked_level
+from gamechest.solvers.levels import checked_level
 
 _ENGINE_HELP = (
     'ours, as gamechest or as settings such as level=3 or "nodes=5000 threads=2"; or a Hub '

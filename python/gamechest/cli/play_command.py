@@ -26,7 +26,7 @@ from gamechest.core.files import same_file
 from gamechest.core.limits import limits_from_now
 from gamechest.core.match import Match
 from gamechest.core.registry import load
-from gamechest.solvers.levels.ladders import checked_level
+from gamechest.solvers.levels import checked_level
 
 _USUAL_SECONDS = 1.0
 

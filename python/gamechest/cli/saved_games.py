@@ -13,7 +13,7 @@ from gamechest.core.match import Match, acting_seat
 from gamechest.core.match_json import LONGEST_TEXT, field, fields_in, text_of
 from gamechest.core.position import Position
 from gamechest.core.registry import UnknownGameError
-from gamechest.solvers.levels.ladders import checked_level
+from gamechest.solvers.levels import checked_level
 
 HUMAN, COMPUTER, RANDOM = "human", "computer", "random"
 

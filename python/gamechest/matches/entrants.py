@@ -10,7 +10,7 @@ from gamechest.core.checks import command_words, listed, quoted
 from gamechest.core.limits import Limits, limits_from_now
 from gamechest.core.progress import ProgressCallback
 from gamechest.core.resources import cache_folder
-from gamechest.solvers.levels.ladders import checked_level
+from gamechest.solvers.levels import checked_level
 from gamechest.solvers.solver import Solver
 
 _Number = TypeVar("_Number", int, float)

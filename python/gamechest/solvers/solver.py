@@ -19,7 +19,7 @@ from gamechest.core.progress import ProgressCallback
 from gamechest.core.registry import as_game
 from gamechest.core.resources import Resources, checked_resources
 from gamechest.core.solution import Outcome, Solution, Status
-from gamechest.solvers.levels.ladders import checked_level
+from gamechest.solvers.levels import checked_level
 from gamechest.solvers.pool import EnginePool
 
 if TYPE_CHECKING:

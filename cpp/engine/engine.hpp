@@ -46,6 +46,10 @@ class Engine {
 
   Tables& tables() { return *backend_.tables; }
 
+  // For making and verifying certificates.
+  Prover& prover() { return *backend_.prover; }
+  const Settings& settings() const { return settings_; }
+
   // For planning, building, counting and checking. Null unless the game keeps tables on disk.
   TableStore* table_store() { return tables().store(); }
 

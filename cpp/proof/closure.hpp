@@ -102,6 +102,18 @@ class Closure {
     }
   }
 
+  // Once proven, and before `publish`: calls `visit(state, value, size)` for each position that the
+  // holder may move to. The size is that of its own proof, and 0 for a member of the closed set.
+  void for_each_held(auto&& visit) {
+    for (Index at = kRoot; at < graph_.size(); ++at) {
+      const Node& node = graph_[at];
+      const bool is_member = is_open(graph_[kRoot]) && is_open(node) && node.pass == pass_;
+      if (node.holder_moves || !(is_member || node.cost == kHolds)) continue;
+      const int score = claim_.goal == Goal::kNotToLose ? 0 : node.plies - kKnownWin;
+      visit(node.state, Value{score, false, true}, is_member ? 0 : node.done + 1);
+    }
+  }
+
  private:
   using Graph = PositionGraph<T>;
   using Index = typename Graph::Index;

@@ -25,6 +25,14 @@ struct ProofOrder {
   Interlude* interlude = nullptr;
   bool wants_move = true;  // Of a win, one that makes progress.
   bool wants_distance = true;
+  bool wants_only_bounds = false;  // No line, and of the moves only one that keeps the bounds.
+
+  // The search stops once it knows whether one side gets at least a draw, or a win.
+  struct Claim {
+    bool is_for_mover;
+    Outcome least;
+  };
+  std::optional<Claim> claim = {};
 };
 
 }  // namespace gamechest::search

@@ -40,6 +40,10 @@ class ProofSearch {
     return table_.bytes() + promises_.bytes() + conversions_.bytes();
   }
 
+  // For making certificates: what is proven is in the table, or else was shown to the witness.
+  TranspositionTable<typename T::Key>& table() { return table_; }
+  typename Worker<T>::Witness witness;
+
  private:
   class Attempt;
 
@@ -83,6 +87,7 @@ class ProofSearch<T>::Attempt {
     root_.recall(first_);
     while (is_open() && search_a_round()) continue;
     for (SideProof<T>& side : sides_) side.start_afresh();
+    if (order_.wants_only_bounds) return only_bounds();
     const std::int64_t nodes_of_proof = spent();
 
     // The move and its line come first, since the hunt for a distance may use up the limits.
@@ -121,7 +126,27 @@ class ProofSearch<T>::Attempt {
   std::int64_t spent() const { return nodes_of(workers_); }
   bool has_run_out() const { return spent() >= most_nodes_ || control_.should_stop(); }
   bool is_promised() const { return search_.promises_.find(traits_.key(root_.state)).score > 0; }
-  bool is_open() const { return !root_.is_settled() && !has_run_out(); }
+  bool is_open() const { return !root_.is_settled() && !is_claim_settled() && !has_run_out(); }
+
+  bool is_claim_settled() const {
+    if (!order_.claim) return false;
+    const Value value = order_.claim->is_for_mover ? root_.proven() : root_.proven().backed_up();
+    return value.at_least(order_.claim->least) || value.below(order_.claim->least);
+  }
+
+  // That a side holds is no help to its opponent's claim not to lose.
+  bool bears_on_claim(bool is_mover) const {
+    return !order_.claim || order_.claim->least == Outcome::kWin ||
+           order_.claim->is_for_mover == is_mover;
+  }
+
+  Report<Move> only_bounds() {
+    Report<Move> report = report_on(first_, root_, kMostEvaluation);
+    report.cannot_lose = root_.proven().cannot_lose;
+    report.cannot_win = root_.proven().cannot_win;
+    report.nodes = spent();
+    return report;
+  }
 
   std::int64_t allow(std::int64_t nodes) {
     nodes = std::min(nodes, most_nodes_ - spent());
@@ -165,7 +190,8 @@ class ProofSearch<T>::Attempt {
     if (root_.estimate().depth == 0) return {};
     Plan plan;
     const int chances[] = {sides_[0].chance_to_win(traits_), sides_[1].chance_to_win(traits_)};
-    const bool holds[] = {sides_[0].may_hold(traits_), sides_[1].may_hold(traits_)};
+    const bool holds[] = {sides_[0].may_hold(traits_) && bears_on_claim(true),
+                          sides_[1].may_hold(traits_) && bears_on_claim(false)};
     const int effort =
         root_.estimate().depth == kMostDepth ? 90 : traits_.proof_effort(root_.state);
     const std::int64_t nodes = round / 100 * effort;
@@ -185,6 +211,7 @@ class ProofSearch<T>::Attempt {
   // A team is the workers whose numbers leave that remainder.
   void work(std::size_t team, std::size_t teams, const Plan& plan, std::int64_t round) {
     Worker<T>& worker = workers_[team];
+    worker.witness = search_.witness;
     std::vector<T*> helpers;
     for (std::size_t at = team + teams; at < workers_.size(); at += teams)
       helpers.push_back(&workers_[at].traits);

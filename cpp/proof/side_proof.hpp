@@ -102,6 +102,8 @@ class SideProof {
         const Value value = closure->value();
         root_.learn_of_all({-value.score, value.cannot_win, value.cannot_lose});
       }
+      if (worker.witness)
+        closure->for_each_held([&](auto... held) { worker.witness(worker.traits, held...); });
       closure->publish(worker);
     }
     closure.reset();

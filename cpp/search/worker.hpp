@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <deque>
+#include <functional>
 #include <limits>
 
 #include "search/move_picker.hpp"
@@ -49,6 +50,10 @@ class alignas(64) Worker {
   T traits;
   Table& table;
   MovePicker<T> picker;
+
+  // If set, it is shown each finished proof by proof numbers, as by `Closure::for_each_held`.
+  using Witness = std::function<void(T&, const State&, Value, float size)>;
+  Witness witness;
 
   std::int64_t nodes() const { return granted_ - in_hand_; }
 

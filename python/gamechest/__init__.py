@@ -79,6 +79,7 @@ __all__ = [
     "pack",
     "pdn",
     "perft",
+    "prove",
     "puzzle_sheet",
     "register",
     "simulate",
@@ -88,6 +89,7 @@ __all__ = [
     "strategy",
     "tables",
     "unpack",
+    "verify",
 ]
 
 if TYPE_CHECKING:
@@ -102,6 +104,8 @@ if TYPE_CHECKING:
     from gamechest.gui.notebook import board
     from gamechest.matches.openings import ballots
     from gamechest.proofs.proof import Proof
+    from gamechest.proofs.prover import prove
+    from gamechest.proofs.verifier import verify
     from gamechest.puzzles.sheet import puzzle_sheet
     from gamechest.solvers.best_actions import best_actions
     from gamechest.solvers.counting import divide, perft
@@ -122,6 +126,8 @@ else:
         "gui.notebook": ["board"],
         "matches.openings": ["ballots"],
         "proofs.proof": ["Proof"],
+        "proofs.prover": ["prove"],
+        "proofs.verifier": ["verify"],
         "puzzles.sheet": ["puzzle_sheet"],
         "solvers.best_actions": ["best_actions"],
         "solvers.counting": ["divide", "perft"],

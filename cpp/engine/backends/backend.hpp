@@ -9,6 +9,7 @@
 
 #include "engine/backends/answer.hpp"
 #include "games/draughts/variants.hpp"
+#include "proof/certificate/guide.hpp"
 #include "proof/order.hpp"
 #include "support/control.hpp"
 #include "support/memory_budget.hpp"
@@ -17,6 +18,7 @@
 
 namespace gamechest {
 
+class ProberSource;
 class TableGrowth;
 class TableStore;
 struct PackedQueries;
@@ -66,6 +68,11 @@ class Prover {
 
   // The next moves of a proven line that has reached a position which `recall` doesn't answer.
   virtual std::vector<Action> sequel(const Position&, const Control&) { return {}; }
+
+  // A search of its own, for making certificates. It reads these tables, in a game with a store.
+  virtual std::unique_ptr<certificate::ClaimSearch> claim_search(ProberSource*) {
+    throw std::invalid_argument("this game has no proofs");
+  }
 
   // Drops what earlier searches have left in memory.
   virtual void forget() {}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/backends/answer.hpp"
+#include "proof/certificate/search_guide.hpp"
 #include "proof/proof_search.hpp"
 #include "search/play_search.hpp"
 #include "support/settings.hpp"
@@ -45,6 +46,13 @@ class Searches {
     if (!question.ignores_proofs) keep(playing_, std::move(search));
     answer.best_moves_complete &= question.moves.empty();
     return answer;
+  }
+
+  std::unique_ptr<certificate::ClaimSearch> claim_search(const T& traits) {
+    const std::lock_guard lock(mutex_);
+    if (proving_ && proving_->memory_used() > memory_.bytes / kIdleShare) proving_.reset();
+    if (playing_ && playing_->memory_used() > memory_.bytes / kIdleShare) playing_.reset();
+    return std::make_unique<certificate::GuidingSearch<T, Coding>>(traits, coding_, memory_);
   }
 
   void forget() {

@@ -24,6 +24,8 @@ class TableGrowth final : public search::Interlude {
     limits_ = limits;
   }
 
+  void forgo_restricted_games() { games_.emplace(); }
+
   // A position that a search looked for in tables that are not built. Any thread may add one.
   void add_miss(const Board& board);
 

@@ -27,6 +27,8 @@ COMMANDS = {
     "show": "Draw a position and list its moves.",
     "solve": "Say who wins a position, how fast and by what line, or each seat's chances.",
     "analyse": "Value every legal move, best first.",
+    "prove": "Prove a position's outcome, and write a proof that anyone can check.",
+    "verify": "Check a proof, by the rules and the endgame tables alone.",
     "perft": "Count the sequences of moves of a given length.",
     "odds": "Say how fair a game of chance is and how long it lasts, or list that for every one.",
     "simulate": "Play many games, and count who wins and how long they last.",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import os
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from gamechest.cli.own_rules import game_id, looks_like_rules
@@ -17,16 +18,18 @@ if TYPE_CHECKING:
     from gamechest.solvers.solver import Solver
 
 _GAME_HELP = "the game's id, or your own Rules as MODULE:CLASS"
+_OPTION_FLAGS = ("-o", "--option")
 _WORDS = {"true": True, "yes": True, "false": False, "no": False, "none": None}
 
 
-def add_game_options(parser: argparse.ArgumentParser) -> None:
+def add_game_options(
+    parser: argparse.ArgumentParser, option_flags: Sequence[str] = _OPTION_FLAGS
+) -> None:
     """`--players`, `--first` and `--option`, for `load_game`."""
     parser.add_argument("--players", type=int, metavar="N", help="how many play")
     parser.add_argument("--first", type=int, metavar="SEAT", help="the seat that starts, from 0")
     parser.add_argument(
-        "-o",
-        "--option",
+        *option_flags,
         action="append",
         default=[],
         metavar="NAME=VALUE",
@@ -119,7 +122,11 @@ def _read_position(text: str, game: str | None, args: argparse.Namespace) -> Pos
         raise InvalidPositionError(f"{error} (for another game, add --game ID)") from None
 
 
-def add_position_arguments(parser: argparse.ArgumentParser, more_help: str = "") -> None:
+def add_position_arguments(
+    parser: argparse.ArgumentParser,
+    more_help: str = "",
+    option_flags: Sequence[str] = _OPTION_FLAGS,
+) -> None:
     """`[POSITION]`, `--game`, `--moves` and the game's options, for `load_position`."""
     parser.add_argument(
         "position",
@@ -133,7 +140,7 @@ def add_position_arguments(parser: argparse.ArgumentParser, more_help: str = "")
         default="",
         help='moves to play first, such as "11-15 23-19"; use ; between moves that have spaces',
     )
-    add_game_options(parser)
+    add_game_options(parser, option_flags)
 
 
 def load_position(args: argparse.Namespace) -> Position:
@@ -169,6 +176,11 @@ def add_solver_options(parser: argparse.ArgumentParser, time_help: str | None = 
         help=time_help or "seconds for everything, building tables too",
     )
     group.add_argument("--node-limit", type=int, metavar="N", help="positions to search")
+    add_resource_options(group)
+
+
+def add_resource_options(group: argparse._ArgumentGroup) -> None:
+    """What a solver may use, for `make_solver`."""
     group.add_argument("--threads", type=int, metavar="N", help="default: one for each core")
     group.add_argument(
         "--memory",
@@ -197,6 +209,11 @@ def add_proof_options(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="go on until the answer is proven, building whatever tables help",
     )
+    add_disk_option(group)
+
+
+def add_disk_option(group: argparse._ArgumentGroup) -> None:
+    """`--disk`, for `make_solver`."""
     group.add_argument(
         "--disk",
         metavar="SIZE",

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from typing import NamedTuple, TextIO
 
+from gamechest._core.tables import game_ids
 from gamechest.core.capabilities import Packable, capability
 from gamechest.core.checks import quoted, whole_number
 from gamechest.core.game import Game, changed_options
 from gamechest.core.position import Position
 from gamechest.core.registry import load
+from gamechest.core.resources import MOST_TABLE_PIECES
 from gamechest.core.solution import Outcome
 
 LONGEST_LINE = 256
-MOST_TABLE_PIECES = 8
+TOO_LONG = f"a line is longer than the limit of {LONGEST_LINE} characters"
 
 _MAGIC, _VERSION = "gamechest-proof", "1"
 _TRUTHS = {"true": True, "false": False}
@@ -44,8 +46,6 @@ def check_game(game: Game) -> None:
 
 def checked_tables(game: Game, tables: int) -> int:
     """A number of pieces to leave to the tables, or `ValueError`."""
-    from gamechest._core.tables import game_ids
-
     tables = whole_number("tables", tables, 0, MOST_TABLE_PIECES)
     if tables and game.id not in game_ids():
         raise ValueError(f"{game.id} has no endgame tables, so tables must be 0, not {tables}")
@@ -69,7 +69,7 @@ def read_header(file: TextIO) -> Header:
 def _line(file: TextIO) -> str:
     line = file.readline(LONGEST_LINE + 1).removesuffix("\n")
     if len(line) > LONGEST_LINE:
-        raise ValueError(f"a line is longer than the limit of {LONGEST_LINE} characters")
+        raise ValueError(TOO_LONG)
     return line
 
 

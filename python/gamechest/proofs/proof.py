@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-import gzip
-from collections.abc import Iterator, Mapping
+import io
+from collections.abc import Mapping
+from typing import Any
 
+from gamechest._core.certificates import Strategy
 from gamechest.core.arguments import as_position
-from gamechest.core.files import FilePath, write_bytes
+from gamechest.core.files import FilePath, replacing
 from gamechest.core.position import Move, Position
 from gamechest.core.solution import Outcome
-from gamechest.proofs.header import Header, check_game, checked_tables, read_header
-from gamechest.proofs.strategy import Strategy
+from gamechest.proofs.claims import Claim, claims_of
+from gamechest.proofs.header import Header, check_game, checked_tables
+from gamechest.proofs.proof_file import read_open_proof, read_proof, write_proof
 from gamechest.solvers.solver import Solver, solver_or_shared
 
 
@@ -24,7 +27,10 @@ class Proof:
         position: The root.
         outcome: What is claimed, for the side to move there.
         tables: A position of at most this many pieces is left to the endgame tables.
+        nodes: The positions that `prove` searched. `None` if the proof came from elsewhere.
     """
+
+    nodes: int | None = None
 
     def __init__(
         self,
@@ -47,26 +53,47 @@ class Proof:
     def __len__(self) -> int:
         return len(self._strategy)
 
+    def __bool__(self) -> bool:
+        """A proof whose root is in the tables has no entries, and is still a proof."""
+        return True
+
     def move(self, position: Position | str) -> Move | None:
-        """The move that the strategy plays there, or `None` if it has no entry."""
+        """The move that the strategy plays there, or `None` if it has no entry.
+
+        Text is read as a position of the proof's game. A position of another raises `ValueError`.
+        """
         game = self.position.game
-        position = game.position(position) if isinstance(position, str) else as_position(position)
-        action = self._strategy.action(position) if position.game.id == game.id else None
-        return None if action is None else position.move(action)
+        at = game.position(position) if isinstance(position, str) else as_position(position)
+        if at.game.id != game.id:
+            raise ValueError(f"this is a proof of {game.id}, not of {at.game.id}")
+        action = self._strategy.action(at if at.game == game else game.position(str(at)))
+        return None if action is None else at.move(action)
 
     def save(self, path: FilePath) -> None:
-        """Write the proof file. Another that has the name is kept, as `PATH.~1~`."""
-        header = Header(self.position, self.outcome, self.tables).text().encode()
-        write_bytes(path, gzip.compress(header + self._strategy.text(0, len(self)), mtime=0))
+        """Write the proof's file. Another that has its name is kept, as `PATH.~1~`."""
+        with replacing(path) as file:
+            write_proof(file.buffer, self._header(), self._strategy)
 
     @classmethod
     def load(cls, path: FilePath) -> Proof:
-        """Read a proof file, without verifying it."""
-        with gzip.open(path, "rt", encoding="utf-8-sig") as file:
-            header = read_header(file)
-            strategy = Strategy(header.position.game.start())
-            strategy.read(file.read())
+        """Read a proof's file, without verifying it.
+
+        Raises `InvalidProofError` if it is damaged, is past a limit or has an illegal move, and
+        `OSError` if it can't be opened.
+        """
+        header, strategy = read_proof(path)
         return cls(*header, strategy)
+
+    def pdn(self) -> str:
+        """A proof of checkers as PDN: one record for a win or a loss, and two for a draw.
+
+        The main line is the longest defence. Each other defence is a variation, which goes on until
+        it transposes, reaches the tables or ends the game. The remotest are left out if a record
+        would pass a million characters, and a comment says so. Raises `ValueError` for other games.
+        """
+        from gamechest.proofs.variations import variations_text
+
+        return variations_text(self._strategy, self._claims())
 
     def html(self, *, solver: Solver | None = None) -> str:
         """One self-contained page on which the reader tries any defence, and gets the answer.
@@ -78,16 +105,24 @@ class Proof:
 
         return proof_page(self, solver_or_shared(solver))
 
-    def _claimants(self) -> tuple[int, ...]:
-        """The seats whose strategies it holds: the winner, or both in a draw."""
-        mover = self.position.side_to_move or 0
-        return {Outcome.WIN: (mover,), Outcome.LOSS: (1 - mover,)}.get(self.outcome, (0, 1))
+    def __repr__(self) -> str:
+        return (
+            f"<Proof of a {self.outcome} at {self.position}: {len(self):,} "
+            f"{'entry' if len(self) == 1 else 'entries'}, tables={self.tables}>"
+        )
 
-    def _is_leaf(self, position: Position) -> bool:
-        """Whether a walk stops here: the game is over, or the position is left to the tables."""
-        return position.is_over or 0 < len(position.pieces) <= self.tables
+    def __reduce__(self) -> tuple[Any, ...]:
+        write_proof(file := io.BytesIO(), self._header(), self._strategy)
+        return restore_proof, (file.getvalue(),)
 
-    def _entries(self) -> Iterator[tuple[Position, Move]]:
-        for line in self._strategy.text(0, len(self)).decode().splitlines():
-            text, move = line.split("\t")
-            yield (at := self.position.game.position(text)), at.parse_move(move)
+    def _header(self) -> Header:
+        return Header(self.position, self.outcome, self.tables)
+
+    def _claims(self) -> list[Claim]:
+        return claims_of(self.position, self.outcome, self.tables)
+
+
+def restore_proof(data: bytes) -> Proof:
+    """Unpickle a proof. Stored pickles name this function, so it can't move."""
+    header, strategy = read_open_proof(io.BytesIO(data))
+    return Proof(*header, strategy)

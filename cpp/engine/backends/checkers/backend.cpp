@@ -27,6 +27,12 @@ class CheckersBackend final : public NetworkBackend<T>, public StoredTables {
     return answer;
   }
 
+  std::unique_ptr<certificate::ClaimSearch> claim_search(ProberSource* tables) override {
+    T traits{{tables, store_.max_pieces()}, this->weights()};
+    traits.sizes = ProofSizes(proof_sizes());
+    return searches_.claim_search(traits);
+  }
+
   std::vector<Action> sequel(const Position& position, const Control& control) override {
     if (!probe(position)) return {};
     try {

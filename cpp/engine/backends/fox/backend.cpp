@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "engine/backends/draughts_referee.hpp"
+#include "engine/backends/fox/guide.hpp"
 #include "engine/backends/fox/table.hpp"
 #include "games/draughts/validity.hpp"
 #include "tablebase/probe/bulk_reader.hpp"
@@ -44,6 +45,11 @@ class FoxBackend final : public DraughtsReferee, public Tables, public Prover {
   Answer prove(const Problem& problem, const Limits&, Control&) override {
     build();
     return *recall(problem.position);
+  }
+
+  std::unique_ptr<certificate::ClaimSearch> claim_search(ProberSource*) override {
+    build();
+    return std::make_unique<FoxClaims>(*table_);
   }
 
   bool answers_arrays() const override { return true; }

@@ -15,6 +15,10 @@ class HoppingBackend final : public NetworkBackend<T> {
                                  control);
   }
 
+  std::unique_ptr<certificate::ClaimSearch> claim_search(ProberSource*) override {
+    return this->searches_.claim_search(traits(this->weights()));
+  }
+
   // Only a proof search looks for blockades, so this one races even where a draw could be proven.
   Answer think(const Question& question, const Limits& limits, Control& control) override {
     return this->searches_.think(traits(this->weights()), question, limits, control);

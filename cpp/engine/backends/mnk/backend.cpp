@@ -56,6 +56,10 @@ class DuelBackend final : public MnkReferee, public Prover, public Player {
     return searches_.think(Traits(rules_), question, limits, control);
   }
 
+  std::unique_ptr<certificate::ClaimSearch> claim_search(ProberSource*) override {
+    return searches_.claim_search(Traits(rules_));
+  }
+
   // A drawn line goes on to the end of the game, for as long as each move is proven.
   std::vector<Action> sequel(const Position& position, const Control&) override {
     if (!is_placing(std::get<MnkBoard>(position))) return {};

@@ -1,0 +1,178 @@
+"""`prove`."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from gamechest._core.certificates import Strategy
+from gamechest._core.tables import game_ids
+from gamechest.core.arguments import as_position
+from gamechest.core.errors import InvalidProofError
+from gamechest.core.limits import limits_from_now
+from gamechest.core.match import Match
+from gamechest.core.position import Position
+from gamechest.core.resources import MOST_TABLE_PIECES, PIECES_BUILT_UNASKED
+from gamechest.core.solution import Outcome
+from gamechest.proofs.certifying import Certifying, TooLargeError, certifying
+from gamechest.proofs.claims import Claim, claims_of
+from gamechest.proofs.header import check_game, checked_tables
+from gamechest.proofs.proof import Proof
+from gamechest.proofs.verifier import walk
+from gamechest.solvers.solver import Solver, solver_or_shared
+
+_FIRST_NODES = 1 << 20
+_SMALL_ENOUGH = 1000
+
+# What a proof may spend on needing fewer tables than its search did, when none were asked for.
+_NODES_FOR_FEWER_TABLES = 1 << 21
+
+
+def prove(
+    at: Position | Match | str,
+    *,
+    solver: Solver | None = None,
+    time_limit: float | None = None,
+    tables: int | None = None,
+) -> Proof:
+    """Prove the outcome of a position of any built-in game of skill for two.
+
+    Like `solve`, it builds the endgame tables that help. A `Match` stands for its position alone.
+
+    Args:
+        time_limit: Seconds for everything. By default there is no limit.
+        tables: The most pieces that a position left to the tables may have. With 0 the proof runs
+            to the end of the game. By default it is at most six, whose tables anyone can build in
+            seconds, and less than the root has. Where a short search finds no such proof, it is
+            what the proof needs, up to eight.
+
+    Raises:
+        TimeoutError: The time ran out. It says what is proven so far.
+        ValueError: The game has no proofs, or this one does not fit in the solver's `memory`.
+    """
+    limits = limits_from_now(time_limit, None, prove=True)
+    position = at.position if isinstance(at, Match) else as_position(at)
+    solver = solver_or_shared(solver)
+    check_game(game := position.game)
+    if tables is not None or game.id not in game_ids():
+        tables = checked_tables(game, 0 if tables is None else tables)
+
+    with certifying(game, solver, limits) as work:
+        least, most = work.bounds(position)
+        if least is not most:
+            raise TimeoutError(f"the time ran out, and {_standing(position, least, most)}")
+        try:
+            proof = certificate(work, position, least, tables)
+        except TimeoutError:
+            raise TimeoutError(
+                f"the time ran out: the position is a proven {least} for the side to move, but "
+                f"its proof was not written out{_advice(position, tables)}"
+            ) from None
+        except TooLargeError:
+            raise ValueError(
+                f"the position is a proven {least} for the side to move, but its proof passed "
+                f"{work.most_entries:,} entries, the most that fit in the solver's memory or in "
+                f"a file{_advice(position, tables)}"
+            ) from None
+    return self_checked(proof, solver, tightens=tables is None)
+
+
+def certificate(
+    work: Certifying, position: Position, outcome: Outcome, tables: int | None
+) -> Proof:
+    """The proof of an outcome that is known. `tables` is as for `prove`."""
+    if tables is None:
+        tables, strategies = _with_few_tables(work, position, outcome)
+    else:
+        strategies = [strategy_for(work, claim) for claim in claims_of(position, outcome, tables)]
+    whole, *others = map(work.shrunk, strategies, claims_of(position, outcome, tables))
+    for other in others:
+        whole.merge(other)
+    proof = Proof(position, outcome, tables, whole)
+    proof.nodes = work.nodes
+    return proof
+
+
+def strategy_for(work: Certifying, claim: Claim) -> Strategy:
+    """A strategy for a true claim, however long that takes. It raises as `work` does."""
+    if claim.tables == MOST_TABLE_PIECES or claim.position.game.id not in game_ids():
+        return work.whole(claim)
+    nodes = _FIRST_NODES
+    while (strategy := _within(work, claim, nodes)) is None:
+        nodes *= 4
+    return strategy
+
+
+def self_checked(proof: Proof, solver: Solver, *, tightens: bool) -> Proof:
+    """A new proof, verified by the tables at hand. It `tightens` its `tables` to those it uses."""
+    try:
+        walked = walk(proof, solver, trusts_missing_tables=True)
+    except InvalidProofError as error:
+        raise RuntimeError(
+            f"{error}: check the tables with `gamechest tables verify`, and if they are sound, "
+            "report this fault"
+        ) from error
+    if tightens:
+        proof.tables = walked.pieces
+    return proof
+
+
+def _within(work: Certifying, claim: Claim, nodes: int) -> Strategy | None:
+    """Reading a strategy off the tables is quicker, but a search mostly finds a smaller one."""
+    too_large = None
+    try:
+        found = work.read_off(claim, nodes // 4)
+    except TooLargeError as error:
+        found, too_large = None, error
+    if found is not None and len(found) <= _SMALL_ENOUGH:
+        return found
+    with suppress(*(() if found is None else (TimeoutError, TooLargeError))):
+        searched = work.search_anew(claim, nodes)
+        if found is None or (searched is not None and len(searched) < len(found)):
+            found = searched
+    if found is None and too_large:
+        raise too_large
+    return found
+
+
+def _with_few_tables(
+    work: Certifying, position: Position, outcome: Outcome
+) -> tuple[int, list[Strategy]]:
+    """The tables to rest on, and a strategy for each claim."""
+    pieces = len(position.pieces)
+    most = min(pieces, MOST_TABLE_PIECES)
+    # This is what the search has proven, so it comes first, in case the time runs out.
+    at_hand = [work.whole(claim) for claim in claims_of(position, outcome, most)]
+    choices = [min(pieces - 1, PIECES_BUILT_UNASKED)]
+    if pieces == MOST_TABLE_PIECES and not any(map(len, at_hand)):
+        choices.append(pieces - 1)
+    with suppress(TimeoutError, TooLargeError):
+        for tables in choices:
+            found = []
+            # The side that has more to do is the likelier to fail, and then the other needn't try.
+            claims = claims_of(position, outcome, tables)
+            order = sorted(range(len(claims)), key=lambda at: -len(at_hand[at]))
+            for at in order:
+                strategy = _within(work, claims[at], _NODES_FOR_FEWER_TABLES)
+                if strategy is None:
+                    break
+                found.append((at, strategy))
+            else:
+                return tables, [strategy for _, strategy in sorted(found)]
+    return most, at_hand
+
+
+def _standing(position: Position, least: Outcome, most: Outcome) -> str:
+    mover = position.game.seat_names[position.side_to_move or 0]
+    if least is Outcome.DRAW:
+        return f"it is proven only that {mover} does not lose"
+    return (
+        f"it is proven only that {mover} does not win"
+        if most is Outcome.DRAW
+        else ("nothing is proven yet")
+    )
+
+
+def _advice(position: Position, tables: int | None) -> str:
+    can_be_more = tables is not None and tables < MOST_TABLE_PIECES
+    has_tables = position.game.id in game_ids()
+    return "; it is smaller with more tables" if can_be_more and has_tables else ""

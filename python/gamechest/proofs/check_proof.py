@@ -25,7 +25,7 @@ LONGEST_LINE = 256
 MOST_LINES = 100_000_006
 MOST_BYTES = 2_000_000_000
 MOST_RATIO = 100  # Of the text's size to the file's.
-SLACK = 1 << 20
+SLACK = 1 << 18
 
 LOSS, DRAW, WIN = -1, 0, 1
 VALUES = {"loss": LOSS, "draw": DRAW, "win": WIN}
@@ -180,7 +180,7 @@ def read_proof(path: str) -> tuple[str, int, int, dict[str, str]]:
     entries = {}
     for line in filter(None, lines):
         text, tab, move = line.partition("\t")
-        if not tab:
+        if not (tab and re.fullmatch(r"[0-9]+([-x][0-9]+)+", move)):
             raise ValueError(f"expected a position, a tab and a move, not {line!r}")
         if (position := read_position(text)) in entries:
             raise ValueError(f"{text} has two entries")

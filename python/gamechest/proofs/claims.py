@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from gamechest.core.position import Position
 from gamechest.core.solution import Outcome
+from gamechest.render.text import seat_name
 
 
 class Claim(NamedTuple):
@@ -20,7 +21,7 @@ class Claim(NamedTuple):
     tables: int
 
     def __str__(self) -> str:
-        name = self.position.game.seat_names[self.holder]
+        name = seat_name(self.position.game, self.holder)
         return f"{name} {'wins' if self.must_win else 'does not lose'}"
 
 

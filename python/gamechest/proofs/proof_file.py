@@ -21,7 +21,8 @@ MOST_RATIO = 100
 """The text of real entries is up to 30 times the size of its gzip, and never smaller."""
 
 _HEADER_LINES = 6
-_CHUNK = 1 << 20
+_CHUNK = 1 << 16
+_SLACK = 1 << 18  # More than gzip and one chunk read ahead.
 _ENTRIES_IN_A_CHUNK = 1 << 15
 _TOO_LARGE = f"it is larger than the limit of {MOST_BYTES // 10**9} GB"
 
@@ -74,13 +75,13 @@ class _Meter:
         self._packed += len(data)
         if self._packed > MOST_BYTES:
             raise ValueError(_TOO_LARGE)
-        if self._packed > self._unpacked + 2 * _CHUNK:
-            raise ValueError("its gzip holds megabytes that are not text")
+        if self._packed > self._unpacked + _SLACK:
+            raise ValueError("most of its gzip is not text")
         return data
 
     def note_text(self, size: int) -> None:
         self._unpacked += size
-        if self._unpacked > MOST_RATIO * self._packed + _CHUNK:
+        if self._unpacked > MOST_RATIO * self._packed + _SLACK:
             raise ValueError(f"it unpacks to more than the limit of {MOST_RATIO} times its size")
 
 

@@ -18,6 +18,7 @@ from gamechest.proofs.claims import Claim, claims_of
 from gamechest.proofs.header import check_game, checked_tables
 from gamechest.proofs.proof import Proof
 from gamechest.proofs.verifier import walk
+from gamechest.render.text import seat_name
 from gamechest.solvers.solver import Solver, solver_or_shared
 
 _FIRST_NODES = 1 << 20
@@ -162,7 +163,7 @@ def _with_few_tables(
 
 
 def _standing(position: Position, least: Outcome, most: Outcome) -> str:
-    mover = position.game.seat_names[position.side_to_move or 0]
+    mover = seat_name(position.game, position.side_to_move or 0)
     if least is Outcome.DRAW:
         return f"it is proven only that {mover} does not lose"
     return (

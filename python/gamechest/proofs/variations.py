@@ -12,6 +12,7 @@ from gamechest.pdn.record import Line, Record
 from gamechest.pdn.tags import result_of
 from gamechest.pdn.writer import record_text
 from gamechest.proofs.claims import Claim
+from gamechest.render.text import seat_name
 
 # Generous counts of characters, which keep a record within what `pdn.read` takes.
 _FOR_A_MOVE, _FOR_A_LINE = 8, 30
@@ -85,7 +86,7 @@ class _Tree:
 
     def _ending(self, position: Position) -> str | None:
         if position.is_over:
-            return f"{position.game.seat_names[position.winners[0]]} has won"
+            return f"{seat_name(position.game, position.winners[0])} has won"
         if len(position.pieces) <= self._claim.tables:
             return "in the tables"
         if position in self._shown:

@@ -137,7 +137,7 @@ def test_the_other_games(name, options, text, outcome, tmp_path):
 def test_a_proof_goes_on_where_its_search_had_no_table(tmp_path):
     """So it verifies with the tables that were at hand, although it says that it may use more."""
     solver = gc.Solver(tmp_path, build=False)
-    position = "W:W21,22,25,26,29,30,31:B13,14"
+    position = "W:W21,22,25,26,29,30,31:B1,14"
     proof = gc.prove(position, solver=solver, tables=8)
     entries = entries_of(proof, tmp_path)
     assert {len(gc.load("checkers").position(at).pieces) for at in entries} >= {8, 9}

@@ -222,3 +222,14 @@ def test_trained_proof_sizes_are_read(tmp_path, monkeypatch):
     (folder / "checkers.sizes").write_bytes(sizes[:-1])
     with pytest.raises(ValueError, match=r"checkers\.sizes is cut short"):
         gc.Solver(table_pieces=0).solve("W:WK19,K23:B12,K28", node_limit=500)
+
+
+def test_proofs_open_and_hold():
+    proof = gc.verify(RELEASED / "checkers_v1.proof")
+    assert (str(proof.position), proof.outcome, proof.tables) == ("W:WK10,K14:BK1", "win", 2)
+    start = gc.load("tic-tac-toe", rows=2, columns=4, first=1).start()
+    for kept in (
+        RELEASED / "rows_v1.proof",
+        pickle.loads((RELEASED / "proof.pickle").read_bytes()),
+    ):
+        assert (gc.verify(kept).position, gc.verify(kept).outcome) == (start, "draw")

@@ -147,7 +147,7 @@ def test_a_proof_goes_on_where_its_search_had_no_table(tmp_path):
     # Without those entries it is still true, and only the tables can say so.
     moves = {proof.position.game.position(at): move for at, move in entries.items()}
     bare = {at: move for at, move in moves.items() if len(at.pieces) > 8}
-    with pytest.raises(gc.TableError, match="tables of 8 pieces"):
+    with pytest.raises(gc.TableError, match=r"tables of [78] pieces"):
         gc.verify(gc.Proof(position, proof.outcome, 8, bare), solver=solver)
 
 

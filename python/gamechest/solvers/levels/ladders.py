@@ -38,16 +38,16 @@ _LADDERS = {
     ],
     "hopping": [
         Skill(10, 0), Skill(7, 0.15), Skill(4.5, 0.5), Skill(3, 1), Skill(2, 1.7), Skill(1, 2.5),
-        Skill(0.5, 3), Skill(0.5, 5), Skill(0.2, 7), Skill(0.02, nodes=10_000),
+        Skill(0.4, 3.3), Skill(0.3, 5.3), Skill(0.15, 7), Skill(0.02, nodes=10_000),
     ],
     "rows": [
-        Skill(3, 1.1), Skill(2.2, 1.5), Skill(1.7, 1.85), Skill(1.1, 2), Skill(0.5, 2),
-        Skill(0.3, 4), Skill(1.5, nodes=1000), Skill(0.5, nodes=2000), Skill(0.15, nodes=6000),
+        Skill(3, 1), Skill(2.2, 1.55), Skill(1.7, 1.85), Skill(1, 2), Skill(0.5, 2), Skill(0.3, 4),
+        Skill(0.2, nodes=1000), Skill(0.1, nodes=3000), Skill(0.06, nodes=10_000),
         Skill(0.03, nodes=30_000),
     ],
     "fox-and-geese": [
-        Skill(8, 2), Skill(6, 8), Skill(5, 10), Skill(4, 11.5), Skill(4, 12), Skill(4, 13.5),
-        Skill(4, 15.5), Skill(3, 18), Skill(3, 22), Skill(2),
+        Skill(8, 2), Skill(5.7, 8.7), Skill(4.8, 10.3), Skill(4.3, 11.1), Skill(4, 11.8),
+        Skill(4, 12.8), Skill(4, 14.1), Skill(4, 15.5), Skill(3, 18), Skill(2),
     ],
 }
 # fmt: on

@@ -14,9 +14,7 @@
 // A forced win is the same search, but no cycle counts: every line must end in a known win.
 #pragma once
 
-#include "proof/leaves.hpp"
-#include "proof/position_graph.hpp"
-#include "search/worker.hpp"
+#include "proof/survey.hpp"
 #include "support/parallel.hpp"
 
 namespace gamechest::search {
@@ -34,20 +32,24 @@ class Closure {
     Goal goal;
   };
 
-  Closure(const Claim& claim, MemoryShare memory)
-      : claim_(claim), leaves_(claim.goal), graph_(memory) {}
+  Closure(const Claim& claim, MemoryShare memory) : claim_(claim), graph_(memory) {}
 
   std::size_t bytes() const { return graph_.bytes(); }
 
   // The traits may now know positions that are open here.
-  void reconsider() { unchecked_ = graph_.size() - 1; }
+  void reconsider() {
+    unchecked_ = graph_.size() - 1;
+    for (Surveyor<T>& surveyor : surveyors_) surveyor.forget();
+  }
 
   // Carries on from where the nodes last ran out. False if the claim fails, or memory does.
-  // The `helpers` look up the leaves' successors, each on a thread of its own.
-  bool advance(Worker<T>& worker, std::span<T* const> helpers = {}) {
+  // The `helpers` survey leaves too, each on a thread of its own.
+  bool advance(Worker<T>& worker, std::span<Worker<T>* const> helpers = {}) {
+    while (surveyors_.size() <= helpers.size()) surveyors_.emplace_back();
     if (graph_.size() == kRoot) {
       if (!graph_.make_room()) return false;
-      graph_.add(worker.traits, claim_.root, 1, claim_.holder_moves);
+      leaves_.emplace(claim_.goal, worker.traits);
+      graph_.add(worker.traits, claim_.root, {1}, claim_.holder_moves);
       begin_pass();
     }
     while (unchecked_ > kRoot) {
@@ -56,19 +58,28 @@ class Closure {
       if (--unchecked_ == kRoot) begin_pass();
     }
     while (is_open(graph_[kRoot])) {
-      for (; next_ < queue_.size(); ++next_) {
+      while (next_ < queue_.size() || !waiting_.empty()) {
         for (; nodes_owed_ > 0; --nodes_owed_) worker.count_node();
         if (!graph_.make_room()) {
           if (!graph_.prune(worker.traits, std::move(queue_), is_open) || !graph_.make_room())
             return false;
           begin_pass();
         }
-        if (!helpers.empty() && next_ >= scouted_from_ + scouted_.size())
-          scout(worker.traits, helpers);
-        visit(worker, queue_[next_]);
+        // Leaves wait until there are many, so that threads can share them.
+        if (surveys_.empty() && next_ < queue_.size() && waiting_.size() < kMostSurveyed) {
+          prefetch(next_, 1);
+          visit(worker.traits, queue_[next_++]);
+        } else if (surveys_.empty()) {
+          survey_waiting(worker, helpers);
+        } else {
+          expand_next(worker);
+        }
       }
       if (is_closed_ && !is_forced() && has_no_losing_cycle(worker.traits)) return true;
-      for (std::size_t at = queue_.size(); at-- > 0;) back_up(worker, queue_[at]);
+      for (std::size_t at = queue_.size(); at-- > 0;) {
+        prefetch(at, -1);
+        back_up(worker, queue_[at]);
+      }
       begin_pass();
     }
     return graph_[kRoot].cost == kHolds;
@@ -118,6 +129,7 @@ class Closure {
   using Graph = PositionGraph<T>;
   using Index = typename Graph::Index;
   using Node = typename Graph::Node;
+  using Survey = typename Surveyor<T>::Survey;
 
   static constexpr Index kRoot = 1;
   static constexpr float kLeastCost = 1e-3f, kMostCost = 1e25f;
@@ -139,8 +151,9 @@ class Closure {
   // A pass over a large set with few leaves may also expand new ones: one for so many positions.
   static constexpr std::size_t kPositionsForANewLeaf = 128;
 
-  // Leaves are scouted so many at a time, if there are enough to repay starting a thread.
-  static constexpr std::size_t kMostScouted = 2048, kLeastScouted = 48;
+  // Leaves are surveyed so many at a time, by as many threads as they repay starting. Each takes a
+  // run of neighbours, which have much in common.
+  static constexpr std::size_t kMostSurveyed = 1024, kLeavesForAThread = 24, kLeavesInARun = 16;
 
   bool is_forced() const { return claim_.goal == Goal::kForcedWin; }
 
@@ -154,9 +167,17 @@ class Closure {
     is_closed_ = true;
     ++pass_;
     queue_.clear();
-    scouted_.clear();
-    next_ = scouted_from_ = 0;
+    waiting_.clear();
+    surveys_.clear();
+    next_ = expanded_ = 0;
     enqueue(kRoot, Graph::kNone);
+  }
+
+  void prefetch(std::size_t at, int step) {
+    const auto ahead = [&](int steps) { return at + std::size_t(steps * step); };
+    if (ahead(9) >= queue_.size()) return;
+    __builtin_prefetch(&graph_[queue_[ahead(9)]]);
+    graph_.prefetch_links(queue_[ahead(3)], queue_[ahead(6)]);
   }
 
   void enqueue(Index index, Index owner) {
@@ -178,7 +199,7 @@ class Closure {
     std::vector<bool> is_doubtful(graph_.size());
     std::vector<Index> doubtful;
     for (auto at = queue_.rbegin(); at != queue_.rend(); ++at) {
-      if (leaves_.may_repeat(traits, graph_[*at].state, graph_[*at].holder_moves)) continue;
+      if (leaves_->may_repeat(traits, graph_[*at].state, graph_[*at].holder_moves)) continue;
       is_doubtful[doubtful.emplace_back(*at)] = true;
     }
     const auto comes_out = [&](Index at) {
@@ -190,17 +211,18 @@ class Closure {
     return doubtful.empty();
   }
 
-  void visit(Worker<T>& worker, Index at) {
-    Node& node = graph_[at];
+  void visit(T& traits, Index at) {
     ++nodes_owed_;
-    const bool repeats = leaves_.may_repeat(worker.traits, node.state, node.holder_moves);
-    is_closed_ &= node.links > 0;
-    if (node.links == 0) {
-      if (at >= first_new_ && new_leaves_left_ == 0) return;
-      new_leaves_left_ -= at >= first_new_;
-      if (expand(worker, at); node.links == 0) return conclude(worker, node);
-    }
-    if (node.holder_moves) choose(worker.traits, at, repeats);
+    if (graph_[at].links > 0) return follow(traits, at);
+    is_closed_ = false;
+    if (at >= first_new_ && new_leaves_left_ == 0) return;
+    new_leaves_left_ -= at >= first_new_;
+    waiting_.push_back(at);
+  }
+
+  void follow(T& traits, Index at) {
+    const Node& node = graph_[at];
+    if (node.holder_moves) choose(traits, at, leaves_->may_repeat(traits, node.state, true));
     const auto links = followed_links(at);
     if (std::ranges::any_of(links, [&](Index link) { return graph_[link].cost == kFails; })) {
       is_closed_ = false;
@@ -235,11 +257,14 @@ class Closure {
       if (index == last) cost /= kLoyalty;
       if (cost < least) least = cost, node.choice = std::uint16_t(index);
     }
-    if (at != kRoot) return;
-    const auto chosen = traits.key(graph_[links[node.choice]].state);
-    traits.candidates(node.state, moves_);
-    root_move_ = *std::ranges::find_if(moves_, [&](const Move& move) {
-      return same_key(traits.key(traits.game.after(node.state, move)), chosen);
+    if (at == kRoot) choose_at_root(traits, graph_[links[node.choice]].state);
+  }
+
+  void choose_at_root(T& traits, const State& next) {
+    Moves moves;
+    traits.candidates(claim_.root, moves);
+    root_move_ = *std::ranges::find_if(moves, [&](const Move& move) {
+      return same_key(traits.key(traits.game.after(claim_.root, move)), traits.key(next));
     });
   }
 
@@ -247,7 +272,7 @@ class Closure {
     T& traits = worker.traits;
     Node& node = graph_[at];
     if (node.links == 0 || !is_open(node)) return;
-    const bool repeats = leaves_.may_repeat(traits, node.state, node.holder_moves);
+    const bool repeats = leaves_->may_repeat(traits, node.state, node.holder_moves);
     const auto links = graph_.links(at);
     const auto is_shared = [&](const Node& next) {
       return next.owner != at && is_met(node, next, repeats);
@@ -316,104 +341,84 @@ class Closure {
       lengthen(node, graph_[*link].plies);
       conclude(worker, node);
     } else if (const auto cost =
-                   leaves_.table_cost(traits, node.state, node.holder_moves, nodes_owed_)) {
+                   leaves_->table_cost(traits, node.state, node.holder_moves, nodes_owed_)) {
       node.cost = *cost;
       node.links = node.plies = 0;
     } else if (links.empty() && !traits.is_quiet(node.state)) {
-      node.cost = leaves_.cost(traits, node.state, node.holder_moves, nodes_owed_);
+      node.cost = leaves_->price(traits, node.state, node.holder_moves, nodes_owed_).cost;
       if (node.cost == kHolds) lengthen(node, kMostForcedPlies);
     }
   }
 
   void teach(T& traits, const Node& node) {
     if (node.cost == kFails) return;
-    ++nodes_owed_;
-    traits.learn_proof_size(node.state, node.holder_moves, claim_.goal, node.cost + node.done + 1,
-                            node.done);
+    leaves_->learn(traits, node.state, node.holder_moves, node.guess, node.cost + node.done + 1,
+                   node.done);
   }
 
-  // A move that forces the reply is the likeliest to settle the position, so those go first.
-  void list_moves(T& traits, const State& state, Moves& moves) const {
-    traits.candidates(state, moves);
-    for (int index = 0, forcing = 0; index < moves.size(); ++index) {
-      const State next = traits.game.after(state, moves[index]);
-      graph_.prefetch(traits.key(next));
-      if (!traits.is_quiet(next)) std::swap(moves[index], moves[forcing++]);
-    }
-  }
-
-  // Does the look-ups for the next leaves in the queue, on several threads. They change nothing.
-  void scout(T& own, std::span<T* const> helpers) {
-    std::vector<std::size_t> leaves;
-    std::size_t end = next_;
-    for (; end < queue_.size() && leaves.size() < kMostScouted; ++end) {
-      if (graph_[queue_[end]].links == 0 && queue_[end] < first_new_) leaves.push_back(end);
-    }
-    scouted_from_ = next_;
-    scouted_.assign(end - next_, {});
-    if (leaves.size() < kLeastScouted) return;
-    parallel_for(leaves.size(), int(helpers.size()) + 1, [&](std::size_t leaf, int thread) {
-      T& traits = thread ? *helpers[thread - 1] : own;
-      const Node& node = graph_[queue_[leaves[leaf]]];
-      Scouted found;
-      Moves moves;
-      list_moves(traits, node.state, moves);
-      for (int index = 0, nodes = 0; index < std::min(moves.size(), 64); ++index) {
-        const State next = traits.game.after(node.state, moves[index]);
-        const Index link = graph_.find(traits, next, !node.holder_moves);
-        const float cost =
-            link ? graph_[link].cost
-                 : leaves_.template cost<false>(traits, next, !node.holder_moves, nodes);
-        const std::uint64_t bit = std::uint64_t{!link} << index;
-        (cost == kHolds ? found.holds : cost == kFails ? found.fails : found.looked_up) |= bit;
-        if (cost == (node.holder_moves ? kHolds : kFails)) break;
+  void survey_waiting(Worker<T>& worker, std::span<Worker<T>* const> helpers) {
+    for (Surveyor<T>& surveyor : surveyors_) surveyor.clear();
+    const std::size_t size = waiting_.size(), runs = (size + kLeavesInARun - 1) / kLeavesInARun;
+    const std::size_t threads = std::min(helpers.size() + 1, size / kLeavesForAThread);
+    surveys_.resize(size);
+    parallel_for(runs, int(threads), [&](std::size_t run, int thread) {
+      Worker<T>& own = thread ? *helpers[thread - 1] : worker;
+      if (own.is_stopped()) return;
+      for (std::size_t at = run * size / runs; at < (run + 1) * size / runs; ++at) {
+        const Index leaf = waiting_[at];
+        surveys_[at] =
+            surveyors_[thread].survey(own, graph_, *leaves_, graph_[leaf], leaf != kRoot);
       }
-      scouted_[leaves[leaf] - scouted_from_] = found;
     });
+    if (std::ranges::all_of(surveys_, &Survey::by)) return;
+    surveys_.clear();
+    ++nodes_owed_;
+  }
+
+  void expand_next(Worker<T>& worker) {
+    if (const std::size_t soon = expanded_ + 2; soon < surveys_.size()) {
+      for (const auto& next : surveys_[soon].successors())
+        graph_.prefetch(worker.traits.key(next.state));
+    }
+    const Index at = waiting_[expanded_];
+    expand(worker.traits, at, surveys_[expanded_]);
+    graph_[at].links > 0 ? follow(worker.traits, at) : conclude(worker, graph_[at]);
+    if (++expanded_ < waiting_.size()) return;
+    waiting_.clear();
+    surveys_.clear();
+    expanded_ = 0;
   }
 
   // Gives a leaf its links, or else settles it.
-  void expand(Worker<T>& worker, Index at) {
-    T& traits = worker.traits;
+  void expand(T& traits, Index at, const Survey& found) {
     Node& node = graph_[at];
     const bool holder_moves = node.holder_moves;
-    if (at != kRoot) {
-      const Value known = worker.table.find(traits.key(node.state)).proven();
-      if (const auto cost = leaves_.cost_by(known, holder_moves)) {
-        if (known.wins() || known.loses()) lengthen(node, plies_of(known.score) - 1);
-        return void(node.cost = *cost);
-      }
-    }
-    list_moves(traits, node.state, moves_);
-    if (moves_.empty())
-      return void(node.cost = leaves_.final_cost(traits, node.state, holder_moves));
-    const Scouted scouted =
-        next_ - scouted_from_ < scouted_.size() ? scouted_[next_ - scouted_from_] : Scouted{};
+    nodes_owed_ += found.nodes;
+    lengthen(node, found.plies_after);
+    if (found.cost) return void(node.cost = *found.cost);
+
     const float decisive = holder_moves ? kHolds : kFails, idle = holder_moves ? kFails : kHolds;
     links_.clear();
-    std::uint64_t bit = 1;
-    for (const Move& move : moves_) {
-      const State next = traits.game.after(node.state, move);
-      Index link = graph_.find(traits, next, !holder_moves);
-      const float cost =
-          link ? graph_[link].cost
-               : leaves_.new_cost(traits, next, !holder_moves, scouted, bit, nodes_owed_);
-      bit <<= 1;
+    for (auto [next, link, price] : found.successors()) {
+      // It may have been added since the survey.
+      if (!link && price.cost != kHolds && price.cost != kFails)
+        link = graph_.find(traits, next, !holder_moves);
+      const float cost = link ? graph_[link].cost : price.cost;
       if (cost == kHolds)
         lengthen(node, link ? graph_[link].plies : traits.is_quiet(next) ? 0 : kMostForcedPlies);
       if (cost == decisive) {
-        if (at == kRoot) root_move_ = move;
+        if (at == kRoot && holder_moves) choose_at_root(traits, next);
         return void(node.cost = cost);
       }
       if (cost != idle)
-        links_.push_back(link ? link : graph_.add(traits, next, cost, !holder_moves));
+        links_.push_back(link ? link : graph_.add(traits, next, price, !holder_moves));
     }
     if (links_.empty()) node.cost = idle;
     graph_.set_links(at, links_);
   }
 
   const Claim claim_;
-  const Leaves<T> leaves_;
+  std::optional<Leaves<T>> leaves_;  // From the first call on, which brings the traits.
   Graph graph_;
   std::vector<Index> queue_;
   std::size_t next_ = 0;
@@ -424,9 +429,10 @@ class Closure {
   std::size_t new_leaves_left_ = 0;
   int nodes_owed_ = 0;  // Counting a node may stop the search, so it waits for a safe moment.
   Move root_move_{};
-  Moves moves_;
-  std::vector<Scouted> scouted_;  // For the queue, from `scouted_from_` on.
-  std::size_t scouted_from_ = 0;
+  std::deque<Surveyor<T>> surveyors_;
+  std::vector<Index> waiting_;   // Leaves that the pass has met.
+  std::vector<Survey> surveys_;  // Of all of those, or none.
+  std::size_t expanded_ = 0;     // Of those.
   std::vector<Index> links_;
 };
 

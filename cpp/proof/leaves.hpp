@@ -13,9 +13,12 @@ inline constexpr float kHolds = 0, kFails = std::numeric_limits<float>::infinity
 // How far a leaf's forced moves are played out.
 inline constexpr int kMostForcedPlies = 12;
 
-// What the tables say of a leaf's successors, with a bit for each of the first 64.
-struct Scouted {
-  std::uint64_t looked_up = 0, holds = 0, fails = 0;
+// `guess` is what the traits said of a quiet position, in sixteenths of a doubling.
+struct Price {
+  static constexpr std::int16_t kNoGuess = INT16_MIN;
+
+  float cost = kFails;
+  std::int16_t guess = kNoGuess;
 };
 
 // Those that take `nodes` add to it the positions that they look at.
@@ -26,23 +29,16 @@ class Leaves {
   using Move = typename T::Move;
   using Moves = typename T::Moves;
 
-  explicit Leaves(Goal goal)
-      : goal_(goal), outcome_(goal == Goal::kNotToLose ? Outcome::kDraw : Outcome::kWin) {}
+  Leaves(Goal goal, const T& traits)
+      : goal_(goal),
+        outcome_(goal == Goal::kNotToLose ? Outcome::kDraw : Outcome::kWin),
+        corrections_(traits.corrections(goal)) {}
 
   // Only captures change who wins endless play, so this is the same all round any cycle.
   bool may_repeat(T& traits, const State& state, bool holder_moves) const {
     if (goal_ == Goal::kForcedWin) return false;
     const Outcome endless = traits.game.endless_outcome(state);
     return (holder_moves ? endless : -endless) >= outcome_;
-  }
-
-  float new_cost(T& traits, const State& state, bool holder_moves, const Scouted& scouted,
-                 std::uint64_t bit, int& nodes) const {
-    const bool is_settled = (scouted.holds | scouted.fails) & bit;
-    if (!is_settled && !(scouted.looked_up & bit && traits.is_quiet(state)))
-      return cost(traits, state, holder_moves, nodes);
-    ++nodes;
-    return !is_settled ? guess(traits, state, holder_moves) : scouted.holds & bit ? kHolds : kFails;
   }
 
   std::optional<float> cost_by(const Value& known, bool holder_moves) const {
@@ -64,34 +60,42 @@ class Leaves {
     return reached ? std::optional(*reached == holder_moves ? kHolds : kFails) : std::nullopt;
   }
 
-  // Plays out the forced moves. Unless it `guesses`, all that it tells is whether they settle it.
-  template <bool guesses = true>
-  float cost(T& traits, const State& state, bool holder_moves, int& nodes, int plies = 0) const {
-    if (const auto known = table_cost(traits, state, holder_moves, nodes)) return *known;
+  // Plays out the forced moves.
+  Price price(T& traits, const State& state, bool holder_moves, int& nodes, int plies = 0) const {
+    if (const auto known = table_cost(traits, state, holder_moves, nodes)) return {*known};
     if (traits.is_quiet(state) || plies == kMostForcedPlies)
-      return guesses ? guess(traits, state, holder_moves) : 1;
+      return guess(traits, state, holder_moves);
     Moves moves;
     traits.candidates(state, moves);
-    if (moves.empty()) return final_cost(traits, state, holder_moves);
+    if (moves.empty()) return {final_cost(traits, state, holder_moves)};
     float sum = holder_moves ? kFails : kHolds;
     for (const Move& move : moves) {
       const float next =
-          cost<guesses>(traits, traits.game.after(state, move), !holder_moves, nodes, plies + 1);
+          price(traits, traits.game.after(state, move), !holder_moves, nodes, plies + 1).cost;
       sum = holder_moves ? std::min(sum, next) : sum + next;
       if (sum == (holder_moves ? kHolds : kFails)) break;
     }
-    return sum;
+    return {sum};
   }
 
-  float guess(T& traits, const State& state, bool holder_moves) const {
-    // A win must be seen to make progress, and only a forced one keeps its distances.
-    if (goal_ == Goal::kEndlessWin && !may_repeat(traits, state, holder_moves)) return kFails;
-    return traits.proof_size(state, holder_moves, goal_);
+  // Takes in a better figure for a position's size, of which `done` is proven or at least searched.
+  void learn(T& traits, const State& state, bool holder_moves, int guess, float size, float done) {
+    if (guess == Price::kNoGuess) return;
+    corrections_.learn(state, holder_moves, doublings(size) - guess);
+    traits.note_proof_size(state, holder_moves, goal_, size, done);
   }
 
  private:
+  Price guess(T& traits, const State& state, bool holder_moves) const {
+    // A win must be seen to make progress, and only a forced one keeps its distances.
+    if (goal_ == Goal::kEndlessWin && !may_repeat(traits, state, holder_moves)) return {kFails};
+    const int guess = doublings(traits.proof_size(state, holder_moves, goal_));
+    return {doubled(guess + corrections_.of(state, holder_moves)), std::int16_t(guess)};
+  }
+
   const Goal goal_;
   const Outcome outcome_;  // The least that the holder gets.
+  decltype(std::declval<const T&>().corrections(Goal{})) corrections_;
 };
 
 }  // namespace gamechest::search

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "proof/leaves.hpp"
 #include "search/transposition_table.hpp"
 
 namespace gamechest::search {
@@ -25,9 +26,10 @@ class PositionGraph {
     std::uint32_t pass;  // The last in which it was queued.
     std::uint16_t links;
     std::uint16_t choice;  // Among the links.
-    std::uint16_t updates;
-    std::uint16_t plies;  // Of a forced win: the longest of its lines that are proven.
-    std::uint16_t depth;  // In the last pass.
+    std::int16_t guess;    // As in `Price`.
+    std::uint16_t plies;   // Of a forced win: the longest of its lines that are proven.
+    std::uint16_t depth;   // In the last pass.
+    std::uint8_t updates;
     bool holder_moves;
   };
 
@@ -41,6 +43,12 @@ class PositionGraph {
   Node& operator[](Index index) { return nodes_[index]; }
   std::span<Index> links(Index index) {
     return {&links_[nodes_[index].first_link], nodes_[index].links};
+  }
+
+  // For a walk that comes to these two positions soon, the first sooner.
+  void prefetch_links(Index soon, Index later) {
+    for (const Index link : links(soon)) __builtin_prefetch(&nodes_[link]);
+    __builtin_prefetch(&links_[nodes_[later].first_link]);
   }
 
   std::size_t bytes() const { return allowance_.bytes(); }
@@ -63,16 +71,21 @@ class PositionGraph {
     __builtin_prefetch(&places_[hash_of(key) & (places_used_ - 1)]);
   }
 
+  // The second step, once `prefetch` has had time.
+  void prefetch_node(const typename T::Key& key) const {
+    __builtin_prefetch(&nodes_[places_[hash_of(key) & (places_used_ - 1)]]);
+  }
+
   Index find(T& traits, const State& state, bool holder_moves) {
     return place_of(traits, state, holder_moves);
   }
 
-  Index add(T& traits, const State& state, float cost, bool holder_moves) {
+  Index add(T& traits, const State& state, Price price, bool holder_moves) {
     if (2 * size_ >= places_used_ && places_used_ < places_.size()) {
       places_used_ = std::min(std::max(2 * places_used_, kFirstPlaces), places_.size());
       rehash(traits);
     }
-    nodes_[size_] = {state, cost, 0, 0, kNone, 0, 0, 0, 0, 0, 0, holder_moves};
+    nodes_[size_] = {state, price.cost, 0, 0, kNone, 0, 0, 0, price.guess, 0, 0, 0, holder_moves};
     return place_of(traits, state, holder_moves) = size_++;
   }
 

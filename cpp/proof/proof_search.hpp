@@ -101,7 +101,7 @@ class ProofSearch<T>::Attempt {
     }
     Report<Move> report = with_distance();
     if (!report.distance && !lined.line.empty() && (is_quickest || report.line[0] == lined.line[0]))
-      report.start_with(lined.line);
+      start_with(report, lined.line);
     report.nodes = spent();
     if (report.outcome != Outcome::kWin || (is_quickest && !report.distance)) return report;
     report.may_go_round =
@@ -167,10 +167,9 @@ class ProofSearch<T>::Attempt {
     }
     make_room(round);
     const Plan plan = plan_round(round);
-    // The threads are dealt out to the tasks, and then all finish the round with alpha-beta.
-    const std::size_t teams =
-        T::kHasTables && !plan.empty() ? std::min(plan.size(), workers_.size()) : workers_.size();
+    const std::size_t teams = teams_for(plan);
     parallel_for(teams, int(teams), [&](std::size_t team, int) { work(team, teams, plan, round); });
+    // Every thread finishes the round with alpha-beta.
     if (teams < workers_.size())
       parallel_for(workers_.size(), int(workers_.size()),
                    [&](std::size_t index, int) { deepen(index); });
@@ -208,13 +207,21 @@ class ProofSearch<T>::Attempt {
     return plan;
   }
 
+  // Tasks of one size run side by side. Unequal ones take turns, with every thread on each, or else
+  // the thread of the smallest would spend the round's nodes on alpha-beta.
+  std::size_t teams_for(const Plan& plan) const {
+    if (!T::kHasTables || plan.empty()) return workers_.size();
+    const bool are_equal = plan.front().nodes == plan.back().nodes && plan.size() == 2;
+    return are_equal ? std::min(plan.size(), workers_.size()) : 1;
+  }
+
   // A team is the workers whose numbers leave that remainder.
   void work(std::size_t team, std::size_t teams, const Plan& plan, std::int64_t round) {
     Worker<T>& worker = workers_[team];
     worker.witness = search_.witness;
-    std::vector<T*> helpers;
+    std::vector<Worker<T>*> helpers;
     for (std::size_t at = team + teams; at < workers_.size(); at += teams)
-      helpers.push_back(&workers_[at].traits);
+      helpers.push_back(&workers_[at]);
     for (std::size_t side = team; side < 2 && root_.estimate().depth > 0; side += teams) {
       worker.run(round / 32, [&] { sides_[side].seek_short_win(worker); });
     }
@@ -265,7 +272,7 @@ class ProofSearch<T>::Attempt {
       const auto line =
           ConversionSearch<T>(first_, search_.conversions_, search_.memory_ / 4, control_)
               .line(root_.state, allow(nodes));
-      if (!line.empty()) report.start_with(line);
+      if (!line.empty()) start_with(report, line);
       return !line.empty();
     }
     return false;

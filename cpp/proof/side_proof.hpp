@@ -14,7 +14,7 @@ namespace gamechest::search {
 template <SearchTraits T>
 class SideProof {
  public:
-  using Helpers = std::span<T* const>;
+  using Helpers = std::span<Worker<T>* const>;
 
   SideProof(Root<T>& root, bool is_mover, MemoryShare memory)
       : root_(root), is_mover_(is_mover), memory_(memory) {}

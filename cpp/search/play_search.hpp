@@ -83,7 +83,7 @@ class PlaySearch {
         pool.set(most_nodes - nodes_of(workers));
         const auto line = ConversionSearch<T>(first, conversions_, memory_ / 4, control)
                               .line(root.state, std::max(kConversionNodes, nodes_of(workers)));
-        if (!line.empty()) report.start_with(line);
+        if (!line.empty()) start_with(report, line);
       }
     }
     // A cut-off first iteration has a move, but no score that could be compared with another.

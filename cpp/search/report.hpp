@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "search/line.hpp"
 #include "search/root.hpp"
 
 namespace gamechest::search {
@@ -21,15 +22,8 @@ struct Report {
   bool cannot_lose = false;
   bool cannot_win = false;
   bool best_moves_complete = false;  // Whether the root's other moves are proven to be worse.
-  bool may_go_round =
-      false;  // Whether the limits ran out before a win's move was seen to progress.
-
-  // Makes the line's first move the first of the best, which it must be as good as.
-  void start_with(std::vector<Move> best_line) {
-    line = std::move(best_line);
-    std::erase(best_moves, line[0]);
-    best_moves.insert(best_moves.begin(), line[0]);
-  }
+  // Whether the limits ran out before a win's move was seen to progress.
+  bool may_go_round = false;
 };
 
 template <SearchTraits T>

@@ -50,6 +50,12 @@ constexpr int doublings(float size) {
   return int(std::bit_cast<std::uint32_t>(size) >> 19) - 127 * 16;
 }
 
+// Corrections are in sixteenths of a doubling. Any number of threads may call `of` at once.
+struct NoCorrections {
+  int of(const auto& /*state*/, bool /*holder_moves*/) const { return 0; }
+  void learn(const auto& /*state*/, bool /*holder_moves*/, int /*wanted*/) {}
+};
+
 template <Game G>
 struct SearchDefaults {
   using State = typename G::State;
@@ -125,9 +131,11 @@ struct SearchDefaults {
   // Roughly how many positions it takes to prove that one side gets its goal. It is above 0.
   float proof_size(const State&, bool /*holder_moves*/, Goal) const { return 1; }
 
-  // Tells it a better figure for that, of which `done` is proven or at least searched.
-  void learn_proof_size(const State&, bool /*holder_moves*/, Goal, float /*size*/, float /*done*/) {
-  }
+  // What one proof learns of the errors in those guesses.
+  NoCorrections corrections(Goal) const { return {}; }
+
+  // For training: a better figure than the guess, of which `done` is proven or at least searched.
+  void note_proof_size(const State&, bool /*holder_moves*/, Goal, float /*size*/, float /*done*/) {}
 
   // Whether `bounds` reads tables. That is slow enough to share among threads, and near enough for
   // a proof-number search to reach with a win.

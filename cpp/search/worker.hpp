@@ -23,9 +23,10 @@ class NodePool {
   void set(std::int64_t nodes) { left_ = nodes; }
   void withdraw() { left_ = -kNoLimit; }
   void give_back(std::int64_t nodes) { left_ += nodes; }
+  bool is_stopped() const { return control_.should_stop(); }
 
   std::int64_t take(std::int64_t wanted) {
-    if (control_.should_stop()) return 0;
+    if (is_stopped()) return 0;
     const std::int64_t granted = std::clamp<std::int64_t>(left_.fetch_sub(wanted), 0, wanted);
     if (granted < wanted) give_back(wanted - granted);
     return granted;
@@ -56,6 +57,7 @@ class alignas(64) Worker {
   Witness witness;
 
   std::int64_t nodes() const { return granted_ - in_hand_; }
+  bool is_stopped() const { return pool_.is_stopped(); }
 
   // Runs `work` for at most that many nodes. False if it was cut short.
   template <class Work>

@@ -8,6 +8,7 @@
 
 #include "games/draughts/geometry/board.hpp"
 #include "games/mnk/rules.hpp"
+#include "search/line.hpp"
 #include "search/resumption.hpp"
 
 namespace gamechest {
@@ -64,14 +65,6 @@ struct Answer {
 
   // Whether the rest of the line is in the DTW tables. A search's line stops where they begin.
   bool goes_on_in_tables() const { return from_tables || std::ssize(line) < distance.value_or(0); }
-
-  // The line's first move must be as good as the best.
-  Answer& starting_with(std::vector<Action> best_line) {
-    line = std::move(best_line);
-    std::erase(best_moves, line[0]);
-    best_moves.insert(best_moves.begin(), line[0]);
-    return *this;
-  }
 
   static Answer of_table(const char* method, TableValue value, std::vector<Action> best_moves) {
     Answer answer{Status::kProven, method, value.outcome};

@@ -126,12 +126,12 @@ class CheckersBackend final : public NetworkBackend<T>, public StoredTables {
       // Any other move of its choosing might undo the progress of an earlier call.
       if (found.outcome && (answer.outcome == Outcome::kLoss || answer.best_moves.size() == 1 ||
                             !T::is_reversible(board, this->actions_.move(found.line[0])))) {
-        return answer.starting_with(found.line);
+        return search::start_with(answer, found.line);
       }
     }
     const std::vector<Action> line =
         order.wants_move ? sequel(board, control) : std::vector<Action>{};
-    if (!line.empty()) return answer.starting_with(line);
+    if (!line.empty()) return search::start_with(answer, line);
     if (!order.wants_move) answer.line.clear();
     if (answer.outcome == Outcome::kWin) answer.pending = Answer::kMove;
     return answer;

@@ -1,12 +1,10 @@
 // A learned correction to the guess at how large a proof is, in sixteenths of a doubling.
-//
-// A network gives most of it. A weight for each pair of pieces gives the rest, and each search
-// learns those from its own proofs. It is all in integers, so that every platform searches alike.
 #pragma once
 
 #include <algorithm>
 #include <filesystem>
 
+#include "engine/backends/checkers/pair_corrections.hpp"
 #include "nnue/evaluator.hpp"
 #include "search/traits.hpp"
 #include "support/paths.hpp"
@@ -24,8 +22,7 @@ class ProofSizes {
 
   struct Trained {
     std::shared_ptr<const Network> network;
-    std::vector<std::int16_t>
-        pairs;  // Where the pairs start, for holding, in 2048ths of a doubling.
+    std::vector<std::int16_t> pairs;  // Where the pairs' weights start, for holding.
   };
 
   // A game may have the pairs' starting weights, or else a network, or neither.
@@ -37,9 +34,10 @@ class ProofSizes {
     const auto trained = std::make_shared<Trained>();
     const std::string id(game), path = folder + "/" + id;
     if (exists(path + ".sizes")) {
-      trained->pairs.resize(2 * kPairs);
-      read_weights(path + ".sizes", id, {kPieces, 2},
-                   {reinterpret_cast<std::uint8_t*>(trained->pairs.data()), 4 * kPairs});
+      trained->pairs.resize(PairCorrections::kWeights);
+      read_weights(
+          path + ".sizes", id, {PairCorrections::kPieces, 2},
+          {reinterpret_cast<std::uint8_t*>(trained->pairs.data()), 2 * trained->pairs.size()});
     } else if (exists(path + "-proofs.nnue")) {
       trained->network = read_network(folder, id + "-proofs", kPhases);
     }
@@ -48,7 +46,7 @@ class ProofSizes {
 
   ProofSizes() = default;
 
-  // What it learns is also added to `lessons`, as samples for the network.
+  // Given `lessons`, it adds samples for the network to them.
   explicit ProofSizes(std::shared_ptr<const Trained> trained,
                       std::vector<Sample>* lessons = nullptr)
       : trained_(std::move(trained)), lessons_(lessons) {
@@ -56,66 +54,33 @@ class ProofSizes {
   }
 
   int correction(const Board& board, bool holder_moves, search::Goal goal) {
-    std::int64_t sum = 0;
-    for_each_pair(board, holder_moves, goal, [&](std::int32_t weight) { sum += weight; });
-    const int score = network_ ? network_->evaluate(board, phase(board, holder_moves, goal)) : 0;
-    return int(sum / (kFiner * 128)) + score * 16 / 100;
+    return network_ ? network_->evaluate(board, phase(board, holder_moves, goal)) * 16 / 100 : 0;
   }
 
-  // One step of gradient descent toward the `wanted` correction, which rests on `done` positions.
-  void learn(const Board& board, bool holder_moves, search::Goal goal, int wanted, float done) {
-    const int error =
-        std::clamp(wanted - correction(board, holder_moves, goal), -kMostError, kMostError) * kStep;
-    for_each_pair(board, holder_moves, goal, [&](std::int32_t& weight) {
-      weight = std::clamp(weight + error, -INT16_MAX * kFiner, INT16_MAX * kFiner);
-    });
-    if (!lessons_ || random_.below(kDoneForALesson) > done) return;
+  PairCorrections pairs(search::Goal goal) const {
+    if (!trained_ || goal == search::Goal::kForcedWin) return PairCorrections({});
+    return PairCorrections(trained_->pairs);
+  }
+
+  // Of a figure that rests on `done` positions.
+  bool wants_lesson(float done) { return lessons_ && random_.below(kDoneForALesson) <= done; }
+
+  void add_lesson(const Board& board, bool holder_moves, search::Goal goal, int wanted) {
     const auto [men, kings] = Features::of(board.turn == kBlack ? board : mirrored(board));
     lessons_->push_back({men, kings, float(wanted) / 16, phase(board, holder_moves, goal)});
   }
 
  private:
-  // A piece is its square, king or not, and whose.
-  static constexpr std::uint32_t kPieces = 128;
-  static constexpr std::size_t kPairs = kPieces * (kPieces + 1) / 2;
-
-  // These make the learning rate 0.0005.
-  static constexpr int kFiner = 32, kStep = 2, kMostError = 5 * 16;
-
   // A figure that rests on fewer positions mostly repeats the guess, so it is kept less often.
   static constexpr int kDoneForALesson = 8;
 
-  static int kind(bool holder_moves, search::Goal goal) {
-    return 2 * (goal == search::Goal::kForcedWin) + holder_moves;
-  }
-
   static int phase(const Board& board, bool holder_moves, search::Goal goal) {
-    return 2 * kind(holder_moves, goal) + (count(board.occupied()) > 8);
-  }
-
-  void for_each_pair(const Board& given, bool holder_moves, search::Goal goal, auto&& visit) {
-    if (fine_.empty()) {
-      fine_.resize(4 * kPairs);
-      if (trained_)
-        std::ranges::transform(trained_->pairs, fine_.begin(),
-                               [](int weight) { return weight * kFiner; });
-    }
-    const Board board = (given.turn == kBlack) == holder_moves ? given : mirrored(given);
-    std::int32_t* const weights = &fine_[kind(holder_moves, goal) * kPairs];
-    const Bitboard white = board.white();
-    int pieces[32], size = 0;
-    for (Bitboard rest = board.occupied(); rest; rest &= rest - 1) {
-      const int bit = lowest_bit(rest),
-                piece = 4 * bit + int(board.kings >> bit & 1) + 2 * int(white >> bit & 1);
-      pieces[size++] = piece;
-      for (int other = 0; other < size; ++other)
-        visit(weights[piece * (piece + 1) / 2 + pieces[other]]);
-    }
+    return 4 * (goal == search::Goal::kForcedWin) + 2 * holder_moves +
+           (count(board.occupied()) > 8);
   }
 
   std::shared_ptr<const Trained> trained_;
   std::optional<Evaluator> network_;
-  std::vector<std::int32_t> fine_;
   std::vector<Sample>* lessons_ = nullptr;
   SplitMix64 random_{0};
 };

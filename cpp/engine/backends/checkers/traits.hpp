@@ -79,10 +79,13 @@ struct CheckersTraits : BoardTraits<Checkers<V>> {
                    sizes.correction(board, holder_moves, goal));
   }
 
-  void learn_proof_size(const Board& board, bool holder_moves, Goal goal, float size, float done) {
-    if (!is_quiet(board)) return;
-    sizes.learn(board, holder_moves, goal, doublings(size) - rough_size(board, holder_moves, goal),
-                done);
+  PairCorrections corrections(Goal goal) const { return sizes.pairs(goal); }
+
+  void note_proof_size(const Board& board, bool holder_moves, Goal goal, float size, float done) {
+    if (sizes.wants_lesson(done)) {
+      sizes.add_lesson(board, holder_moves, goal,
+                       doublings(size) - rough_size(board, holder_moves, goal));
+    }
   }
 
   std::optional<int> table_distance(const Board& board) const {

@@ -47,6 +47,19 @@ struct BitRow {
     GAMECHEST_BY_PARTS(parts[at] ^ row.parts[at]);
   }
 
+  // These three treat each word as a number.
+  [[gnu::always_inline]] BitRow operator+(const BitRow& row) const {
+    GAMECHEST_BY_PARTS(parts[at] + row.parts[at]);
+  }
+  [[gnu::always_inline]] BitRow popcounts() const { GAMECHEST_BY_PARTS(popcounts_of(parts[at])); }
+  [[gnu::always_inline]] BitRow where_any(Word word) const {
+    if constexpr (Words == 1) {
+      return {{parts[0] ? word : 0}};
+    } else {
+      GAMECHEST_BY_PARTS(Part(parts[at] != 0) & word);
+    }
+  }
+
 #undef GAMECHEST_BY_PARTS
 
   [[gnu::always_inline]] bool any() const {
@@ -76,6 +89,26 @@ struct BitRow {
   }
 
  private:
+  [[gnu::always_inline]] static Part popcounts_of(Part words) {
+    if constexpr (Words == 1) {
+      return __builtin_popcountll(words);
+    } else {
+#if defined(GAMECHEST_AVX512) && !defined(GAMECHEST_EMULATE_AVX512)
+      return Part(_mm512_popcnt_epi64(__m512i(words)));
+#elif defined(GAMECHEST_AVX2)
+      const __m256i in_nibble = _mm256_broadcastsi128_si256(
+          _mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));
+      const Word low = 0x0F0F0F0F0F0F0F0F;
+      const Part in_bytes = Part(_mm256_shuffle_epi8(in_nibble, __m256i(words & low))) +
+                            Part(_mm256_shuffle_epi8(in_nibble, __m256i(words >> 4 & low)));
+      return Part(_mm256_sad_epu8(__m256i(in_bytes), __m256i{}));
+#else
+      for (int at = 0; at < kWordsInPart; ++at) words[at] = __builtin_popcountll(words[at]);
+      return words;
+#endif
+    }
+  }
+
   // Three of the six rounds of a transposition, on eight rows that stay in registers meanwhile.
   template <int Stride>
   [[gnu::always_inline]] static void swap_among_eight(Word* first) {

@@ -31,11 +31,13 @@ inline constexpr std::size_t kStreamPadding = 8;
 // A position is in two lists at most, and a list takes less than three bits for each of its own.
 inline constexpr std::size_t kMostStreamBytes = 4096;
 
-// `write_runs` takes the tile's first word in each plane, with the view's stride. It returns the
-// symbol of all the stored positions, or else kMixed plus the length of the stream that it wrote.
-// `read_runs` makes some tile of any bytes.
-GAMECHEST_DECLARE_PER_ISA(std::size_t write_runs(TileView view, const Word* loses,
-                                                 const Word* not_wins, std::uint8_t* stream);
+// `write_runs` codes the tiles that lie side by side in a strip, as many as the view's stride,
+// given their first word in each plane. For each, it gives the symbol of all the stored positions,
+// or else kMixed plus the length of its stream. It writes the streams in turn, and returns their
+// end. `read_runs` makes some tile of any bytes.
+GAMECHEST_DECLARE_PER_ISA(std::uint8_t* write_runs(TileView view, const Word* loses,
+                                                   const Word* not_wins, std::size_t* numbers,
+                                                   std::uint8_t* streams);
                           Tile read_runs(TileView view, ByteView stream);)
 
 }  // namespace gamechest

@@ -3,25 +3,33 @@
 #include <optional>
 
 #include "tablebase/format/run_coder.hpp"
+#include "tablebase/index/aligned_words.hpp"
 
 namespace gamechest {
 namespace {
 
-// Calls `visit(number, place, view)` for every tile. `place` is that of its first word.
-void for_each_tile(const StoredSides& sides, const PlaneShape& shape, const Control& control,
-                   auto&& visit) {
+// Calls `visit(number, place, view)` for the first of the tiles that lie side by side in a strip.
+// `place` is that of its first word.
+void for_each_row_of_tiles(const StoredSides& sides, const PlaneShape& shape,
+                           const Control& control, auto&& visit) {
   const std::size_t words = shape.strips.words;
-  std::vector<Word> stored(shape.words_in_strip()), threatened(shape.words_in_strip());
+  AlignedWords stored(shape.words_in_strip()), threatened(shape.words_in_strip());
   for (std::size_t strip = 0, number = 0; strip < shape.strips.count; ++strip) {
     control.throw_if_stopped();
     sides.find(strip * words, words, 0, shape.rows, stored.data(), threatened.data());
-    for (std::size_t top = 0; top < shape.rows; top += kWordBits) {
-      for (std::size_t at = top * words; at < (top + 1) * words; ++at) {
-        visit(number++, strip * shape.words_in_strip() + at,
-              TileView{&stored[at], &threatened[at], words});
-      }
+    for (std::size_t at = 0; at < stored.size(); at += kWordBits * words, number += words) {
+      visit(number, strip * stored.size() + at,
+            TileView{stored.data() + at, threatened.data() + at, words});
     }
   }
+}
+
+void for_each_tile(const StoredSides& sides, const PlaneShape& shape, const Control& control,
+                   auto&& visit) {
+  for_each_row_of_tiles(sides, shape, control, [&](auto number, auto place, TileView view) {
+    for (std::size_t at = 0; at < view.stride; ++at)
+      visit(number + at, place + at, TileView{view.stored + at, view.threatened + at, view.stride});
+  });
 }
 
 }  // namespace
@@ -55,15 +63,19 @@ std::vector<Bytes> encode_tiles(const StoredSides& sides, const Planes& planes,
                                 const Control& control) {
   std::vector<Bytes> pages;
   Bytes streams;
-  for_each_tile(sides, planes.shape(), control, [&](std::size_t at, auto place, TileView view) {
-    std::uint8_t stream[kMostStreamBytes + kStreamPadding];
-    const std::size_t number = GAMECHEST_DISPATCH(
-        write_runs(view, planes.strip(kLoses) + place, planes.strip(kNotWins) + place, stream));
-    if (number > kMixed) streams.insert(streams.end(), stream, stream + (number - kMixed));
+  const PlaneShape& shape = planes.shape();
+  for_each_row_of_tiles(sides, shape, control, [&](std::size_t at, auto place, TileView view) {
+    std::uint8_t written[kWordsInBroadRow * kMostStreamBytes + kStreamPadding];
+    std::size_t numbers[kWordsInBroadRow];
+    std::uint8_t* const end = GAMECHEST_DISPATCH(write_runs(
+        view, planes.strip(kLoses) + place, planes.strip(kNotWins) + place, numbers, written));
+    streams.insert(streams.end(), written, end);
     Bytes& page = at % kTilesInPage ? pages.back() : pages.emplace_back();
-    page.push_back(std::uint8_t(number % 128 + 128 * (number > 127)));
-    if (number > 127) page.push_back(std::uint8_t(number >> 7));
-    if ((at + 1) % kTilesInPage && at + 1 < tiles_in(planes.shape())) return;
+    for (const std::size_t number : std::span(numbers, view.stride)) {
+      page.push_back(std::uint8_t(number % 128 + 128 * (number > 127)));
+      if (number > 127) page.push_back(std::uint8_t(number >> 7));
+    }
+    if ((at + view.stride) % kTilesInPage && at + view.stride < tiles_in(shape)) return;
     page.insert(page.end(), streams.begin(), streams.end());
     streams.clear();
   });

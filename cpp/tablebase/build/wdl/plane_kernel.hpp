@@ -11,7 +11,8 @@
 
 namespace gamechest {
 
-// For a strip of movers. Sets a position in each plane if some capture leads into the other.
+// For a strip of movers. Sets a position in each plane if a capture is due, and none leads into the
+// other. It clears the rest.
 struct CaptureTask {
   const SubsliceCaptures& captures;
   const std::function<SharedPlanes(SubsliceId)>& fetch;
@@ -20,42 +21,39 @@ struct CaptureTask {
   bool must_capture_most;
   const Planes& planes;
   std::size_t strip;
+  std::span<const Word> due;  // The strip's rows, without those of padding.
 };
 
-// For a strip of opponents. `open` has a row for each mover.
+// For a strip of opponents. A position is open while its bit may yet flip. In a plane that `falls`,
+// a step into the other plane clears it. In one that rises, it is set once there is no such step.
 struct StepTask {
   const HalfSteps& steps;
   const Planes& planes;
   Plane plane;
+  bool falls;
   std::size_t strip;
   std::size_t words;  // In a row of `open`.
-  Word* open;
-};
-
-// `close_exits` sets `open` to the positions of `free` that have no exit into the other plane.
-// `exit_strips` are the strips of that plane, for each of the exit halves. With `next`, the strip
-// that the other steps lead to, those count as exits too. With `fills`, it adds them to the plane.
-struct ExitTask : StepTask {
-  const Word* free;
-  const Word* const* exit_strips;
-  const Word* next;
-  bool fills;
-};
-
-// `sweep` settles the open positions that it can, closes them, and flips their bits. In a plane
-// that `falls`, those are the ones with a step into the other plane; otherwise, the ones with none.
-struct PlaneSweep : StepTask {
-  const Word* next;
-  bool falls;
-  Word* next_changed;  // A bit for each row of `next`, which it clears. Null if all have changed.
-  Word* stale;         // Room for a bit for each mover.
-  Word* alive;         // A bit for each mover, cleared once its row has no open position.
-  Word* changed;       // For each strip of the plane, `changed_words` with a bit for each row.
+  const Word* next;   // The strip of the other plane that the steps within the slice lead to.
+  Word* open;         // A row for each mover. Null if `next` is final.
+  Word* alive;        // A bit for each mover whose row has an open position.
+  Word* changed;      // For each strip of the plane, `changed_words` with a bit for each row.
   std::size_t changed_words;
 };
 
-// `sweep` returns whether it changed anything.
-GAMECHEST_DECLARE_PER_ISA(void add_captures(const CaptureTask&); void close_exits(const ExitTask&);
-                          bool sweep(const PlaneSweep&);)
+// `first_sweep` sets the positions of `free` that have no step or exit into the other plane.
+// `exit_strips` are the strips of that plane, for each of the exit halves. `changed` may be null.
+struct FirstSweep : StepTask {
+  const Word* free;
+  const Word* const* exit_strips;
+};
+
+// `sweep` flips the open positions that it can, and closes them. It returns whether there were any.
+struct LaterSweep : StepTask {
+  Word* next_changed;  // A bit for each row of `next`, which it clears.
+  Word* stale;         // Room for a bit for each mover.
+};
+
+GAMECHEST_DECLARE_PER_ISA(void settle_captures(const CaptureTask&);
+                          void first_sweep(const FirstSweep&); bool sweep(const LaterSweep&);)
 
 }  // namespace gamechest

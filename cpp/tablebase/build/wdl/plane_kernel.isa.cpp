@@ -23,7 +23,14 @@ class Captures {
         jumpers_(captures_.jumps->jumpers.data()),
         out_{task.planes.strip(kLoses, task.strip), task.planes.strip(kNotWins, task.strip)} {}
 
-  void add() { captures_.for_each_match(task_.strip, task_.must_capture_most, *this); }
+  void settle() {
+    for (Word* const out : out_) std::fill_n(out, task_.planes.shape().words_in_strip(), 0);
+    captures_.for_each_match(task_.strip, task_.must_capture_most, *this);
+    for (std::size_t at = 0; at < task_.due.size(); at += Words) {
+      const Row due = Row::load(&task_.due[at]);
+      for (Word* const out : out_) (due & ~Row::load(out + at)).store(out + at);
+    }
+  }
 
   template <bool Erases>
   void operator()(std::bool_constant<Erases>, std::span<const HalfJumps::Route> routes,
@@ -112,6 +119,7 @@ class Captures {
         const Row found = Row::load(rows_[plane] + std::countr_zero(rest) * Words);
         (Erases ? Row::load(out) & ~found : Row::load(out) | found).store(out);
       }
+#pragma GCC unroll 64
       for (int row = 0; row < kSide; ++row) Row{}.store(rows_[plane] + row * Words);
     }
   }
@@ -172,42 +180,116 @@ struct Steps {
     }
   }
 
-  static void close_exits(const ExitTask& task) {
-    const NumberLists& exits = task.steps.exits;
-    const std::size_t movers = exits.first.size() - 1;
-    for (std::size_t top = 0; top < movers; top += kSide) {
-      alignas(64) Word rows[kSide * Words];
-      for (std::size_t mover = top; mover < top + kSide; ++mover) {
-        Row open{};
-        if (mover < movers) {
-          Row found = task.next ? any_step(task.steps.steps, mover, task.next) : Row{};
-          for (auto at = exits.first[mover], last = exits.first[mover + 1]; at < last; ++at) {
-            const std::size_t exit = exits.items[at], row = exit % (1 << HalfSteps::kExitShift);
-            found =
-                found | Row::load(task.exit_strips[exit >> HalfSteps::kExitShift] + row * Words);
-          }
-          open = Row::load(task.free + mover * Words) & ~found;
-          if (task.open) open.store(task.open + mover * Words);
-        }
-        open.store(rows + (mover - top) * Words);
+  // What a sweep finds for 64 movers, to be flipped in the plane.
+  struct Flips {
+    alignas(64) Word rows[kSide * Words];
+    Row opponents{};
+    Word movers = 0;
+
+    [[gnu::always_inline]] void add(int mover, const Row& row) {
+      row.store(rows + mover * Words);
+      opponents = opponents | row;
+      movers |= Word{row.any()} << mover;
+    }
+
+    void apply(const StepTask& task, std::size_t group) {
+      if (task.changed) {
+        Word* const changed =
+            task.changed + group / kWordsInBroadRow * task.changed_words + task.strip * Words;
+        (Row::load(changed) | opponents).store(changed);
       }
-      if (task.fills) flip_all(task, top / kSide, rows);
+      Word words[Words];
+      opponents.store(words);
+      int lines = std::popcount(movers);
+      for (const Word word : words) lines += std::popcount(word);
+      if (lines <= kMostSingleFlips) return flip_few(task, group, rows, movers);
+      for (Word rest = ~movers; rest; rest &= rest - 1) {
+        Row{}.store(rows + std::countr_zero(rest) * Words);
+      }
+      flip_all(task, group, rows);
+    }
+  };
+
+  // A slice is larger than the processor's own cache, and a sweep reads rows in no order that the
+  // processor could foresee. So each mover asks for a row of the next strip that will be read, and
+  // for one of the next that will be flipped.
+  class Prefetcher {
+   public:
+    explicit Prefetcher(const StepTask& task)
+        : next_(std::uintptr_t(task.next) + kRowBytes * words_for(origins(task)) * kSide),
+          out_(std::uintptr_t(task.planes.strip(task.plane)) +
+               kRowBytes * task.strip * Words * kSide),
+          out_strip_(task.planes.shape().words_in_strip() * sizeof(Word)),
+          movers_(task.steps.steps.first.size() - 1) {}
+
+    [[gnu::always_inline]] void ask(std::size_t mover) const {
+      constexpr std::size_t kWidth = kWordsInBroadRow * kSide;
+      if (Words == 1) return;
+      fetch(next_ + mover * kRowBytes);
+      const bool is_last = (mover | (kWidth - 1)) + 1 >= movers_;
+      fetch(out_ + (is_last ? kWidth * kRowBytes : (mover / kWidth + 1) * out_strip_) +
+            mover % kWidth * kRowBytes);
+    }
+
+   private:
+    static constexpr std::size_t kRowBytes = Words * sizeof(Word);
+
+    static std::size_t origins(const StepTask& task) { return task.steps.origins.first.size() - 1; }
+
+    const std::uintptr_t next_, out_, out_strip_, movers_;
+  };
+
+  // The address may be past the end of what it belongs to.
+  [[gnu::always_inline]] static void fetch(std::uintptr_t address) {
+    __builtin_prefetch(reinterpret_cast<const void*>(address), 0, 2);
+  }
+
+  static void first_sweep(const FirstSweep task) {
+    constexpr std::size_t kRowsAhead = 32;
+    const NumberLists& exits = task.steps.exits;
+    const std::size_t movers = exits.first.size() - 1, all_exits = exits.items.size();
+    const auto exit_row = [&, items = exits.items.data()](std::size_t at) {
+      const std::size_t row = items[at] % (1 << HalfSteps::kExitShift);
+      return task.exit_strips[items[at] >> HalfSteps::kExitShift] + row * Words;
+    };
+    const Row wanted = task.falls ? ~Row{} : Row{};
+    const Prefetcher prefetcher(task);
+    for (std::size_t top = 0; top < movers; top += kSide) {
+      Flips flips;
+      Word alive = 0;
+      for (std::size_t mover = top; mover < std::min(top + kSide, movers); ++mover) {
+        prefetcher.ask(mover);
+        Row open = Row::load(task.free + mover * Words);
+        for (std::size_t at = exits.first[mover], last = exits.first[mover + 1]; at < last; ++at) {
+          fetch(std::uintptr_t(exit_row(std::min(at + kRowsAhead, all_exits - 1))));
+          open = open & ~Row::load(exit_row(at));
+        }
+        const Row found = any_step(task.steps.steps, mover, task.next);
+        flips.add(int(mover - top), open & ~found);
+        if (!task.open) continue;
+        open = open & (found ^ wanted);
+        fetch(std::uintptr_t(task.open) + (mover + kRowsAhead) * sizeof(Row));
+        open.store(task.open + mover * Words);
+        alive |= Word{open.any()} << (mover - top);
+      }
+      if (task.open) task.alive[top / kSide] = alive;
+      flips.apply(task, top / kSide);
     }
   }
 
-  // Marks the movers that have a step to a changed row. False if there is no such row.
-  static bool find_stale(const PlaneSweep& task, std::size_t groups) {
+  // Marks the movers that have a step to a changed row, and returns how many such rows there are.
+  static std::size_t find_stale(const LaterSweep& task, std::size_t groups) {
     const NumberLists& origins = task.steps.origins;
     const std::size_t rows = origins.first.size() - 1;
-    std::size_t changed = task.next_changed ? 0 : rows + 1;
-    for (std::size_t at = 0; task.next_changed && at < words_for(rows); ++at) {
+    std::size_t changed = 0;
+    for (std::size_t at = 0; at < words_for(rows); ++at) {
       changed += std::popcount(task.next_changed[at]);
     }
-    if (!changed) return false;
+    if (!changed) return 0;
     // Each changed row makes several stale, so past this share nearly all are.
     const bool all = changed > rows / 4;
     std::fill_n(task.stale, groups, all ? ~Word{0} : 0);
-    for (std::size_t at = 0; task.next_changed && at < words_for(rows); ++at) {
+    for (std::size_t at = 0; at < words_for(rows); ++at) {
       for (Word rest = all ? 0 : task.next_changed[at]; rest; rest &= rest - 1) {
         const std::size_t row = at * kSide + std::countr_zero(rest);
         for (auto step = origins.first[row], last = origins.first[row + 1]; step < last; ++step) {
@@ -216,49 +298,42 @@ struct Steps {
       }
       task.next_changed[at] = 0;
     }
-    return true;
+    return changed;
   }
 
-  static bool sweep(const PlaneSweep& task) {
-    const std::size_t groups = words_for(task.steps.steps.first.size() - 1);
-    if (!find_stale(task, groups)) return false;
+  static bool sweep(const LaterSweep task) {
+    const std::size_t movers = task.steps.steps.first.size() - 1, groups = words_for(movers);
+    const std::size_t changed_rows = find_stale(task, groups);
+    if (!changed_rows) return false;
+    const bool is_dense = changed_rows > movers / 8;
     const Row wanted = task.falls ? Row{} : ~Row{};
-    const Word* const next = task.next;
+    const Prefetcher prefetcher(task);
     bool any_changed = false;
     for (std::size_t group = 0; group < groups; ++group) {
-      alignas(64) Word rows[kSide * Words];
       Word* const open_rows = task.open + group * kSide * Words;
-      Word changed_movers = 0, closed = 0;
-      Row changed_opponents{};
+      for (Word rest = group + 1 < groups ? task.stale[group + 1] & task.alive[group + 1] : 0;
+           !is_dense && rest; rest &= rest - 1) {
+        fetch(std::uintptr_t(open_rows + (kSide + std::countr_zero(rest)) * Words));
+      }
+      Flips flips;
+      Word closed = 0;
       for (Word rest = task.stale[group] & task.alive[group]; rest; rest &= rest - 1) {
         const int at = std::countr_zero(rest);
+        const std::size_t mover = group * kSide + at;
+        if (is_dense) {
+          prefetcher.ask(mover);
+          fetch(std::uintptr_t(open_rows) + (kSide + at) * sizeof(Row));
+        }
         const Row open = Row::load(open_rows + at * Words);
-        const Row settled = open & (any_step(task.steps.steps, group * kSide + at, next) ^ wanted);
+        const Row settled = open & (any_step(task.steps.steps, mover, task.next) ^ wanted);
         (open ^ settled).store(open_rows + at * Words);
-        settled.store(rows + at * Words);
-        changed_opponents = changed_opponents | settled;
-        changed_movers |= Word{settled.any()} << at;
+        flips.add(at, settled);
         closed |= Word{!(open ^ settled).any()} << at;
       }
       task.alive[group] &= ~closed;
-      if (!changed_movers) continue;
+      if (!flips.movers) continue;
       any_changed = true;
-
-      Word* const changed =
-          task.changed + group / kWordsInBroadRow * task.changed_words + task.strip * Words;
-      (Row::load(changed) | changed_opponents).store(changed);
-      Word opponents[Words];
-      changed_opponents.store(opponents);
-      int flips = std::popcount(changed_movers);
-      for (const Word word : opponents) flips += std::popcount(word);
-      if (flips <= kMostSingleFlips) {
-        flip_few(task, group, rows, changed_movers);
-        continue;
-      }
-      for (Word rest = ~changed_movers; rest; rest &= rest - 1) {
-        Row{}.store(rows + std::countr_zero(rest) * Words);
-      }
-      flip_all(task, group, rows);
+      flips.apply(task, group);
     }
     return any_changed;
   }
@@ -266,16 +341,16 @@ struct Steps {
 
 }  // namespace
 
-void add_captures(const CaptureTask& task) {
-  task.planes.shape().strips.words == 1 ? Captures<1>(task).add()
-                                        : Captures<kWordsInBroadRow>(task).add();
+void settle_captures(const CaptureTask& task) {
+  task.planes.shape().strips.words == 1 ? Captures<1>(task).settle()
+                                        : Captures<kWordsInBroadRow>(task).settle();
 }
 
-void close_exits(const ExitTask& task) {
-  task.words == 1 ? Steps<1>::close_exits(task) : Steps<kWordsInBroadRow>::close_exits(task);
+void first_sweep(const FirstSweep& task) {
+  task.words == 1 ? Steps<1>::first_sweep(task) : Steps<kWordsInBroadRow>::first_sweep(task);
 }
 
-bool sweep(const PlaneSweep& task) {
+bool sweep(const LaterSweep& task) {
   return task.words == 1 ? Steps<1>::sweep(task) : Steps<kWordsInBroadRow>::sweep(task);
 }
 

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "tablebase/build/wdl/plane_kernel.hpp"
+#include "tablebase/index/aligned_words.hpp"
 
 namespace gamechest {
 namespace {
@@ -29,36 +30,45 @@ class PlaneSolver {
     std::vector<SharedPlanes> fetched(captures.successors());
     const Outcome wiped_out = rules_.scoring(0, pieces_in(id_.movers)).stuck;
     const PlaneShape& shape = planes_->shape();
-    const std::size_t size = opponents_->placements.size() * shape.strips.words;
-    std::vector<Word> due(size);
+    AlignedWords due(opponents_->placements.size() * shape.strips.words);
     for (std::size_t strip = 0; strip < shape.strips.count; ++strip) {
       control_.throw_if_stopped();
-      for (const Plane plane : kPlanes) {
-        std::fill_n(planes_->strip(plane, strip), shape.words_in_strip(), 0);
-      }
-      GAMECHEST_DISPATCH(add_captures({captures, source_.planes, fetched.data(), wiped_out,
-                                       rules_.must_capture_most, *planes_, strip}));
       Contacts contacts = contacts_of(*movers_, shape, strip, *opponents_);
       contacts.column_captures = due.data();
       GAMECHEST_DISPATCH(find_contacts(contacts));
-      for (const Plane plane : kPlanes) {
-        Word* const words = planes_->strip(plane, strip);
-        for (std::size_t at = 0; at < size; ++at) words[at] = due[at] & ~words[at];
-      }
+      GAMECHEST_DISPATCH(settle_captures({captures,
+                                          source_.planes,
+                                          fetched.data(),
+                                          wiped_out,
+                                          rules_.must_capture_most,
+                                          *planes_,
+                                          strip,
+                                          {due.data(), due.size()}}));
     }
   }
 
-  // Gives the other positions their first values. With `next`, which every step within the slice
-  // leads to, those are final. Otherwise it keeps the open ones, which may yet change.
-  void begin_steps(const Planes* next) {
+  bool falls(Plane plane) const { return is_in(plane, scoring_.endless); }
+
+  // Makes room to keep the positions that a first sweep leaves open, for the later ones.
+  void keep_open() {
+    open_ = std::make_shared<Planes>(open_shape_, source_.pool);
+    stale_.resize(words_for(movers_->placements.size()));
+    for (const Plane plane : kPlanes) {
+      alive_[plane].resize(open_shape_.strips.count * stale_.size());
+      changed_[plane].resize(planes_->shape().strips.count * changed_words());
+    }
+  }
+
+  // Gives the positions with no capture due their first values, in the planes that it `takes`.
+  // It notes what it changes only where that `is_news` to a subslice that has been swept already.
+  void sweep_first(const Planes& next, auto takes, auto is_news) {
+    if (!takes(kLoses) && !takes(kNotWins)) return;
     steps_ = source_.halves.steps(id_.movers, control_);
-    if (!next) open_ = std::make_shared<Planes>(open_shape_, source_.pool);
     std::vector<SharedPlanes> exits;
     for (const HalfId half : steps_->exit_halves) {
       exits.push_back(source_.planes({id_.opponents, half}));
     }
-    const std::size_t size = movers_->placements.size() * open_shape_.strips.words;
-    std::vector<Word> free(size);
+    AlignedWords free(movers_->placements.size() * open_shape_.strips.words);
     std::vector<const Word*> exit_strips(exits.size());
     for (std::size_t strip = 0; strip < open_shape_.strips.count; ++strip) {
       control_.throw_if_stopped();
@@ -69,51 +79,31 @@ class PlaneSolver {
       GAMECHEST_DISPATCH(find_contacts(contacts));
 
       for (const Plane plane : kPlanes) {
+        if (!takes(plane)) continue;
         for (std::size_t at = 0; at < exits.size(); ++at) {
           exit_strips[at] = exits[at]->strip(other(plane), strip);
         }
-        const ExitTask task{step_task(plane, strip), free.data(), exit_strips.data(),
-                            next ? next->strip(other(plane), strip) : nullptr,
-                            next || falls(plane)};
-        GAMECHEST_DISPATCH(close_exits(task));
+        FirstSweep task{step_task(plane, strip, next), free.data(), exit_strips.data()};
+        if (!is_news(plane)) task.changed = nullptr;
+        GAMECHEST_DISPATCH(first_sweep(task));
       }
     }
-  }
-
-  // Makes every mover stale, for the first sweep of a plane.
-  void begin_sweeps() {
-    const std::size_t movers = movers_->placements.size(), groups = words_for(movers);
-    stale_.resize(groups);
-    alive_.assign(open_shape_.strips.count * groups, ~Word{0});
-    for (std::size_t end = groups; movers % kWordBits && end <= alive_.size(); end += groups) {
-      alive_[end - 1] = (Word{1} << movers % kWordBits) - 1;
-    }
-    changed_.assign(planes_->shape().strips.count * changed_words(), 0);
-    is_first_sweep_ = true;
   }
 
   // Takes in what changed in the next subslice, and tells whether anything changed here.
   bool sweep(Plane plane, PlaneSolver& next) {
     bool changed = false;
     for (std::size_t strip = 0; strip < open_shape_.strips.count; ++strip) {
-      Word* const next_changed = next.changed_.data() + strip * next.changed_words();
-      if (is_first_sweep_) std::fill_n(next_changed, next.changed_words(), 0);
-      const PlaneSweep task{step_task(plane, strip),
-                            next.planes_->strip(other(plane), strip),
-                            falls(plane),
-                            is_first_sweep_ ? nullptr : next_changed,
-                            stale_.data(),
-                            alive_.data() + strip * stale_.size(),
-                            changed_.data(),
-                            changed_words()};
+      const LaterSweep task{step_task(plane, strip, *next.planes_),
+                            next.changed_[other(plane)].data() + strip * next.changed_words(),
+                            stale_.data()};
       changed |= GAMECHEST_DISPATCH(sweep(task));
     }
     control_.throw_if_stopped();
-    return std::exchange(is_first_sweep_, false) || changed;
+    return changed;
   }
 
  private:
-  bool falls(Plane plane) const { return is_in(plane, scoring_.endless); }
   std::size_t changed_words() const { return open_shape_.strips.count * open_shape_.strips.words; }
 
   Contacts contacts_of(const HalfSquares& columns, const PlaneShape& shape, std::size_t strip,
@@ -126,13 +116,18 @@ class PlaneSolver {
             rows.placements.size()};
   }
 
-  StepTask step_task(Plane plane, std::size_t strip) const {
+  StepTask step_task(Plane plane, std::size_t strip, const Planes& next) {
     return {*steps_,
             *planes_,
             plane,
+            falls(plane),
             strip,
             open_shape_.strips.words,
-            open_ ? open_->strip(plane, strip) : nullptr};
+            next.strip(other(plane), strip),
+            open_ ? open_->strip(plane, strip) : nullptr,
+            alive_[plane].data() + strip * stale_.size(),
+            changed_[plane].data(),
+            changed_words()};
   }
 
   const PlaneSource& source_;
@@ -146,8 +141,7 @@ class PlaneSolver {
 
   std::shared_ptr<const HalfSteps> steps_;
   std::shared_ptr<Planes> open_;
-  std::vector<Word> stale_, alive_, changed_;  // See PlaneSweep.
-  bool is_first_sweep_ = false;
+  std::vector<Word> stale_, alive_[2], changed_[2];  // See StepTask.
 };
 
 }  // namespace
@@ -161,15 +155,32 @@ SlicePlanes solve_planes(const PlaneSource& source, SliceId slice,
     planes[at] = solvers[at]->planes();
     solvers[at]->settle_captures();
   }
-  // Only this reads other slices of the same material, which another thread may yet be solving.
-  for (auto& solver : solvers) solver->begin_steps(nullptr);
-  // One side's wins depend only on the other's losses, so the eight planes make two rings of four.
-  // Each is taken against the direction of play, so that every sweep reads the latest bits.
+  const auto show = [&] {
+    if (after_sweep) after_sweep(planes);
+  };
+  show();
+
+  // One side's wins depend only on the other's losses, so the eight planes make two rings of four,
+  // which fall and rise by turns. A plane that rises needs no first values to be read, so a ring
+  // begins before one and ends with it. It goes against the direction of play, so that every sweep
+  // reads the latest bits.
+  const auto plane_in = [](int ring, int at) { return Plane((ring + at) % 2); };
+  const auto first_in = [&](int ring) { return solvers[3]->falls(plane_in(ring, 3)) ? 3 : 2; };
+  for (auto& solver : solvers) solver->keep_open();
+  // Only these read other slices of the same material, which another thread may yet be solving.
+  for (int place = 3; place >= -1; --place) {
+    const int at = (place + 4) % 4;
+    const auto sweeps_before = [&](Plane plane) { return first_in((plane + at) % 2) - place; };
+    solvers[at]->sweep_first(
+        *planes[(at + 1) % 4],
+        [&](Plane plane) { return sweeps_before(plane) >= 0 && sweeps_before(plane) < 4; },
+        [&](Plane plane) { return sweeps_before(plane) == 3; });
+    show();
+  }
   for (const int ring : {0, 1}) {
-    for (auto& solver : solvers) solver->begin_sweeps();
-    for (int at = 3; solvers[at]->sweep(Plane((ring + at) % 2), *solvers[(at + 1) % 4]);) {
-      if (after_sweep) after_sweep(planes);
-      at = (at + 3) % 4;
+    for (int at = first_in(ring); solvers[at]->sweep(plane_in(ring, at), *solvers[(at + 1) % 4]);
+         at = (at + 3) % 4) {
+      show();
     }
   }
   return planes;
@@ -195,7 +206,9 @@ SharedPlanes WdlTablebase::planes(SubsliceId id, const Control& control) {
             : decode_tiles(stored, file.wdl_pages(id), file.version(), *solver.planes(), control);
       });
     } else {
-      solver.begin_steps(planes(id.next_in_slice(), control).get());
+      solver.sweep_first(
+          *planes(id.next_in_slice(), control), [](Plane) { return true; },
+          [](Plane) { return false; });
     }
     return solver.planes();
   });

@@ -13,11 +13,12 @@
 #include "support/isa.hpp"
 #include "support/paths.hpp"
 #include "support/platform.hpp"
-#include "support/settings.hpp"
 #include "tablebase/probe/game_tables.hpp"
 
 namespace gamechest {
 namespace {
+
+constexpr std::size_t kMostDefaultMemory = 8'000'000'000;
 
 // Decoding a subslice whole decodes all that it leads to. Up to five pieces that fits in this room,
 // and holds one probe up for a second or two at most.
@@ -233,7 +234,8 @@ gamechest_tables* gamechest_open(const char* game, const char* cache, size_t mem
   require_baseline_instructions();
   const auto folder =
       std::filesystem::absolute(cache ? path_named(cache) : platform::default_cache_folder());
-  memory = memory ? std::min<std::size_t>(memory, PTRDIFF_MAX / 2) : Settings().memory;
+  memory = memory ? std::min<std::size_t>(memory, PTRDIFF_MAX / 2)
+                  : std::min(platform::usable_memory() / 4, kMostDefaultMemory);
   return reinterpret_cast<gamechest_tables*>(new SharedTables(game, folder, memory));
 } catch (const std::exception&) {
   return nullptr;

@@ -32,8 +32,9 @@ enum {
 /* Opens the tables of "checkers", "help-yourself" or "corner-checkers" that are built now.
  *
  * `cache` is their folder, in UTF-8 on Windows. NULL means GAMECHEST_CACHE, or else the user's
- * cache folder, as in Python. `memory` bounds the bytes kept decoded, and 0 means 1 GB. Returns
- * NULL for another game, or if there is no memory. A folder without tables is no error. */
+ * cache folder, as in Python. `memory` bounds the bytes kept decoded, and 0 means a quarter of the
+ * machine's or the container's, up to 8 GB. Returns NULL for another game, or if there is no
+ * memory. A folder without tables is no error. */
 GAMECHEST_API gamechest_tables* gamechest_open(const char* game, const char* cache, size_t memory);
 
 /* Looks up a position. Square s is bit s - 1, `kings` has both sides' kings, and `seat` is 0 with

@@ -46,6 +46,9 @@ bool commit_pages(void* start, std::size_t bytes);
 void unmap_pages(void* start, std::size_t bytes);
 void ask_for_huge_pages(void* start, std::size_t bytes);
 
+// The bytes of memory that this machine has, or its container if that has less.
+std::size_t usable_memory();
+
 // As pthread_atfork, on a system that can fork. Always true, so that it can initialise a static.
 bool on_fork(void (*before)(), void (*in_parent)(), void (*in_child)());
 

@@ -6,8 +6,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdlib>
+#include <fstream>
 #include <stdexcept>
 #include <system_error>
 #include <utility>
@@ -111,6 +113,16 @@ void ask_for_huge_pages([[maybe_unused]] void* start, [[maybe_unused]] std::size
 #ifdef MADV_HUGEPAGE
   madvise(start, bytes, MADV_HUGEPAGE);
 #endif
+}
+
+std::size_t usable_memory() {
+  std::size_t most = std::size_t(sysconf(_SC_PHYS_PAGES)) * std::size_t(sysconf(_SC_PAGESIZE));
+  // A container sees its own cgroup as the root. No limit is written as `max`, or a huge number.
+  for (const char* name :
+       {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
+    if (std::size_t limit = 0; std::ifstream(name) >> limit && limit) most = std::min(most, limit);
+  }
+  return most;
 }
 
 bool on_fork(void (*before)(), void (*in_parent)(), void (*in_child)()) {

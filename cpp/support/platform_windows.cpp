@@ -103,6 +103,13 @@ void unmap_pages(void* start, std::size_t) { VirtualFree(start, 0, MEM_RELEASE);
 // Large pages need a privilege that users seldom have.
 void ask_for_huge_pages(void*, std::size_t) {}
 
+std::size_t usable_memory() {
+  MEMORYSTATUSEX status{};
+  status.dwLength = sizeof status;
+  GlobalMemoryStatusEx(&status);
+  return std::size_t(status.ullTotalPhys);
+}
+
 bool on_fork(void (*)(), void (*)(), void (*)()) { return true; }
 
 std::filesystem::path default_cache_folder() {

@@ -122,8 +122,10 @@ void TableStore::grow_outcomes(std::vector<SliceId> order,
   if (!settings_.build) return;
   run_within(limits, control, [&] {
     const auto turn = take_turn(control);
+    tables_.reset_readers();
+    control.begin("building " + game_id_ + " tables", limits);
     try {
-      build_while(tables_.wdl(), std::move(order), begin("building", control), false, may_start);
+      build_while(tables_.wdl(), std::move(order), {settings_.threads, control}, false, may_start);
     } catch (const MissingTable&) {
       // The folder has counted a fault, by which the caller knows to look at it again.
     }

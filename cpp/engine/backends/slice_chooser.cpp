@@ -1,5 +1,7 @@
 #include "engine/backends/slice_chooser.hpp"
 
+#include "tablebase/build/build_order.hpp"
+
 namespace gamechest {
 namespace {
 
@@ -45,7 +47,8 @@ SliceChooser::Choice SliceChooser::choose(const std::map<SliceId, double>& worth
 }
 
 SliceChooser::Choice SliceChooser::timed(std::vector<SliceId> slices) const {
-  const double seconds = store_.seconds_for_outcomes(slices);
+  const double seconds =
+      store_.seconds_for_outcomes(slices) * cold_slowdown(store_.tables().index(), slices);
   return {std::move(slices), seconds};
 }
 

@@ -180,8 +180,8 @@ bool TableGrowth::build(SliceChooser::Choice choice, double seconds) {
   if (!size) return true;
   announce(choice);
   // The order is that for the memory that the search leaves, and the same in every call.
-  std::vector<SliceId> order =
-      in_build_order(store_.tables().wdl().rules(), std::move(choice.slices), settings_.memory / 2);
+  std::vector<SliceId> order = in_build_order(store_.tables().wdl().rules(),
+                                              std::move(choice.slices), settings_.memory / 10 * 7);
   std::size_t in_view = 0;
   for (double ahead = 0; in_view < size && ahead < kTurnsInView * seconds; ++in_view)
     ahead += store_.seconds_for_outcomes({&order[in_view], 1}) * pace_;
@@ -209,9 +209,11 @@ bool TableGrowth::build(SliceChooser::Choice choice, double seconds) {
     chooser_->note_built(slice);
     worth_.erase(slice);
   }
-  // A short turn is mostly the decoding of what it reads, and says little of the pace.
+  // There is no telling how much was decoded already, and a short turn says little in any case.
   const double taken = seconds_between(began, Clock::now());
-  pace_ = std::clamp((taken + pace_) / (store_.seconds_for_outcomes(started) + 1), 0.25, 8.0);
+  const double warm = store_.seconds_for_outcomes(started);
+  const double cold = warm * cold_slowdown(store_.tables().index(), started);
+  pace_ = std::clamp((taken + pace_) / (std::clamp(taken, warm, cold) + 1), 0.25, 8.0);
   has_news_ |= !started.empty();
   return started.size() == size;
 }

@@ -20,46 +20,62 @@ class BuildOrder {
 
   auto key(SliceId slice) {
     const auto [swept, grouped] = larger_first(slice);
-    const Place outer = place_of(grouped), inner = place_of(swept);
     const std::size_t group_size = memory_ / bytes_for_a_grouped_placement(pieces_in(swept)) + 1;
-    return std::tuple(slice.first.pieces(), pieces_in(grouped), outer.before / group_size,
-                      inner.level, swept, outer.level, grouped, slice);
+    const Place outer = place_of(grouped, group_size), inner = place_of(swept, group_size);
+    return std::tuple(slice.first.pieces(), pieces_in(grouped), outer.group, inner.level, swept,
+                      outer.level, grouped, slice);
   }
 
  private:
   struct Place {
-    int level;           // One more than that of any rank band that a step leads to.
-    std::size_t before;  // The placements in the rank bands that come earlier, level by level.
+    int level;  // One more than that of any rank band that a step leads to.
+    int group;
   };
 
-  Place place_of(HalfId half) {
-    std::vector<Place>& places = places_[pieces_in(half)];
-    if (places.empty()) places = places_of(pieces_in(half));
+  Place place_of(HalfId half, std::size_t group_size) {
+    std::vector<Place>& places = places_[{pieces_in(half), group_size}];
+    if (places.empty()) places = places_of(pieces_in(half), group_size);
     return places[band_of(half)];
   }
 
-  std::vector<Place> places_of(int pieces) const {
+  std::vector<Place> places_of(int pieces, std::size_t group_size) const {
+    const auto size_of = [&](std::uint32_t band) {
+      return std::size_t{2} * index_.size(half_id(pieces, band, 0));
+    };
     std::vector<Place> places(index_.bands(pieces));
-    std::vector<std::pair<int, std::uint32_t>> by_level;
+    std::map<int, std::vector<std::uint32_t>> levels;
+    std::size_t left = 0;
     for (std::uint32_t band = 0; band < places.size(); ++band) {
       for (const HalfId later : index_.links(half_id(pieces, band, 0)).after_step) {
         if (band_of(later) == band) continue;
         places[band].level = std::max(places[band].level, places[band_of(later)].level + 1);
       }
-      by_level.emplace_back(places[band].level, band);
+      levels[places[band].level].push_back(band);
+      left += size_of(band);
     }
-    std::ranges::sort(by_level);
-    std::size_t before = 0;
-    for (const auto& [level, band] : by_level) {
-      places[band].before = before;
-      before += 2 * index_.size(half_id(pieces, band, 0));
+    // A group decodes the level before it, and two if it begins within one. So it ends with a level
+    // where it can, and grows a little rather than leave a small last one.
+    const std::size_t usual = group_size + group_size / 16, most = group_size + group_size / 4;
+    std::size_t filled = 0;
+    int group = 0;
+    for (const auto& [level, bands] : levels) {
+      std::size_t in_level = 0;
+      for (const std::uint32_t band : bands) in_level += size_of(band);
+      for (const std::uint32_t band : bands) {
+        const bool is_full =
+            band == bands[0] ? filled + in_level > usual : filled + size_of(band) > most;
+        if (is_full && filled + left > most) ++group, filled = 0;
+        places[band].group = group;
+        filled += size_of(band);
+        left -= size_of(band);
+      }
     }
     return places;
   }
 
   const PlacementIndex& index_;
   const std::size_t memory_;
-  std::map<int, std::vector<Place>> places_;
+  std::map<std::pair<int, std::size_t>, std::vector<Place>> places_;
 };
 
 }  // namespace
@@ -74,6 +90,28 @@ std::vector<SliceId> in_build_order(const TableRules& rules, std::vector<SliceId
   std::ranges::transform(keys, slices.begin(),
                          [](const auto& key) { return std::get<SliceId>(key); });
   return slices;
+}
+
+// Each rank band reads itself against most placements of one piece fewer than the other side's, and
+// against those that border on the slices.
+double cold_slowdown(const PlacementIndex& index, const std::vector<SliceId>& slices) {
+  constexpr double kDecodingToSolving = 0.6;
+  double placements[kMostTablePieces] = {}, solved = 1, decoded = 0;
+  std::set<std::pair<HalfId, int>> uses;
+  for (const SliceId slice : slices) {
+    const auto [first, second] = slice.first;
+    solved += 4.0 * index.size(first) * index.size(second);
+    uses.emplace(first, pieces_in(second) - 1);
+    uses.emplace(second | 1, pieces_in(first) - 1);
+  }
+  for (const auto& [half, pieces] : uses) {
+    if (pieces && !placements[pieces]) {
+      for (std::uint32_t band = 0; band < index.bands(pieces); ++band)
+        placements[pieces] += 2.0 * index.size(half_id(pieces, band, 0));
+    }
+    decoded += 2.0 * index.size(half) * placements[pieces];
+  }
+  return 1 + kDecodingToSolving * decoded / solved;
 }
 
 void BuildForecast::add(const PlacementIndex& index, SliceId slice) {

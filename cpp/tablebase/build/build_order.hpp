@@ -17,6 +17,10 @@ inline std::pair<HalfId, HalfId> larger_first(SliceId slice) {
 std::vector<SliceId> in_build_order(const TableRules& rules, std::vector<SliceId> slices,
                                     std::size_t memory);
 
+// How many times longer than their share of a whole build these slices may take, if nothing that
+// they read is decoded yet.
+double cold_slowdown(const PlacementIndex& index, const std::vector<SliceId>& slices);
+
 // Belady's rule: the plan says when each subslice is read next. Time is counted in slices.
 class BuildForecast final : public Forecast {
  public:

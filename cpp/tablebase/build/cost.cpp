@@ -12,11 +12,12 @@ namespace {
 // The seconds for an entry, which is a position or the padding beside one. Those of WDL tables are
 // fitted to checkers, by the difference between the sides.
 constexpr double kDtwSeconds = 10e-9, kWdlSecondsAPlacedPiece = 1.5e-7;
-constexpr double kWdlSecondsToSeven[] = {3e-9, 1.5e-9, 1.2e-9, 0.9e-9, 1.8e-9, 1.8e-9};
-constexpr double kWdlSecondsOfEight[] = {3.1e-9, 0, 5e-9, 0, 2.9e-9, 0, 6e-9};
+constexpr double kWdlSecondsToSeven[] = {1.8e-9, 1.1e-9, 0.9e-9, 0.7e-9, 1.3e-9, 1.3e-9};
+constexpr double kWdlSecondsOfEight[] = {1.6e-9, 0, 2.6e-9, 0, 1.5e-9, 0, 3.1e-9};
 constexpr double kVariantSlowdown = 1.45, kMostSlowdown = 8;
 
-// With less memory than this, WDL tables are decoded so often that time grows about in step.
+// With less memory than this, WDL tables are decoded so often that time grows about in step,
+// and for eight pieces as the square.
 constexpr double ample_memory(int pieces) { return pieces < 8 ? 2e9 : 4e9; }
 
 // The kilobytes that the files of each material take: 1 v 1, 2 v 1, 3 v 1, 2 v 2, 4 v 1, 3 v 2 and
@@ -57,7 +58,8 @@ double seconds_for(const TableRules& rules, SliceId slice, std::size_t memory) {
   const auto [movers, opponents] = slice.first;
   const int pieces = slice.first.pieces(), lead = std::abs(pieces - 2 * pieces_in(movers));
   double seconds = entries * (pieces < 8 ? kWdlSecondsToSeven[lead] : kWdlSecondsOfEight[lead]);
-  if (pieces >= 7) seconds *= std::clamp(ample_memory(pieces) / double(memory), 1.0, kMostSlowdown);
+  const double shortage = ample_memory(pieces) / double(memory);
+  if (pieces >= 7) seconds *= std::clamp(std::pow(shortage, pieces - 6), 1.0, kMostSlowdown);
   // A rank band's moves are listed once for all the slices that pair it with this many pieces.
   for (const auto& [band, other] : {std::pair(movers, opponents), std::pair(opponents, movers)}) {
     seconds += rules.index.size(band) * pieces_in(band) * kWdlSecondsAPlacedPiece /

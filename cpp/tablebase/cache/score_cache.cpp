@@ -1,11 +1,16 @@
 #include "tablebase/cache/score_cache.hpp"
 
 #include <chrono>
+#include <cmath>
 
 namespace gamechest {
 
 // How often a thread that waits looks whether it has been told to stop.
 constexpr auto kStopInterval = std::chrono::milliseconds(20);
+
+// More decoded tiles than this fraction of the memory are mostly of earlier searches, and a build
+// has better use for the room.
+constexpr std::size_t kTileShareInBuild = 12;
 
 ScoreCache::ScoreCache(std::size_t memory) : memory_(memory), budget_(memory) {
   // For what isn't counted: the placement index, files being written, and the allocator's slack.
@@ -113,7 +118,11 @@ void ScoreCache::erase(Entries::iterator entry) {
 void ScoreCache::make_room(std::size_t bytes) {
   if (bytes_ + bytes <= budget_) return;
   if (forecast_) {
-    for (Held& held : oldest_first_) held.wait = forecast_->wait_for(held.key, held.last_used);
+    for (Held& held : oldest_first_) {
+      const bool is_hoard =
+          held.key.kind == CacheKey::kDecodedTiles && held.bytes > memory_ / kTileShareInBuild;
+      held.wait = is_hoard ? HUGE_VAL : forecast_->wait_for(held.key, held.last_used);
+    }
     oldest_first_.sort([](const Held& a, const Held& b) { return a.wait > b.wait; });
   }
   // Each eviction makes every reader drop what it holds, so free 3% more than is needed.

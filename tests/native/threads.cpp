@@ -9,6 +9,7 @@
 #include "expect.hpp"
 #include "games/draughts/notation/fen.hpp"
 #include "games/perft.hpp"
+#include "missing_slices.hpp"
 #include "shared_store.hpp"
 
 namespace gamechest {
@@ -127,6 +128,7 @@ int main(int count, char** arguments) {
   count_moves();
   solve_first_position(fs::path(arguments[1]) / "first");
   share_a_store(fs::path(arguments[1]) / "shared");
+  list_missing_slices(fs::path(arguments[1]) / "empty");
   const Settings settings{.cache = arguments[1],
                           .threads = kThreads,
                           .memory = kMemory,

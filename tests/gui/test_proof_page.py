@@ -94,6 +94,24 @@ def test_a_faulty_proof_says_so_where_it_fails():
     assert "faulty" in walk(html, root)[root][0]["remark"]
 
 
+def test_solve_proves_what_the_tables_do_not_answer_or_says_that_it_could_not(
+    tmp_path, monkeypatch
+):
+    words = ("solve", CORNER, "-g", "tic-tac-toe", "--html")
+    output(*words, tmp_path / "won.html", "--time-limit", 3600)
+    found = walk((tmp_path / "won.html").read_text("utf-8"), CORNER)
+    assert {position.winners for position, (_, moves) in found.items() if not moves} == {(0,)}
+
+    def too_slow(*arguments, **limits):
+        raise TimeoutError("the time ran out")
+
+    monkeypatch.setattr("gamechest.cli.solution_page.prove", too_slow)
+    output(*words, tmp_path / "late.html")
+    late = (tmp_path / "late.html").read_text("utf-8")
+    assert "No defences to try, since the time ran out" in late
+    assert "Try any defence" not in late
+
+
 def test_the_reader_tries_defences(visit, tmp_path):
     expect = pytest.importorskip("playwright.sync_api").expect
     proof = proof_by_solving(start := TIC_TAC_TOE.start())

@@ -104,7 +104,7 @@ class Defences:
         return self._main_line(root)
 
     def is_in_tables(self, position: Position) -> bool:
-        return 0 < len(position.pieces) <= self.strategy.tables
+        return self.strategy.tables > 0 and len(position.pieces) <= self.strategy.tables
 
     def answer(self, position: Position) -> Move | None:
         """The move of `seat`, if the strategy or the tables have one that is sure to do."""

@@ -56,6 +56,16 @@ py::list deepen(const BoundEngine& self, Analysis& analysis, py::handle progress
       watched(progress, [&](Control& control) { return analysis.deepen(control); }));
 }
 
+py::object decide(BoundEngine& self, py::handle object, std::optional<std::pair<bool, bool>> aim,
+                  py::handle given, py::handle progress) {
+  const Position position = self.position_of(object);
+  const Limits limits = limits_of(given);
+  std::optional<search::ProofOrder::Claim> claim;
+  if (aim) claim = {aim->first, aim->second ? Outcome::kWin : Outcome::kDraw};
+  return self.converted(watched(
+      progress, [&](Control& control) { return self.decide(position, claim, limits, control); }));
+}
+
 py::object refine(BoundEngine& self, py::handle object, int pending, std::int64_t nodes,
                   py::handle progress) {
   const Position position = self.position_of(object);
@@ -167,6 +177,7 @@ void bind_engine(py::module_& module) {
       .def(py::init<py::handle, const Settings&, std::shared_ptr<SharedMemory>>(), py::arg(),
            py::arg(), py::arg() = nullptr)
       .def("solve", &watched_call<&Engine::solve>)
+      .def("decide", &decide)
       .def("refine", &refine)
       .def("analyse", &watched_call<&Engine::analyse>)
       .def("play", &move_to_play)

@@ -88,6 +88,21 @@ Answer Engine::solve(const Position& position, const Limits& given, Control& con
   });
 }
 
+Answer Engine::decide(const Position& position, std::optional<search::ProofOrder::Claim> claim,
+                      const Limits& limits, Control& control) {
+  if (const auto known = tables().recall(position)) return *known;
+  std::optional<TableGrowth> growth;
+  if (table_store() && settings_.build && !tables().probe(position)) {
+    growth.emplace(*table_store(), std::get<Board>(position), settings_, control);
+    growth->forgo_restricted_games();  // No certificate could be made of them.
+  }
+  const search::ProofOrder order{
+      .wants_move = false, .wants_distance = false, .wants_only_bounds = true, .claim = claim};
+  control.begin("searching", limits);
+  return prove_within(*backend_.prover, {position, order, growth ? &*growth : nullptr}, limits,
+                      control);
+}
+
 std::optional<Answer> Engine::refine(const Position& position, Answer::Pending pending,
                                      std::int64_t nodes, Control& control) {
   std::optional<Answer> known;

@@ -24,6 +24,11 @@ class Engine {
   // builds the tables that help.
   Answer solve(const Position& position, const Limits& limits, Control& control);
 
+  // Only bounds on the outcome, a move and a score. It stops once the claim is settled, and builds
+  // the tables that help whatever the limits.
+  Answer decide(const Position& position, std::optional<search::ProofOrder::Claim> claim,
+                const Limits& limits, Control& control);
+
   // What an answer of `solve` left pending, after so many nodes. Nothing if that can't be had.
   std::optional<Answer> refine(const Position& position, Answer::Pending pending,
                                std::int64_t nodes, Control& control);

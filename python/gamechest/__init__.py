@@ -103,8 +103,8 @@ if TYPE_CHECKING:
     from gamechest.core.match import Match
     from gamechest.gui.notebook import board
     from gamechest.matches.openings import ballots
+    from gamechest.proofs.api import prove
     from gamechest.proofs.proof import Proof
-    from gamechest.proofs.prover import prove
     from gamechest.proofs.verifier import verify
     from gamechest.puzzles.sheet import puzzle_sheet
     from gamechest.solvers.best_actions import best_actions
@@ -126,7 +126,7 @@ else:
         "gui.notebook": ["board"],
         "matches.openings": ["ballots"],
         "proofs.proof": ["Proof"],
-        "proofs.prover": ["prove"],
+        "proofs.api": ["prove"],
         "proofs.verifier": ["verify"],
         "puzzles.sheet": ["puzzle_sheet"],
         "solvers.best_actions": ["best_actions"],

@@ -52,6 +52,15 @@ class Engine:
         self, example: Position, settings: Settings, memory: SharedMemory | None = None, /
     ) -> None: ...
     def solve(self, position: Position, limits: Limits, progress: Progress, /) -> Answer: ...
+    # The claim says whether it is the mover's, and whether it is to win or only not to lose.
+    def decide(
+        self,
+        position: Position,
+        claim: tuple[bool, bool] | None,
+        limits: Limits,
+        progress: Progress,
+        /,
+    ) -> Answer: ...
     def refine(
         self, position: Position, pending: int, nodes: int, progress: Progress, /
     ) -> Answer | None: ...

@@ -10,6 +10,7 @@ from typing import Any
 
 from gamechest import load, tables
 from gamechest.cli import cache_actions
+from gamechest.cli.cluster import connected
 from gamechest.cli.common import add_json_option, report
 from gamechest.cli.own_rules import game_id
 from gamechest.cli.terminal import columns
@@ -22,7 +23,6 @@ _ACTIONS = {
     "summary": "count the wins, draws and losses of each mix of material",
     "verify": "check every checksum and every value",
 }
-_SCHEDULER_SECONDS = 10
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -112,7 +112,7 @@ def _cluster(address: str) -> Iterator[Executor]:
     distributed = optional_module("distributed", "dask")
     kept = "The files that are finished stay, and the same command goes on from them"
     try:
-        with distributed.Client(address, timeout=_SCHEDULER_SECONDS) as client:
+        with connected(address) as client:
             yield client.get_executor()
     except distributed.KilledWorker as error:
         raise BrokenExecutor(

@@ -1,4 +1,4 @@
-"""`prove`."""
+"""From an outcome to its certificate."""
 
 from __future__ import annotations
 
@@ -6,20 +6,17 @@ from contextlib import suppress
 
 from gamechest._core.certificates import Strategy
 from gamechest._core.tables import game_ids
-from gamechest.core.arguments import as_position
 from gamechest.core.errors import InvalidProofError
-from gamechest.core.limits import limits_from_now
-from gamechest.core.match import Match
+from gamechest.core.limits import Limits
 from gamechest.core.position import Position
 from gamechest.core.resources import MOST_TABLE_PIECES, PIECES_BUILT_UNASKED
 from gamechest.core.solution import Outcome
 from gamechest.proofs.certifying import Certifying, TooLargeError, certifying
 from gamechest.proofs.claims import Claim, claims_of
-from gamechest.proofs.header import check_game, checked_tables
 from gamechest.proofs.proof import Proof
 from gamechest.proofs.verifier import walk
 from gamechest.render.text import seat_name
-from gamechest.solvers.solver import Solver, solver_or_shared
+from gamechest.solvers.solver import Solver
 
 _FIRST_NODES = 1 << 20
 _SMALL_ENOUGH = 1000
@@ -28,36 +25,9 @@ _SMALL_ENOUGH = 1000
 _NODES_FOR_FEWER_TABLES = 1 << 21
 
 
-def prove(
-    at: Position | Match | str,
-    *,
-    solver: Solver | None = None,
-    time_limit: float | None = None,
-    tables: int | None = None,
-) -> Proof:
-    """Prove the outcome of a position of any built-in game of skill for two.
-
-    Like `solve`, it builds the endgame tables that help. A `Match` stands for its position alone.
-
-    Args:
-        time_limit: Seconds for everything. By default there is no limit.
-        tables: The most pieces that a position left to the tables may have. With 0 the proof runs
-            to the end of the game. By default it is at most six, whose tables anyone can build in
-            seconds, and less than the root has. Where a short search finds no such proof, it is
-            what the proof needs, up to eight.
-
-    Raises:
-        TimeoutError: The time ran out. It says what is proven so far.
-        ValueError: The game has no proofs, or this one does not fit in the solver's `memory`.
-    """
-    limits = limits_from_now(time_limit, None, prove=True)
-    position = at.position if isinstance(at, Match) else as_position(at)
-    solver = solver_or_shared(solver)
-    check_game(game := position.game)
-    if tables is not None or game.id not in game_ids():
-        tables = checked_tables(game, 0 if tables is None else tables)
-
-    with certifying(game, solver, limits) as work:
+def prove_at_once(position: Position, solver: Solver, limits: Limits, tables: int | None) -> Proof:
+    """`prove` in one search, with arguments that are checked."""
+    with certifying(position.game, solver, limits) as work:
         least, most = work.bounds(position)
         if least is not most:
             raise TimeoutError(f"the time ran out, and {_standing(position, least, most)}")

@@ -72,7 +72,7 @@ class _KeptEngine:
         with self._lock:
             if self._engine is None or self._job != job:
                 self._engine = None  # Freed first, so that it doesn't count as memory in use.
-                self._memory = min(job.resources.memory, _room_in_dask_worker())
+                self._memory = min(job.resources.memory, room_in_dask_worker())
                 self._engine = open_engine(job.game, job.resources._replace(memory=self._memory))
                 self._job = job
             engine, room = self._engine, self._memory // 2
@@ -105,7 +105,7 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=lambda: _KeptEngine.__init__(kept))
 
 
-def _room_in_dask_worker() -> int:
+def room_in_dask_worker() -> int:
     """Dask can't spill our tables, so a worker that they fill to its pause level never resumes."""
     distributed = sys.modules.get("distributed")
     try:

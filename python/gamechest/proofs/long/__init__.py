@@ -1,0 +1,1 @@
+"""Proofs that take too long for one sitting or one machine. See docs/long-proofs.md."""

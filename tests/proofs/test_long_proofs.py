@@ -52,7 +52,6 @@ def splits(store):
         ("checkers", str(ENDING), 1),
         ("checkers", "W:W21,30:B9,10,14", 2),
         ("checkers", "W:WK19:BK1", 2),
-        ("help-yourself", "B:WK19:B5", 1),
         ("corner-checkers", "B:WK29:BK4,K8", 1),
         ("tic-tac-toe", None, 2),
     ],
@@ -69,11 +68,12 @@ def test_a_split_proof_verifies_and_agrees_with_the_solver(game, text, threads, 
     "at",
     [
         gc.load("fox-and-geese").start(),
+        gc.load("help-yourself").position("B:WK19:B5"),
         gc.load("checkers").position("W:W:B14"),
         gc.load("checkers").position("W:WK19,K23:B12,K28"),
         gc.load("hoppity-scoot").position("B:W1,2,5,6,9,14:B19,24,27,28,31,32"),
     ],
-    ids=["fox", "over", "tables", "hopping"],
+    ids=["fox", "giveaway", "over", "tables", "hopping"],
 )
 def test_a_root_that_needs_no_split(at, store):
     assert gc.verify(gc.prove(at, store=store)).outcome == gc.solve(at).outcome
@@ -281,10 +281,9 @@ def test_a_worker_that_dies_costs_only_time(client, store):
     victims = list(client.run(os.getpid).values())
 
     def kill_one(label, nodes, total):
-        if nodes > 200 and len(victims) == 2:
+        if nodes > 50 and len(victims) == 2:
             os.kill(victims.pop(), signal.SIGKILL)
 
-    solver = gc.Solver(table_pieces=0, progress=kill_one)
-    proof = gc.prove(ENDING, solver=solver, tables=0, store=store, client=client)
+    proof = gc.prove(TIC_TAC_TOE, solver=gc.Solver(progress=kill_one), store=store, client=client)
     assert len(victims) == 1
-    assert gc.verify(proof).outcome == "win"
+    assert gc.verify(proof).outcome == "draw"

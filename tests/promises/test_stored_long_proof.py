@@ -1,4 +1,4 @@
-"""A store of version 1 goes on. It was made with tiny budgets, and stopped as it was written out."""
+"""A store of version 1 goes on. It had tiny budgets, and has half of its strategies."""
 
 import lzma
 import sqlite3

@@ -186,7 +186,7 @@ class _Packed:
     """Keeps Dask from looking inside the arguments, where it takes tuples for tasks and keys."""
 
     def __init__(self, job: worker.Job, task: Task) -> None:
-        self.arguments = (job, task.function, *task.arguments)
+        self.arguments: tuple[Any, ...] = (job, task.function, *task.arguments)
 
 
 def _perform_packed(packed: _Packed) -> tuple[Any, float]:

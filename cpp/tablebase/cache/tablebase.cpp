@@ -5,9 +5,6 @@ namespace gamechest {
 // The most of the memory that goes to decoded tiles, and to spare buffers during a build.
 constexpr std::size_t kTileShare = 4, kPoolShare = 16;
 
-// The DTW builder recycles only the room for its work on one slice.
-constexpr std::size_t kMostPooledRanges = 64'000'000;
-
 SubsliceCaptures HalfSource::captures(SubsliceId id, const Control& control) {
   SubsliceCaptures found{jumps(id.movers, pieces_in(id.opponents), control),
                          losses(id.opponents, control)};
@@ -116,8 +113,7 @@ void Tablebase::keep_tile(const DecodedTiles& tiles, std::uint64_t tile_key, con
 }
 
 std::shared_ptr<void> Tablebase::recycling() {
-  std::size_t room = cache_.memory() / kPoolShare;
-  if (rules_.metric == Metric::kDtw) room = std::min(room, kMostPooledRanges);
+  const std::size_t room = cache_.memory() / kPoolShare;
   const std::lock_guard lock(mutex_);
   if (recyclers_++ == 0) {
     cache_.reserve(std::ptrdiff_t(room));

@@ -185,12 +185,16 @@ def test_the_mean_of_the_probes_is_the_cost_of_the_whole_tree():
     assert stdev(probes) > 0
     assert fmean(probes) == pytest.approx(exact, rel=0.05)
     estimate = sampling.estimate_from(probes)
-    assert estimate.low < estimate.nodes == fmean(probes) < estimate.high
+    assert estimate.low < exact < estimate.high
 
 
-def test_there_is_no_estimate_from_too_few_probes_or_an_endless_one():
+def test_one_wild_probe_does_not_make_the_estimate():
+    assert sampling.estimate_from([1, 2, 3] * 10 + [1e15]).nodes == pytest.approx(2, rel=0.2)
+
+
+def test_there_is_no_estimate_from_few_probes_or_endless_ones():
     assert sampling.estimate_from([1, 2, 3]) is None
-    assert sampling.estimate_from([1, 2, 3, 4, math.inf]) is None
+    assert sampling.estimate_from([1, 2, 3, math.inf, math.inf]) is None
 
 
 def test_figures_are_given_to_two_places():

@@ -237,7 +237,7 @@ def test_the_command_settles_a_line_first_and_costs_each_ply(store, tmp_path):
 def test_the_command_estimates_a_win(store, monkeypatch):
     monkeypatch.setattr(prover, "BUDGETS", Budgets(first_look=3000))
     monkeypatch.setattr("gamechest.proofs.long.costing._NODES_A_SECOND", 0)
-    monkeypatch.setattr("gamechest.proofs.long.costing._PROBES", 5)
+    monkeypatch.setattr("gamechest.proofs.long.costing._FEWEST_PROBES", 5)
     fen = "B:W21,22,29,30:B1,2,3,5,6,7,9"
     text = output("prove", fen, "--estimate", "--table-pieces", 0, "--threads", 1)
     assert "To prove that Black wins, 1 position is open. Estimated cost: " in text

@@ -15,7 +15,7 @@ from gamechest.proofs.long.standing import Standing
 
 _Leaves = tuple[tuple[Node, Claim], ...]
 
-_PROBES, _MOST_PROBES = 48, 1000
+_FEWEST_PROBES, _PROBES, _MOST_PROBES = 8, 48, 1000
 _LEAST_BUDGET, _MOST_BUDGET = 5_000, 200_000
 _NODES_A_SECOND = 2e6
 
@@ -30,8 +30,8 @@ def standings(
 ) -> list[Standing]:
     """The standing of each node, with probes that should take about so many seconds in all.
 
-    More time goes first into longer searches, which are more like the proof's own, and then into
-    more probes.
+    Once there are `_PROBES`, more time goes into longer searches, which are more like the proof's
+    own, and then into more probes again.
     """
     # Along a line, a position and the one after the holder's move have the same frontier.
     frontiers = [() if node.is_settled else tuple(search.planner.frontier(node)) for node in nodes]
@@ -41,7 +41,7 @@ def standings(
     lane_seconds = seconds * max(len(lanes.names()), 1) / max(len(probes), 1)
     budgets = lane_seconds * _NODES_A_SECOND / sampling.NODES_IN_BUDGETS
     budget = int(min(max(budgets / _PROBES, _LEAST_BUDGET), _MOST_BUDGET))
-    wanted = min(max(int(budgets / budget), _PROBES), _MOST_PROBES)
+    wanted = min(max(round(budgets / budget), _FEWEST_PROBES), _MOST_PROBES)
     waiting = list(probes) * wanted
     generator = random.Random(search.store.spent.nodes)
 

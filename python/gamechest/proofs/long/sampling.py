@@ -11,7 +11,7 @@ from __future__ import annotations
 import math
 import random
 from collections.abc import Iterator, Sequence
-from statistics import fmean, quantiles
+from statistics import fmean, median
 from typing import NamedTuple, TypeVar
 
 from gamechest.core.position import Position
@@ -20,7 +20,7 @@ from gamechest.proofs.long.worker import Searcher
 
 _Item = TypeVar("_Item")
 
-LEAST_PROBES = 4
+LEAST_PROBES = _GROUPS = 5
 _PATHS = 4
 _MOST_GLANCES = 32
 _GLANCES_IN_A_SEARCH = 16
@@ -40,7 +40,7 @@ class Path(NamedTuple):
 
 
 class Estimate(NamedTuple):
-    """The mean of the probes in nodes, and a 90% interval for it from resampling them."""
+    """The nodes that the probes point to, and a 90% interval from resampling them."""
 
     nodes: float
     low: float
@@ -49,12 +49,19 @@ class Estimate(NamedTuple):
 
 
 def estimate_from(probes: Sequence[float]) -> Estimate | None:
-    """`None` if they are too few, or one has found no end."""
-    if len(probes) < LEAST_PROBES or math.inf in probes:
+    """A median of means, or `None` if the probes are too few or too many have found no end.
+
+    Now and then a probe follows kings that wander, where a longer search would stop, and comes out
+    a million times too large. A plain mean would be that one's.
+    """
+    if len(probes) < LEAST_PROBES:
         return None
-    choices = random.Random(0).choices
-    cuts = quantiles((fmean(choices(probes, k=len(probes))) for _ in range(_RESAMPLINGS)), n=20)
-    return Estimate(fmean(probes), cuts[0], cuts[-1], len(probes))
+    choices, size = random.Random(0).choices, len(probes) // _GROUPS
+    found = sorted(
+        median(fmean(choices(probes, k=size)) for _ in range(_GROUPS)) for _ in range(_RESAMPLINGS)
+    )
+    low, nodes, high = (found[_RESAMPLINGS * percent // 100] for percent in (5, 50, 95))
+    return Estimate(nodes, low, high, len(probes)) if high < math.inf else None
 
 
 def first_paths(frontier: Sequence[tuple[Path, float]], generator: random.Random) -> list[Path]:

@@ -109,9 +109,8 @@ class TopSearch:
                     return None
                 self._split(tried)
                 continue
-            # A lane goes on with its own leaves. Without any, it takes the one farthest from those
-            # in hand, so that the lanes' solvers need few of the same positions.
-            leaf, claim = next((pair for pair in free if pair[0].lane in (lane, None)), free[-1])
+            own = (pair for pair in free if pair[0].lane in (lane, None))
+            leaf, claim = next(own, None) or _to_take_over(free)
             if not leaf.budget:
                 kin = {leaf, *(each for parent in leaf.parents for each in parent.children)}
                 unseen = [node for node in dict(free) if node in kin and not node.budget]
@@ -162,3 +161,14 @@ class TopSearch:
             handed_down[best.position] = finding = Finding(LOSS, WIN, lead, None, leaf.budget)
             self.graph.learn(best, finding)
         self.store.add_split(leaf.position, handed_down)
+
+
+def _to_take_over(free: Frontier) -> tuple[Node, Claim]:
+    """For a lane with no leaves of its own, the hardest of those farthest from the others' work.
+
+    Its solver knows none of them. An easier one would cost it much, and the lane that has proven
+    its neighbours little.
+    """
+    farthest, claim = free[-1]
+    kin = {each for parent in farthest.parents for each in parent.children} | {farthest}
+    return next(pair for pair in free if pair[0] in kin and pair[1] == claim)

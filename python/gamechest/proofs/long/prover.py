@@ -124,17 +124,18 @@ class LongProver:
         search, spent = self._search, self._store.spent
         focus = search.focus() or search.graph.root
         [standing] = standings(search, [focus], self._lanes, seconds, deadline)
+        root = Standing.of(search.graph.root, [], [], spent)
         proven = sum(node.is_settled for node in search.graph.nodes.values())
+        bound = "but no bound on this one's" if root.knows_nothing else f"and that {root.proven()}"
         sentences = [
             f"Proven so far, in {amount(spent.nodes)} nodes and {duration(spent.seconds)} of one "
-            f"core: {Standing.of(search.graph.root, [], [], spent).proven()}, and the outcomes of "
-            f"{proven:,} later positions."
+            f"core: the outcomes of {proven:,} later positions, {bound}."
         ]
-        if len(search.line) > 1:
-            sentences.append(f"The line is open up to its ply {search.line.index(focus)}.")
-        return " ".join(
-            [*sentences, standing.remainder()] if focus.budget and standing.open else sentences
-        )
+        if ply := search.line.index(focus):
+            sentences.append(f"The work is at ply {ply} of the line.")
+        if focus.budget and standing.open:
+            sentences.append(standing.remainder(" there" if ply else ""))
+        return " ".join(sentences)
 
     def _how_to_resume(self) -> str:
         if self._store.path is None:

@@ -70,11 +70,11 @@ class Standing(NamedTuple):
                 return self._words(Claim(seat, WIN if outcome is Outcome.WIN else DRAW))
         return "no bound on the outcome"
 
-    def remainder(self) -> str:
+    def remainder(self, where: str = "") -> str:
         """What is open and what that should cost, as sentences."""
         aim = "a draw" if len(self.claims) > 1 else f"that {self._words(self.claims[0])}"
         leaves = f"{self.open:,} {'position is' if self.open == 1 else 'positions are'}"
-        return f"To prove {aim}, {leaves} open. {self._cost()}"
+        return f"To prove {aim}{where}, {leaves} open. {self._cost()}"
 
     def _cost(self) -> str:
         if any(claim.least == DRAW for claim in self.claims):

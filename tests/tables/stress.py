@@ -148,18 +148,22 @@ class Stress:
         if not (paths := sorted(self.cache.rglob("*.gct"))):
             return
         path = paths[int(where * len(paths))]
-        with suppress(FileNotFoundError), path.open("r+b") as file:
+        # Windows refuses a file that is being replaced or removed.
+        with suppress(FileNotFoundError, PermissionError), path.open("r+b", buffering=0) as file:
             data = file.read()
             at = int(where * 1e9) % max(len(data), 1)
             if how == 0:
+                file.close()
                 path.unlink()
             elif how == 1:
                 file.truncate(at)
             elif how == 2:
-                os.pwrite(file.fileno(), bytes([sum(data[at : at + 1]) ^ 16]), at)
+                file.seek(at)
+                file.write(bytes([sum(data[at : at + 1]) ^ 16]))
             else:  # As cp does.
                 file.truncate(0)
-                os.pwrite(file.fileno(), data, 0)
+                file.seek(0)
+                file.write(data)
             events["damaged"] += 1
 
     def fork(self, rng):

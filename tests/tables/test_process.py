@@ -11,7 +11,7 @@ from contextlib import contextmanager
 import pytest
 
 import gamechest as gc
-from platforms import ON_WINDOWS
+from platforms import ON_WINDOWS, posix_only
 from table_files import UNDER_ASAN, start_python
 
 FIRST_POSITION = "W:WK19,K23:B12,K28"
@@ -53,8 +53,9 @@ def work():
     while True:
         calls[sys.argv[1]]()
 class Lingering:
-    def __del__(self, sleep=time.sleep, write=os.write):
-        sleep(0.2)
+    def __del__(self, lock=threading.Lock(), write=os.write):
+        lock.acquire()
+        lock.acquire(timeout=0.2)  # On Windows, time.sleep fails this late.
         write(1, b"lingered")
 sys.lingering = Lingering()
 threading.Thread(target=work, daemon=True).start()
@@ -125,6 +126,7 @@ print(os.waitstatus_to_exitcode(os.wait()[1]))
     assert output_of(code) == (0, "61\n", "")
 
 
+@posix_only("fork")
 def test_a_child_of_an_idle_solver_keeps_its_tables(tmp_path):
     code = f"""
 import os, shutil, sys, gamechest as gc

@@ -11,7 +11,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import count
-from typing import BinaryIO, TextIO, cast
+from typing import BinaryIO, TextIO
 
 FilePath = str | os.PathLike[str]
 
@@ -49,7 +49,7 @@ def replacing(path: FilePath, *, keep_old: bool = True) -> Iterator[TextIO]:
         yield spool
         with blaming(name):
             spool.seek(0)
-            _put_in_place(cast(BinaryIO, spool.buffer), target, keep_old)
+            _put_in_place(spool.buffer, target, keep_old)
 
 
 def _draft_beside(target: str) -> str:

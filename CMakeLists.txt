@@ -82,7 +82,8 @@ endforeach()
 
 # Unoptimised vector code would make every sanitized search many times slower.
 if(GAMECHEST_SANITIZE)
-  set_source_files_properties(cpp/nnue/evaluator.isa.cpp PROPERTIES COMPILE_OPTIONS -O2)
+  set_source_files_properties(cpp/nnue/evaluator.isa.cpp cpp/training/gradient.isa.cpp PROPERTIES
+    COMPILE_OPTIONS -O2)
 endif()
 
 # Each *.isa.cpp is compiled once for each instruction set: see cpp/support/isa.hpp.

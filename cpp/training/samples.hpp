@@ -35,7 +35,7 @@ inline constexpr struct {
   double weight, scale;
 } kValueCurve[] = {{0.88, 70}, {0.12, 600}};
 
-inline double value_of_score(int score) {
+inline double value_of_score(double score) {
   double value = 0;
   for (const auto [weight, scale] : kValueCurve) value += weight * std::tanh(score / scale);
   return value;

@@ -1,7 +1,8 @@
 // Plays a game against itself, and labels its quiet positions for training.
 //
 // Labels are TD(lambda): each blends the search's score with the label of the next position, back
-// from the end of the game. Positions in the endgame tables get their exact values.
+// from the end of the game. Positions in the endgame tables get their values from there, at no cost
+// in search, so each game also yields many endings near those that it reached.
 #pragma once
 
 #include <optional>
@@ -38,9 +39,11 @@ class SelfPlay {
   static constexpr std::size_t kTableBytes = 1 << 19;
   static constexpr int kLongestGame = 200;
   static constexpr int kLongestQuietRun = 40;
-  static constexpr int kTablePlies = 14;
+  static constexpr int kTablePlies = 32;
+  static constexpr int kMostPairsTaken = 3;
   static constexpr int kDecidedScore = 170;
   static constexpr int kPliesOfEndlessWin = 50;
+  static constexpr int kPliesOfHardWin = 80;
 
   struct Ply {
     Board board;
@@ -106,6 +109,7 @@ class SelfPlay {
         board = advance(board, moves[0]);
         continue;
       }
+      if (T::kHasTables) record_thinned(board);
       const Choice choice = choose(board, {}, nodes_);
       const bool is_proven = search::is_decisive(choice.score);
       const double value = value_of_score(choice.score);
@@ -136,8 +140,10 @@ class SelfPlay {
     const BoardMove move = moves[random_.below(moves.size())];
     if (!one_in(3) || move == best.move) return std::nullopt;
     const int score = choose(board, {&move, 1}, nodes_ / 2).score;
-    if (search::is_decisive(score)) return std::nullopt;
-    if (best.score - score <= random_.below(16) || one_in(40)) return Choice{move, score};
+    const bool is_proven = search::is_decisive(score);
+    if (!is_proven && (best.score - score <= random_.below(16) || one_in(40))) {
+      return Choice{move, score};
+    }
 
     double value = -value_of_score(score);
     Board next = traits().game.after(board, move);
@@ -147,30 +153,58 @@ class SelfPlay {
       next =
           traits().game.after(next, captures.size() == 1 ? captures[0] : choose(next, {}, 1).move);
     }
+    if (is_proven) value = value_of_outcome(next, value > 0 ? Outcome::kWin : Outcome::kLoss);
     record(next, exact_value(next).value_or(value));
     return std::nullopt;
   }
 
-  // Exact labels cost no search. The walk mostly keeps the outcome, as a good game would.
+  // The walk mostly keeps the outcome, as a good game would.
   void wander_in_tables(Board board) {
-    for (int ply = 0; ply < kTablePlies && !moves_of(board).empty(); ++ply) {
-      const std::optional<double> exact = exact_value(board);
-      if (!exact) return;
+    std::optional<double> exact = exact_value(board);
+    for (int ply = 0; ply < kTablePlies && exact && !moves_of(board).empty(); ++ply) {
       if (ply == 0 || one_in(2)) record(board, *exact);
       Board next = after_random_move(board);
+      exact = exact_value(next);
       for (int tries = random_.below(6); tries > 0; --tries) {
         const Board rival = after_random_move(board);
-        if (exact_value(rival) < exact_value(next)) next = rival;
+        if (const auto value = exact_value(rival); value < exact) next = rival, exact = value;
       }
       board = next;
     }
   }
 
+  // Takes a random piece from each side until the tables hold what is left, and sometimes after.
+  void record_thinned(Board board) {
+    for (int pair = 0; pair < kMostPairsTaken; ++pair) {
+      if (count(board.own) < 2 || count(board.other) < 2) return;
+      for (Bitboard* const side : {&board.own, &board.other}) {
+        Bitboard rest = *side;
+        for (int skipped = random_.below(count(rest)); skipped > 0; --skipped) rest &= rest - 1;
+        *side ^= rest & -rest;
+      }
+      board.kings &= board.occupied();
+      const auto exact = traits().is_quiet(board) ? exact_value(board) : std::nullopt;
+      if (exact) record(board, *exact);
+      if (exact && !one_in(3)) return;
+    }
+  }
+
   std::optional<double> exact_value(const Board& board) {
-    const std::optional<TableValue> value = traits().table_value(board);
-    if (!value) return std::nullopt;
-    return int(value->outcome) *
-           std::pow(kDiscount, value->plies < 0 ? kPliesOfEndlessWin : value->plies);
+    if (const std::optional<TableValue> value = traits().table_value(board)) {
+      return int(value->outcome) *
+             std::pow(kDiscount, value->plies < 0 ? kPliesOfEndlessWin : value->plies);
+    }
+    if (!T::kHasTables) return std::nullopt;
+    const auto [least, most] = traits().bounds(board);
+    return least == most ? std::optional(value_of_outcome(board, least)) : std::nullopt;
+  }
+
+  // A win of unknown length is as good as the network thinks, but no worse than a hard one. One
+  // value for them all would leave a search no way to make progress.
+  double value_of_outcome(const Board& board, Outcome outcome) {
+    if (outcome == Outcome::kDraw) return 0;
+    const double guess = value_of_score(int(outcome) * traits().evaluate(board));
+    return int(outcome) * std::max(guess, std::pow(kDiscount, kPliesOfHardWin));
   }
 
   Choice choose(const Board& board, std::span<const BoardMove> only, int nodes) {

@@ -1,6 +1,8 @@
 """The trainer, on a run of a few seconds."""
 
+import json
 import shutil
+import signal
 import subprocess
 import sys
 
@@ -10,15 +12,12 @@ import pytest
 import gamechest as gc
 from gamechest._core import training
 from gamechest.tables.native import open_engine
+from gamechest.training import calibration, proof_sizes, weights
+from gamechest.training.__main__ import main
 from network_inputs import SQUARE_OF_BIT
 from platforms import posix_only
 
-pytest.importorskip("jax")
-pytest.importorskip("optax")
-
-from gamechest.training import fitting, proof_sizes, weights
-from gamechest.training.__main__ import main
-
+NETWORKS = gc.Solver().resources.networks
 SMALL = [
     "--samples",
     "12000",
@@ -36,6 +35,19 @@ SMALL = [
 def train(folder, generations, *more):
     main(["checkers", str(folder), "--generations", str(generations), *SMALL, *more])
     return folder / f"{generations:03}"
+
+
+def positions_of(samples):
+    def squares(word, mark=""):
+        return [f"{mark}{SQUARE_OF_BIT[bit]}" for bit in range(32) if word >> bit & 1]
+
+    return [
+        gc.load("checkers").position(
+            f"B:W{','.join(squares(their_men) + squares(their_kings, 'K'))}"
+            f":B{','.join(squares(men) + squares(kings, 'K'))}"
+        )
+        for men, their_men, kings, their_kings in samples["inputs"].tolist()
+    ]
 
 
 @pytest.fixture(scope="module")
@@ -56,6 +68,60 @@ def test_a_folder_with_another_recipe_is_refused(last):
         train(last.parent, 3, "--seed", "1")
 
 
+def test_a_released_run_goes_on(last, tmp_path):
+    shutil.copytree(last.parent, tmp_path, dirs_exist_ok=True)
+    (tmp_path / "recipe.json").write_text(
+        '{"game": "checkers", "seed": 0, "samples": 12000, "nodes": 80, "passes": 6,'
+        ' "batch": 256, "rate": 0.002, "table_pieces": 3}'
+    )
+    assert (train(tmp_path, 3) / "checkers.nnue").exists()
+
+
+@pytest.fixture(scope="module")
+def improved(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("improved")
+    more = ["--samples=6000", "--outcome-pieces=5", f"--cache={folder / 'tables'}"]
+    return train(folder, 1, f"--start={NETWORKS}", *more)
+
+
+def test_a_run_starts_from_the_network_given(improved, last):
+    given = (NETWORKS / "checkers.nnue").read_bytes()
+    assert (improved.with_name("000") / "checkers.nnue").read_bytes() == given
+    assert (improved / "checkers.nnue").read_bytes() != given
+    recipe = json.loads((improved.parent / "recipe.json").read_text())
+    same = [f"--{name.replace('_', '-')}={recipe[name]}" for name in ("samples", "outcome_pieces")]
+    for other in ([], [f"--start={last}"]):
+        with pytest.raises(SystemExit, match="other settings"):
+            train(improved.parent, 2, *same, *other)
+
+
+def test_endings_are_labelled_by_the_outcome_tables(improved):
+    samples = np.load(improved / "samples.npy")
+    solver, found = gc.Solver(table_pieces=5), []
+    for position, value in zip(positions_of(samples), samples["value"], strict=True):
+        seats = [piece.seat for piece in position.pieces.values()]
+        if len(seats) == 4 and sum(seats) == 2:
+            found.append((solver.solve(position).outcome, value))
+    values = {each: {value for outcome, value in found if outcome is each} for each in gc.Outcome}
+    assert values[gc.Outcome.DRAW] == {0}
+    assert min(values[gc.Outcome.WIN]) > 0.85
+    assert max(values[gc.Outcome.LOSS]) < -0.85
+
+
+def test_bad_settings_are_refused_before_anything_is_written(tmp_path):
+    (tmp_path / "checkers.nnue").write_bytes((NETWORKS / "checkers.nnue").read_bytes()[:-1])
+    for setting, words in [
+        (f"--start={tmp_path}", "checkers.nnue is cut short"),
+        (f"--start={tmp_path / 'checkers.nnue'}", "--start must be a folder that holds"),
+        ("--outcome-pieces=99", "--outcome-pieces"),
+        ("--rate=nan", "--rate"),
+        ("--passes=-1", "--passes"),
+    ]:
+        with pytest.raises(SystemExit, match=words):
+            train(tmp_path / "run", 1, setting)
+    assert not (tmp_path / "run").exists()
+
+
 def test_it_learns_that_pieces_count(last, monkeypatch):
     monkeypatch.setenv("GAMECHEST_NETWORKS", str(last))
     game = gc.load("checkers")
@@ -69,19 +135,8 @@ def test_the_integer_network_is_the_one_that_was_fitted(last, monkeypatch):
     game, samples = gc.load("checkers"), np.load(last / "samples.npy")[::10]
     with np.load(last / "weights.npz") as arrays:
         layers = {name: arrays[f"own.{name}"] + arrays[f"shared.{name}"] for name in weights.LAYERS}
-    inputs = np.broadcast_to(samples["inputs"], (8, len(samples), 4))
-    fitted = np.asarray(fitting.scores(layers, inputs))[samples["phase"], np.arange(len(samples))]
-
-    def squares(word, mark=""):
-        return [f"{mark}{SQUARE_OF_BIT[bit]}" for bit in range(32) if word >> bit & 1]
-
-    positions = [
-        game.position(
-            f"B:W{','.join(squares(their_men) + squares(their_kings, 'K'))}"
-            f":B{','.join(squares(men) + squares(kings, 'K'))}"
-        )
-        for men, their_men, kings, their_kings in samples["inputs"].tolist()
-    ]
+    fitted = calibration.scores(layers, samples["inputs"], samples["phase"])
+    positions = positions_of(samples)
     phases, scores = zip(
         *training.evaluate(open_engine(game, gc.Solver().resources), positions), strict=True
     )
@@ -96,29 +151,29 @@ def test_a_game_without_a_network_is_refused(tmp_path):
             main([game, str(tmp_path)])
 
 
-CTRL_C_WHILE_COMPILING = """
-import os, runpy, signal, threading, jax.monitoring
-
-def listen(event, *_, fun_name="", **__):
-    if event.endswith("jaxpr_to_mlir_module_duration") and "_descend" in fun_name:
-        threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
-
+RUN = """
+import runpy, signal
 signal.signal(signal.SIGINT, signal.default_int_handler)
-jax.monitoring.register_event_duration_secs_listener(listen)
 runpy.run_module("gamechest.training", run_name="__main__")
 """
 
 
 @posix_only("signals between processes")
-def test_ctrl_c_while_jax_compiles_is_no_crash(tmp_path):
-    words = ["checkers", tmp_path, "--generations=1", *SMALL, "--samples=2000", "--nodes=20"]
-    command = [sys.executable, "-c", CTRL_C_WHILE_COMPILING, *words]
-    run = subprocess.run(command, capture_output=True, text=True, timeout=300)
-    assert (run.returncode, "the same command goes on" in run.stderr) == (130, True), run.stderr
+def test_ctrl_c_stops_a_fit(tmp_path):
+    words = ["checkers", tmp_path, "--generations=1", *SMALL, "--final-passes=1e9"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-c", RUN, *words], **pipes) as run:
+        try:
+            assert run.stdout.readline().startswith("generation 1")
+            run.send_signal(signal.SIGINT)
+            errors = run.communicate(timeout=120)[1]
+        finally:
+            run.kill()
+    assert (run.returncode, "the same command goes on" in errors) == (130, True), errors
 
 
 def test_trained_proof_sizes_are_read_and_damaged_ones_refused(tmp_path, monkeypatch, capsys):
-    folder = shutil.copytree(gc.Solver().resources.networks, tmp_path / "networks")
+    folder = shutil.copytree(NETWORKS, tmp_path / "networks")
     network = folder / "checkers-proofs.nnue"
     shipped = network.read_bytes()
     recipe = ["--games=2", "--generations=1", "--nodes=3000", f"--cache={tmp_path}"]

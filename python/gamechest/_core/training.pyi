@@ -1,3 +1,7 @@
+from typing import Any, ClassVar
+
+from numpy.typing import NDArray
+
 from gamechest._core.engine import Engine
 from gamechest.core.position import Position
 from gamechest.core.progress import Progress
@@ -7,6 +11,25 @@ SHAPE: tuple[int, int, int, int]
 PROOF_PHASES: int
 VALUE_CURVE: list[tuple[float, float]]
 
+class Target:
+    VALUE: ClassVar[Target]
+    SIZE: ClassVar[Target]
+
+def fitted(
+    weights: bytes,
+    samples_by_phase: tuple[NDArray[Any], ...],
+    target: Target,
+    steps: int,
+    batch: int,
+    rate: float,
+    seed: int,
+    threads: int,
+    progress: Progress,
+    /,
+) -> bytes: ...
+def loss_and_gradient(
+    weights: bytes, samples: NDArray[Any], target: Target, /
+) -> tuple[float, bytes]: ...
 def self_play(
     engine: Engine,
     networks: bytes,

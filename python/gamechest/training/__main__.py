@@ -1,9 +1,10 @@
-"""Trains a game's evaluation from nothing, on its own games and its own endgame tables."""
+"""Trains a game's evaluation on its own games and its own endgame tables."""
 
 from __future__ import annotations
 
 import argparse
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from gamechest import tables
@@ -11,8 +12,9 @@ from gamechest._core.tables import game_ids
 from gamechest.core.capabilities import Packable, capability
 from gamechest.core.checks import whole_number
 from gamechest.core.registry import load
-from gamechest.core.resources import checked_resources
+from gamechest.core.resources import MOST_TABLE_PIECES, checked_resources
 from gamechest.training.command import run_command
+from gamechest.training.generations import Recipe, Run
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -24,6 +26,7 @@ def _parser() -> argparse.ArgumentParser:
     add = parser.add_argument
     add("game")
     add("folder", type=Path, help="holds the run; give it again to go on")
+    add("--start", type=Path, help="a folder with a network to improve, in place of random weights")
     add("--generations", type=int, default=30, help="rounds of self-play and fitting")
     add("--samples", type=int, default=1_000_000, help="positions from each round's games")
     add("--nodes", type=int, default=1000, help="search for each move")
@@ -32,16 +35,15 @@ def _parser() -> argparse.ArgumentParser:
     add("--batch", type=int, default=8192, help="positions in each step")
     add("--rate", type=float, default=0.002, help="Adam's highest learning rate")
     add("--table-pieces", type=int, default=6, help="the endgame tables to build and learn from")
+    add("--outcome-pieces", type=int, default=0, help="the same for balanced outcome tables")
     add("--seed", type=int, default=0, help="the same seed gives the same games")
-    add("--threads", type=int, help="for self-play; by default one for each core")
+    add("--threads", type=int, help="by default one for each core")
     add("--memory", help="for the tables; by default a quarter of the machine's")
     add("--cache", help="the folder of the tables")
     return parser
 
 
 def _train(args: argparse.Namespace) -> None:
-    from gamechest.training.generations import Recipe, Run
-
     game = load(args.game)
     if not capability(game, Packable):
         raise ValueError(f"{game.id} has no learned evaluation")
@@ -53,13 +55,24 @@ def _train(args: argparse.Namespace) -> None:
         ("seed", 0),
     ):
         whole_number(f"--{name}", vars(args)[name], least, 2**31 - 1)
-    resources = checked_resources(args.cache, args.threads, args.memory, args.table_pieces, None)
+    for name in ("table_pieces", "outcome_pieces"):
+        whole_number(f"--{name.replace('_', '-')}", vars(args)[name], 0, MOST_TABLE_PIECES)
+    for name in ("rate", "passes", "final_passes"):
+        if not 0 <= vars(args)[name] < 2**31:
+            flag = name.replace("_", "-")
+            raise ValueError(f"--{flag} must be a number, 0 or more, not {vars(args)[name]}")
+    pieces = max(args.table_pieces, args.outcome_pieces)
+    resources = checked_resources(args.cache, args.threads, args.memory, pieces, None)
     recipe = Recipe(**{name: vars(args)[name] for name in Recipe._fields})
-    run = Run(game, args.folder, recipe, resources)
-    if game.id in game_ids() and args.table_pieces >= 2:
-        tables.build(
-            game, args.table_pieces, threads=args.threads, cache=args.cache, memory=args.memory
+    run = Run(game, args.folder, recipe, resources, args.start)
+    if game.id in game_ids():
+        build = partial(
+            tables.build, game, threads=args.threads, cache=args.cache, memory=args.memory
         )
+        if args.table_pieces >= 2:
+            build(args.table_pieces)
+        if args.outcome_pieces > max(args.table_pieces, 1):
+            build(args.outcome_pieces, distances=False, balanced=True)
     for done in run.train(args.generations):
         print(
             f"generation {done.generation}: {done.samples:,} positions in "

@@ -7,13 +7,27 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gamechest.training.fitting import scores
 from gamechest.training.weights import Layers
 
 _MOST_SAMPLES = 5000
 # Where a man is worth less than this, as in a game played to lose, pieces are no measure.
 _LEAST_WORTH = 0.25
 _SCORE_LAYERS = ("output", "linear", "output_bias")
+
+
+def scores(layers: Layers, inputs: NDArray[np.uint32], phases: NDArray[Any]) -> NDArray[Any]:
+    """The score of each row of inputs in its phase, with nothing rounded."""
+    board = np.unpackbits(np.ascontiguousarray(inputs).view(np.uint8), 1, bitorder="little")
+
+    def dense(values: NDArray[Any], name: str) -> Any:
+        return values @ layers[name] + layers[f"{name}_bias"][:, None]
+
+    a, b, c, d = np.split(dense(board, "input").clip(0, 255 / 256), 4, -1)
+    units = dense(np.concatenate([a * b, c * d], -1), "first").clip(0, 1)
+    units = dense(np.concatenate([units, units**2], -1), "second").clip(0, 1)
+    linear = layers["linear"] @ board.T + layers["output_bias"]
+    in_every_phase: NDArray[Any] = (units * layers["output"][:, None]).sum(-1) + linear
+    return in_every_phase[phases, np.arange(len(inputs))]
 
 
 def worth_of_a_man(layers: Layers, samples: NDArray[Any]) -> float:
@@ -28,12 +42,8 @@ def worth_of_a_man(layers: Layers, samples: NDArray[Any]) -> float:
     taken = (bits[level, 1] * np.random.default_rng(0).random((level.sum(), 32))).argmax(1)
     ahead = inputs[level]
     ahead[:, 1] ^= (1 << taken).astype(np.uint32)
-
-    def scored(rows: NDArray[np.uint32]) -> Any:
-        in_every_phase = np.asarray(scores(layers, rows[None]))
-        return in_every_phase[samples["phase"][level], np.arange(len(rows))]
-
-    return float(np.median(scored(ahead) - scored(inputs[level])))
+    phases = samples["phase"][level]
+    return float(np.median(scores(layers, ahead, phases) - scores(layers, inputs[level], phases)))
 
 
 def in_pieces(layers: Layers, samples: NDArray[Any]) -> Layers:

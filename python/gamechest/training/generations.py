@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import json
 import time
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -19,7 +20,15 @@ from gamechest.core.resources import Resources
 from gamechest.tables.native import open_engine, watching
 from gamechest.training.calibration import in_pieces
 from gamechest.training.fitting import fit, loss_on, samples_of
-from gamechest.training.weights import Layers, file_bytes, initial_weights, load, merged, save
+from gamechest.training.weights import (
+    Layers,
+    file_bytes,
+    initial_weights,
+    load,
+    merged,
+    save,
+    weights_in_file,
+)
 
 _LEAST_STEPS = 200
 _RAMP_GENERATIONS = 8
@@ -37,6 +46,7 @@ class Recipe(NamedTuple):
     batch: int
     rate: float
     table_pieces: int
+    outcome_pieces: int = 0
 
 
 class Report(NamedTuple):
@@ -53,18 +63,31 @@ class Report(NamedTuple):
 class Run:
     """One game's training, kept in a folder with a subfolder for each generation."""
 
-    def __init__(self, game: Game, folder: Path, recipe: Recipe, resources: Resources) -> None:
+    def __init__(
+        self, game: Game, folder: Path, recipe: Recipe, resources: Resources, start: Path | None
+    ) -> None:
+        """`start` is a folder with the game's network to go on from; without it, random weights."""
         self._game, self._folder, self._recipe = game, folder, recipe
-        self._resources = resources
+        self._resources, self._is_from_nothing = resources, start is None
         self._engine = open_engine(game, self._resources)
-        self._id, self._phases = training.network_of(self._engine)
-        described = json.dumps({"game": game.id, **recipe._asdict()}).encode()
+        self._id, phases = training.network_of(self._engine)
+        settings = {"game": game.id, **recipe._asdict()}
+        if start is None:
+            first = initial_weights(phases, recipe.seed)
+        else:
+            if not (given := start / f"{self._id}.nnue").is_file():
+                raise ValueError(f"--start must be a folder that holds {given.name}, not {start}")
+            # The core says what is wrong with a file.
+            training.evaluate(open_engine(game, resources._replace(networks=start)), [])
+            network = given.read_bytes()
+            first, settings["start"] = weights_in_file(network), zlib.crc32(network)
         path = folder / "recipe.json"
-        if path.exists() and path.read_bytes() != described:
+        if not path.exists():
+            _save(path, json.dumps(settings).encode())
+        elif Recipe._field_defaults | json.loads(path.read_bytes()) != settings:
             raise ValueError(f"{folder} holds a run with other settings: {path.read_text()}")
-        _save(path, described)
         if not self._weights_path(0).exists():
-            self._save_weights(0, initial_weights(self._phases, recipe.seed))
+            self._save_weights(0, first)
 
     def network_path(self, generation: int) -> Path:
         """Where a generation's `.nnue` file is."""
@@ -90,8 +113,8 @@ class Run:
         return path
 
     def _window(self, generation: int) -> list[NDArray[Any]]:
-        """The samples of the later two thirds of the generations, since the rest were weaker."""
-        kept = range(generation // 3 + 1, generation + 1)
+        """The samples to fit. In a run from nothing, the first third are too weak to keep."""
+        kept = range(generation // 3 + 1 if self._is_from_nothing else 1, generation + 1)
         return [np.load(self._samples_path(each), mmap_mode="r") for each in kept]
 
     def _fit(
@@ -104,7 +127,7 @@ class Run:
     ) -> dict[str, Layers]:
         batch = self._recipe.batch
         steps = max(int(seen / batch), _LEAST_STEPS)
-        return fit(weights, window, steps=steps, batch=batch, rate=rate, seed=seed)
+        return fit(weights, window, self._resources, steps=steps, batch=batch, rate=rate, seed=seed)
 
     def _make(self, generation: int) -> Report:
         recipe, began = self._recipe, time.monotonic()
@@ -122,11 +145,13 @@ class Run:
         )
 
     def _play(self, generation: int, seed: int) -> None:
-        # The first generations know little, so they get fewer and quicker games, and their labels
-        # come more from how the games ended than from their searches.
-        share = min(generation / _RAMP_GENERATIONS, 1)
+        share, lambda_ = 1.0, _LEAST_LAMBDA
+        if self._is_from_nothing:
+            # The first generations know little, so they get fewer and quicker games, and their
+            # labels come more from how the games ended than from their searches.
+            share = min(generation / _RAMP_GENERATIONS, 1)
+            lambda_ = max(1 - _LAMBDA_FALL * generation, _LEAST_LAMBDA)
         samples, nodes = self._recipe.samples * share, self._recipe.nodes * share
-        lambda_ = max(1 - _LAMBDA_FALL * generation, _LEAST_LAMBDA)
         networks = bytes(self.network_path(generation - 1).parent)
         with watching(self._engine, self._resources) as progress:
             order = (networks, int(samples), int(nodes) + 1, lambda_, seed)

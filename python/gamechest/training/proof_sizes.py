@@ -18,6 +18,7 @@ from gamechest.solvers.solver import Solver
 from gamechest.tables.native import game_with_tables, open_engine, watching
 from gamechest.training import weights
 from gamechest.training.command import run_command
+from gamechest.training.fitting import fit, samples_of
 
 _PIECES = range(7, 15)
 _RANDOM_PLIES = 3
@@ -48,8 +49,6 @@ def endings(game: Game, games: int, rng: random.Random) -> Iterator[Position]:
 
 
 def _train(args: argparse.Namespace) -> None:
-    from gamechest.training.fitting import fit, samples_of, size_errors
-
     game = game_with_tables(args.game)
     resources = checked_resources(args.cache, args.threads, args.memory, None, None)
     engine = open_engine(game, resources)
@@ -73,11 +72,12 @@ def _train(args: argparse.Namespace) -> None:
         fitted = fit(
             weights.load(state),
             list(window),
+            resources,
             steps=_PASSES * len(window[-1]) // _BATCH + 1,
             batch=_BATCH,
             rate=_RATE / generation**0.25,
             seed=args.seed + generation,
-            errors=size_errors,
+            target=training.Target.SIZE,
         )
         weights.save(*files(generation), fitted)
         print(

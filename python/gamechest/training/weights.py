@@ -36,7 +36,13 @@ LAYERS: dict[str, tuple[tuple[int, ...], int, str]] = {
     "linear": ((INPUTS,), 1600 * 1024, "<i4"),
     "output_bias": ((1,), 1600 * 1024, "<i4"),
 }
-_PADDING = bytes(60)
+# A phase, in the file and as `FloatWeights` in cpp/training/fitting.hpp.
+_PADDING = ("padding", "V60")
+_INTEGERS = np.dtype(
+    [*((name, kind, shape) for name, (shape, _, kind) in LAYERS.items()), _PADDING]
+)
+_FLOATS = np.dtype([*((name, "f4", shape) for name, (shape, _, _) in LAYERS.items()), _PADDING])
+_HEADER = struct.Struct("<8sI24sIII")
 
 
 def initial_weights(phases: int, seed: int) -> dict[str, Layers]:
@@ -59,16 +65,36 @@ def merged(weights: Mapping[str, Layers]) -> Layers:
     return {name: weights["shared"][name] + own for name, own in weights["own"].items()}
 
 
+def packed(layers: Layers) -> bytes:
+    """The floats as the core takes them."""
+    return _records(layers, _FLOATS)
+
+
+def unpacked(data: bytes) -> Layers:
+    """The reverse of `packed`."""
+    records = np.frombuffer(data, _FLOATS)
+    return {name: records[name] for name in LAYERS}
+
+
 def file_bytes(network_id: str, layers: Layers) -> bytes:
     """The contents of a `.nnue` file."""
-    phases = len(layers["input"])
-    body = b"".join(
-        b"".join(_integers(name, np.asarray(layers[name][phase])).tobytes() for name in LAYERS)
-        + _PADDING
-        for phase in range(phases)
-    )
-    fields = (training.VERSION, network_id.encode(), WIDTH, phases, zlib.crc32(body))
-    return struct.pack("<8sI24sIII", b"GCNNUE\n", *fields) + body
+    body = _records({name: _integers(name, layers[name]) for name in LAYERS}, _INTEGERS)
+    fields = (training.VERSION, network_id.encode(), WIDTH, len(layers["input"]), zlib.crc32(body))
+    return _HEADER.pack(b"GCNNUE\n", *fields) + body
+
+
+def weights_in_file(data: bytes) -> dict[str, Layers]:
+    """Weights that give the same scores as a sound `.nnue` file. Their mean is what they share."""
+    records = np.frombuffer(data, _INTEGERS, offset=_HEADER.size)
+    shared, own = {}, {}
+    for name, (shape, scale, _) in LAYERS.items():
+        floats = np.empty((len(records), *shape), np.float32)
+        floats.reshape(len(records), -1)[:, _file_order(name)] = (
+            records[name].reshape(len(records), -1) / scale
+        )
+        shared[name] = floats.mean(0, keepdims=True)
+        own[name] = floats - shared[name]
+    return {"shared": shared, "own": own}
 
 
 def save(network: Path, state: Path, weights: Mapping[str, Layers]) -> None:
@@ -91,13 +117,28 @@ def load(state: Path) -> dict[str, Layers]:
     return weights
 
 
-def _integers(name: str, floats: NDArray[np.float32]) -> NDArray[Any]:
-    _, scale, kind = LAYERS[name]
+def _records(layers: Layers, kind: np.dtype[Any]) -> bytes:
+    records = np.zeros(len(layers["input"]), kind)
+    for name in LAYERS:
+        records[name] = layers[name]
+    return records.tobytes()
+
+
+def _file_order(name: str) -> NDArray[Any]:
+    """For each of a layer's numbers in the file, its place in the flattened matrix."""
+    places = np.arange(np.prod(LAYERS[name][0]))
     # One vector instruction takes four products, or a unit and its square, for every output.
     if name == "first":
-        side_by_side = floats.reshape(2, -1, FIRST_UNITS).swapaxes(0, 1)
-        floats = side_by_side.reshape(-1, 4, FIRST_UNITS).swapaxes(1, 2)
-    elif name == "second":
-        floats = floats.reshape(2, FIRST_UNITS, SECOND_UNITS).transpose(1, 2, 0)
+        side_by_side = places.reshape(2, -1, FIRST_UNITS).swapaxes(0, 1)
+        return side_by_side.reshape(-1, 4, FIRST_UNITS).swapaxes(1, 2).ravel()
+    if name == "second":
+        return places.reshape(2, FIRST_UNITS, SECOND_UNITS).transpose(1, 2, 0).ravel()
+    return places
+
+
+def _integers(name: str, floats: NDArray[np.float32]) -> NDArray[Any]:
+    _, scale, kind = LAYERS[name]
+    ordered = floats.reshape(len(floats), -1)[:, _file_order(name)].reshape(floats.shape)
     most = np.iinfo(kind).max
-    return np.clip(np.rint(floats.astype(np.float64) * scale), -most, most).astype(kind)
+    integers: NDArray[Any] = np.clip(np.rint(ordered.astype(np.float64) * scale), -most, most)
+    return integers.astype(kind)

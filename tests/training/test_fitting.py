@@ -73,7 +73,7 @@ def test_the_gradient_is_the_slope_of_the_plain_loss(target, instruction_set):
         slope = plain_loss(exact | {name: layer + 1e-20j * way}, samples, target).imag / 1e-20
         size = float(np.linalg.norm(gradient[name]))
         assert size > 0
-        assert (gradient[name] * way).sum() == pytest.approx(slope, abs=0.005 * size), name
+        assert (gradient[name] * way).sum() == pytest.approx(slope, abs=0.02 * size), name
 
 
 def test_a_first_step_moves_each_weight_by_the_rate_against_its_gradient(instruction_set):

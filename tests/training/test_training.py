@@ -80,7 +80,7 @@ def test_a_released_run_goes_on(last, tmp_path):
 @pytest.fixture(scope="module")
 def improved(tmp_path_factory):
     folder = tmp_path_factory.mktemp("improved")
-    more = ["--samples=6000", "--outcome-pieces=5", f"--cache={folder / 'tables'}"]
+    more = ["--samples=6000", "--keep=0.75", "--outcome-pieces=5", f"--cache={folder / 'tables'}"]
     return train(folder, 1, f"--start={NETWORKS}", *more)
 
 
@@ -93,6 +93,14 @@ def test_a_run_starts_from_the_network_given(improved, last):
     for other in ([], [f"--start={last}"]):
         with pytest.raises(SystemExit, match="other settings"):
             train(improved.parent, 2, *same, *other)
+
+
+def test_the_result_keeps_its_share_of_the_first_weights(improved):
+    first, fitted, final = (
+        weights.merged(weights.weights_in_file((folder / "checkers.nnue").read_bytes()))["input"]
+        for folder in (NETWORKS, improved, improved.with_name("final"))
+    )
+    assert 0 < np.std(final - first) < np.std(final - fitted) * 0.6
 
 
 def test_endings_are_labelled_by_the_outcome_tables(improved):
@@ -114,6 +122,7 @@ def test_bad_settings_are_refused_before_anything_is_written(tmp_path):
         (f"--start={tmp_path}", "checkers.nnue is cut short"),
         (f"--start={tmp_path / 'checkers.nnue'}", "--start must be a folder that holds"),
         ("--outcome-pieces=99", "--outcome-pieces"),
+        ("--keep=0.5", "needs --start"),
         ("--rate=nan", "--rate"),
         ("--passes=-1", "--passes"),
     ]:

@@ -27,6 +27,7 @@ def _parser() -> argparse.ArgumentParser:
     add("game")
     add("folder", type=Path, help="holds the run; give it again to go on")
     add("--start", type=Path, help="a folder with a network to improve, in place of random weights")
+    add("--keep", type=float, default=0, help="the share of those weights in the result")
     add("--generations", type=int, default=30, help="rounds of self-play and fitting")
     add("--samples", type=int, default=1_000_000, help="positions from each round's games")
     add("--nodes", type=int, default=1000, help="search for each move")
@@ -61,6 +62,8 @@ def _train(args: argparse.Namespace) -> None:
         if not 0 <= vars(args)[name] < 2**31:
             flag = name.replace("_", "-")
             raise ValueError(f"--{flag} must be a number, 0 or more, not {vars(args)[name]}")
+    if not 0 <= args.keep <= (1 if args.start else 0):
+        raise ValueError(f"--keep is from 0 to 1, and needs --start; it was {args.keep}")
     pieces = max(args.table_pieces, args.outcome_pieces)
     resources = checked_resources(args.cache, args.threads, args.memory, pieces, None)
     recipe = Recipe(**{name: vars(args)[name] for name in Recipe._fields})
@@ -80,7 +83,7 @@ def _train(args: argparse.Namespace) -> None:
             f"in {done.fitting_seconds:.0f} s",
             flush=True,
         )
-    print(f"The network is {run.finish(args.generations, args.final_passes)}")
+    print(f"The network is {run.finish(args.generations, args.final_passes, args.keep)}")
 
 
 def main(argv: Sequence[str] | None = None) -> None:

@@ -99,13 +99,18 @@ class Run:
             if not self._weights_path(generation).exists():
                 yield self._make(generation)
 
-    def finish(self, generation: int, passes: float) -> Path:
-        """Fit a generation once more, for longer, and give the path of the result."""
+    def finish(self, generation: int, passes: float, keep: float) -> Path:
+        """Fit a generation once more, for longer, and give the path of the result.
+
+        `keep` is the share of the first weights in it. They were fitted to other games, so much of
+        their error and the new weights' cancels.
+        """
         window, weights = self._window(generation), load(self._weights_path(generation))
         seen = passes * sum(map(len, window))
         weights = self._fit(weights, window, seen, self._recipe.rate, self._recipe.seed)
         path = self._folder / "final" / f"{self._id}.nnue"
-        layers = merged(weights)
+        first, last = merged(load(self._weights_path(0))), merged(weights)
+        layers = {name: keep * first[name] + (1 - keep) * last[name] for name in last}
         # Only the games with tables have captures, and so a side that can be a man up.
         if self._engine.has_tables():
             layers = in_pieces(layers, window[-1])

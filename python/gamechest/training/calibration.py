@@ -46,8 +46,10 @@ def worth_of_a_man(layers: Layers, samples: NDArray[Any]) -> float:
     return float(np.median(scores(layers, ahead, phases) - scores(layers, inputs[level], phases)))
 
 
-def in_pieces(layers: Layers, samples: NDArray[Any]) -> Layers:
-    """The same network, scaled so that a man is worth 1."""
-    if (worth := worth_of_a_man(layers, samples)) < _LEAST_WORTH:
+def in_pieces(layers: Layers, samples: NDArray[Any], like: Layers | None) -> Layers:
+    """The same network, scaled so that a man is worth 1, or what he is in the network `like`."""
+    worth = worth_of_a_man(layers, samples)
+    wanted = 1.0 if like is None else worth_of_a_man(like, samples)
+    if min(worth, wanted) < _LEAST_WORTH:
         return layers
-    return layers | {name: layers[name] / worth for name in _SCORE_LAYERS}
+    return layers | {name: layers[name] * (wanted / worth) for name in _SCORE_LAYERS}

@@ -113,7 +113,8 @@ class Run:
         layers = {name: keep * first[name] + (1 - keep) * last[name] for name in last}
         # Only the games with tables have captures, and so a side that can be a man up.
         if self._engine.has_tables():
-            layers = in_pieces(layers, window[-1])
+            # The proof sizes that were learned beside a network rest on its scale.
+            layers = in_pieces(layers, window[-1], None if self._is_from_nothing else first)
         _save(path, file_bytes(self._id, layers))
         return path
 

@@ -1,6 +1,7 @@
 """A proven win gets on with it, even for a caller who keeps nothing from move to move."""
 
 import pickle
+from bisect import bisect_left
 
 import pytest
 
@@ -36,11 +37,14 @@ def test_a_new_solver_for_each_move_never_repeats_a_position(text, call):
 
 def test_a_move_that_the_limit_left_no_room_for_is_found_when_it_is_read():
     gc.tables.build("checkers", 4)
-    found = (
-        gc.Solver(table_pieces=4).solve(each, node_limit=int(1.2**n))
-        for n in range(70)
-        for each in ENDINGS
-    )
+
+    def least_proof(text):
+        def within(nodes):
+            return gc.Solver(table_pieces=4).solve(text, node_limit=nodes)
+
+        return within(bisect_left(range(300_000), True, 1, key=lambda n: bool(within(n).outcome)))
+
+    found = map(least_proof, ENDINGS)
     barely = next(each for each in found if each.outcome and "best_move" not in repr(each))
     assert barely.best_move == barely.line[0]
     assert gc.solve(barely.position.play(barely.best_move)).outcome == "loss"

@@ -26,8 +26,8 @@ def scores(layers: Layers, inputs: NDArray[np.uint32], phases: NDArray[Any]) -> 
     units = dense(np.concatenate([a * b, c * d], -1), "first").clip(0, 1)
     units = dense(np.concatenate([units, units**2], -1), "second").clip(0, 1)
     linear = layers["linear"] @ board.T + layers["output_bias"]
-    in_every_phase: NDArray[Any] = (units * layers["output"][:, None]).sum(-1) + linear
-    return in_every_phase[phases, np.arange(len(inputs))]
+    in_every_phase = (units * layers["output"][:, None]).sum(-1) + linear
+    return np.asarray(in_every_phase[phases, np.arange(len(inputs))])
 
 
 def worth_of_a_man(layers: Layers, samples: NDArray[Any]) -> float:

@@ -7,9 +7,9 @@ from gamechest.core.solution import Outcome, Solution
 from gamechest.gui.defence_page import defence_board
 from gamechest.pdn.review.chapters import question_chapter, solution_chapter
 from gamechest.pdn.review.page import Page
+from gamechest.proofs.api import prove
 from gamechest.proofs.header import check_game
 from gamechest.proofs.proof import Proof
-from gamechest.proofs.prover import prove
 from gamechest.solvers.solver import Solver
 
 

@@ -51,8 +51,7 @@ def made(request, tmp_path_factory):
 
 
 def is_true(root, outcome, entries, tables):
-    moves = {CHECKERS.position(at): move for at, move in entries.items()}
-    return holds(gc.Proof(root, outcome, tables, moves))
+    return holds(gc.Proof(root, outcome, tables, entries))
 
 
 def test_a_true_proof_is_accepted(made, both):

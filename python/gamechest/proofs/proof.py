@@ -21,7 +21,8 @@ class Proof:
     """A strategy that meets every reply, down to the end of the game or to the tables.
 
     `prove` makes one and `load` reads one. Only `verify` says whether it holds. Threads may share
-    one.
+    one. To make your own, give `entries` a move for each position. An illegal one raises as
+    `Position.play` does.
 
     Attributes:
         position: The root.
@@ -37,7 +38,7 @@ class Proof:
         position: Position | str,
         outcome: Outcome | str,
         tables: int,
-        entries: Mapping[Position, Move | str] | Strategy,
+        entries: Mapping[Position, Move | str] | Mapping[str, Move | str] | Strategy,
     ) -> None:
         self.position = as_position(position)
         check_game(game := self.position.game)
@@ -47,8 +48,8 @@ class Proof:
             self._strategy = entries
         else:
             self._strategy = Strategy(game.start())
-            for at, move in entries.items():
-                self._strategy.add(at, at.action(move))
+            for given, move in entries.items():
+                self._strategy.add(at := self._own(given), at.action(move))
 
     def __len__(self) -> int:
         return len(self._strategy)
@@ -62,11 +63,7 @@ class Proof:
 
         Text is read as a position of the proof's game. A position of another raises `ValueError`.
         """
-        game = self.position.game
-        at = game.position(position) if isinstance(position, str) else as_position(position)
-        if at.game.id != game.id:
-            raise ValueError(f"this is a proof of {game.id}, not of {at.game.id}")
-        action = self._strategy.action(at if at.game == game else game.position(str(at)))
+        action = self._strategy.action(at := self._own(position))
         return None if action is None else at.move(action)
 
     def save(self, path: FilePath) -> None:
@@ -114,6 +111,14 @@ class Proof:
     def __reduce__(self) -> tuple[Any, ...]:
         write_proof(file := io.BytesIO(), self._header(), self._strategy)
         return restore_proof, (file.getvalue(),)
+
+    def _own(self, position: Position | str) -> Position:
+        """The position in the proof's own game, with its options."""
+        game = self.position.game
+        at = game.position(position) if isinstance(position, str) else as_position(position)
+        if at.game.id != game.id:
+            raise ValueError(f"this is a proof of {game.id}, not of {at.game.id}")
+        return at if at.game == game else game.position(str(at))
 
     def _header(self) -> Header:
         return Header(self.position, self.outcome, self.tables)

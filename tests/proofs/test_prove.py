@@ -77,6 +77,12 @@ def test_with_no_tables_at_all(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+def test_a_solver_gets_a_proof_that_its_own_tables_can_verify():
+    solver = gc.Solver(table_pieces=2)
+    proof = gc.verify(gc.prove("W:WK10,K14,K32:BK1", solver=solver), solver=solver)
+    assert proof.tables <= 2 < len(proof)
+
+
 def test_the_side_ahead_in_corner_checkers_wins_by_going_round():
     position = gc.load("corner-checkers").position("W:WK29,K30:BK4")
     proof = checked(gc.prove(position, tables=0), "win")

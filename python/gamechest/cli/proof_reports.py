@@ -61,6 +61,10 @@ def report(args: argparse.Namespace, proof: Proof, headline: str, **more: Any) -
     }
     tables = f"up to {proof.tables} pieces" if proof.tables else "none: every line is played out"
     facts = {"position": position, "entries": len(proof), "tables": tables, **more}
+    if "checked" in more:
+        facts["checked"] = f"{more['checked']:,} positions"
+    if not len(proof) and not position.is_over:
+        facts["entries"] = "none: the tables hold the root (a smaller --tables gives a strategy)"
     lines = [
         labelled(name.title(), [f"{value:,}" if isinstance(value, int) else str(value)])
         for name, value in facts.items()

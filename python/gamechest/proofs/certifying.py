@@ -45,6 +45,7 @@ class Certifying:
     ) -> None:
         self.nodes = 0
         self.most_entries = min(resources.memory // _BYTES_AN_ENTRY, MOST_ENTRIES)
+        self.most_tables = resources.most_table_pieces
         self._start, self._core, self._progress = game.start(), core, progress
         self._limits = limits
         self._with_all_tables = Certifier(core, self._start, MOST_TABLE_PIECES, None)

@@ -20,6 +20,7 @@ from gamechest.solvers.solver import Solver
 
 _FIRST_NODES = 1 << 20
 _SMALL_ENOUGH = 1000
+_FEWEST_TABLES_A_SEARCH_REACHES = 4
 
 # What a proof may spend on needing fewer tables than its search did, when none were asked for.
 _NODES_FOR_FEWER_TABLES = 1 << 21
@@ -89,19 +90,20 @@ def self_checked(proof: Proof, solver: Solver, *, tightens: bool) -> Proof:
 
 def _within(work: Certifying, claim: Claim, nodes: int) -> Strategy | None:
     """Reading a strategy off the tables is quicker, but a search mostly finds a smaller one."""
-    too_large = None
+    has_distances = claim.must_win and len(claim.position.pieces) <= PIECES_BUILT_UNASKED
+    is_likely = has_distances or claim.tables < _FEWEST_TABLES_A_SEARCH_REACHES
+    found = too_large = None
     try:
-        found = work.read_off(claim, nodes // 4)
+        found = work.read_off(claim, nodes if is_likely else nodes // 4)
     except TooLargeError as error:
-        found, too_large = None, error
-    if found is not None and len(found) <= _SMALL_ENOUGH:
-        return found
-    with suppress(*(() if found is None else (TimeoutError, TooLargeError))):
-        searched = work.search_anew(claim, nodes)
-        if found is None or (searched is not None and len(searched) < len(found)):
-            found = searched
-    if found is None and too_large:
-        raise too_large
+        too_large = error
+    if found is None:
+        if (found := work.search_anew(claim, nodes)) is None and too_large:
+            raise too_large
+    elif len(found) > _SMALL_ENOUGH:
+        with suppress(TimeoutError, TooLargeError):
+            searched = work.search_anew(claim, nodes)
+            found = found if searched is None else min(found, searched, key=len)
     return found
 
 
@@ -110,25 +112,28 @@ def _with_few_tables(
 ) -> tuple[int, list[Strategy]]:
     """The tables to rest on, and a strategy for each claim."""
     pieces = len(position.pieces)
-    most = min(pieces, MOST_TABLE_PIECES)
+    most = min(pieces, work.most_tables)
     # This is what the search has proven, so it comes first, in case the time runs out.
     at_hand = [work.whole(claim) for claim in claims_of(position, outcome, most)]
-    choices = [min(pieces - 1, PIECES_BUILT_UNASKED)]
-    if pieces == MOST_TABLE_PIECES and not any(map(len, at_hand)):
-        choices.append(pieces - 1)
+    fewer = min(pieces - 1, PIECES_BUILT_UNASKED)
+    tries = [(fewer, _NODES_FOR_FEWER_TABLES)] if fewer < most else []
+    if most == pieces:
+        # A proof with no entries shows nothing, so it is worth more to avoid.
+        if pieces - 1 > PIECES_BUILT_UNASKED:
+            tries.append((pieces - 1, _NODES_FOR_FEWER_TABLES))
+        if outcome is not Outcome.DRAW:
+            tries.append((pieces - 1, 4 * _NODES_FOR_FEWER_TABLES))
+    # The side that has more to do is the likelier to fail, and then the other needn't try.
+    order = sorted(range(len(at_hand)), key=lambda at: -len(at_hand[at]))
     with suppress(TimeoutError, TooLargeError):
-        for tables in choices:
-            found = []
-            # The side that has more to do is the likelier to fail, and then the other needn't try.
-            claims = claims_of(position, outcome, tables)
-            order = sorted(range(len(claims)), key=lambda at: -len(at_hand[at]))
+        for tables, nodes in tries:
+            claims, found = claims_of(position, outcome, tables), list(at_hand)
             for at in order:
-                strategy = _within(work, claims[at], _NODES_FOR_FEWER_TABLES)
-                if strategy is None:
+                if (strategy := _within(work, claims[at], nodes)) is None:
                     break
-                found.append((at, strategy))
+                found[at] = strategy
             else:
-                return tables, [strategy for _, strategy in sorted(found)]
+                return tables, found
     return most, at_hand
 
 

@@ -19,7 +19,7 @@ import re
 import sys
 import zlib
 from collections.abc import Iterator
-from typing import Any
+from importlib import import_module
 
 LONGEST_LINE = 256
 MOST_LINES = 100_000_006
@@ -197,10 +197,8 @@ class Tables:
     """Those of gamechest, which builds any of up to six pieces that its cache lacks."""
 
     def __init__(self) -> None:
-        import gamechest
-
-        self.library: Any = gamechest
-        self.solver = gamechest.Solver()
+        self.library = import_module("gamechest")
+        self.solver = self.library.Solver()
 
     def meets(self, position: str, holder: str, least: int) -> bool:
         if not (moves := legal_moves(position)):

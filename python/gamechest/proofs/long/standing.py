@@ -13,6 +13,7 @@ from gamechest.proofs.long.store import Spent
 from gamechest.render.text import seat_name
 
 _UNITS = (("years", 365.25 * 86400), ("days", 86400), ("hours", 3600), ("minutes", 60))
+_NODES_TO_KNOW_THE_SPEED = 5_000_000  # The first ones go mostly on reading tables.
 _POWERS = (("trillion", 1e12), ("billion", 1e9), ("million", 1e6))
 
 
@@ -92,7 +93,9 @@ class Standing(NamedTuple):
 
     def seconds_for(self, nodes: float) -> float | None:
         """On one core, at the store's speed so far."""
-        return nodes * self.spent.seconds / self.spent.nodes if self.spent.nodes else None
+        if self.spent.nodes < _NODES_TO_KNOW_THE_SPEED:
+            return None
+        return nodes * self.spent.seconds / self.spent.nodes
 
     def _words(self, claim: Claim) -> str:
         name = seat_name(self.position.game, claim.seat)

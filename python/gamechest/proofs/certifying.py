@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -91,6 +92,16 @@ class Certifying:
             if len(smaller) > before * _WORTH_ANOTHER_PASS:
                 break
         return strategy
+
+    @contextmanager
+    def for_at_most(self, seconds: float) -> Iterator[None]:
+        """Bring the deadline forward for a while."""
+        whole, soon = self._limits, time.monotonic() + seconds
+        self._limits = whole._replace(deadline=min(whole.deadline or soon, soon))
+        try:
+            yield
+        finally:
+            self._limits = whole
 
     def _extracted(self, certifier: Certifier, claim: Claim, nodes: int | None) -> Strategy | None:
         limits = self._limits._replace(nodes=nodes)

@@ -24,6 +24,7 @@ _FEWEST_TABLES_A_SEARCH_REACHES = 4
 
 # What a proof may spend on needing fewer tables than its search did, when none were asked for.
 _NODES_FOR_FEWER_TABLES = 1 << 21
+_SECONDS_FOR_FEWER_TABLES = 10
 
 
 def prove_at_once(position: Position, solver: Solver, limits: Limits, tables: int | None) -> Proof:
@@ -125,7 +126,7 @@ def _with_few_tables(
             tries.append((pieces - 1, 4 * _NODES_FOR_FEWER_TABLES))
     # The side that has more to do is the likelier to fail, and then the other needn't try.
     order = sorted(range(len(at_hand)), key=lambda at: -len(at_hand[at]))
-    with suppress(TimeoutError, TooLargeError):
+    with suppress(TimeoutError, TooLargeError), work.for_at_most(_SECONDS_FOR_FEWER_TABLES):
         for tables, nodes in tries:
             claims, found = claims_of(position, outcome, tables), list(at_hand)
             for at in order:

@@ -106,7 +106,7 @@ def test_a_games_options_go_in_the_file(tmp_path):
     ("words", "cause"),
     [
         (["prove", "tic-tac-toe", "-o", "rows=4"], "write --option rows=4"),
-        (["prove", FIRST_POSITION], "-o/--output"),
+        (["prove", FIRST_POSITION], "with -o FILE"),
         (["prove", "checkers", "-o", "a.proof", "--time-limit", 0], "nothing is proven yet"),
         (["prove", "checkers", "-o", "no/such/folder"], "No such file"),
         (["prove", "checkers", "-o", "a", "--pdn", "a"], "named twice"),

@@ -165,19 +165,15 @@ class Builder {
   double cost_of(const Step& move, const Assessment& known, bool may_repeat) const {
     // A move whose proof has been seen is a safer bet than one that is only known to hold.
     constexpr double kDoubtOfWin = 16, kDoubtOfHolding = 1e18;
-    if (may_repeat && !known.size) return kDoubtOfHolding * strangeness(move);
+    if (may_repeat && !known.size) {
+      // Each formation of the holder's meets most of the opponent's, so it keeps to a few.
+      const int* const uses = formations_.find(rules_.last_movers_pieces(move.next));
+      return kDoubtOfHolding / ((uses ? *uses : 0) + 1 + move.is_reversible);
+    }
     const auto to_do =
         double(std::ranges::count_if(ahead_, [&](const Step& reply) { return is_new(reply); }));
     if (known.size) return to_do * (*known.size / double(ahead_.size()) + 1. / 64);
     return kDoubtOfWin * to_do * (known.plies + 1) * (known.plies + 1);
-  }
-
-  // Each formation of the holder's comes to meet most of the opponent's, so it keeps to a few. The
-  // oldest draws it back to one home from anywhere. Where there is no way back, the most used does.
-  double strangeness(const Step& move) const {
-    const int age = formations_.index_of(rules_.last_movers_pieces(move.next));
-    if (age == Strategy::kAbsent) return move.is_reversible ? 4 : 5;
-    return move.is_reversible ? 2 - 1. / (age + 1) : 2 + 1. / formations_[age].value;
   }
 
   const Claim& claim_;

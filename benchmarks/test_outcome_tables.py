@@ -3,6 +3,10 @@
 All but the first take many minutes. GAMECHEST_TEST_CACHE reuses the eight-piece tables.
 """
 
+import csv
+import random
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -60,7 +64,8 @@ def test_search_agrees_with_larger_tables(benchmark, figure):
         material = (men - kings[0], kings[0], others - kings[1], kings[1])
         rows.append(gc.tables.sample("checkers", material, 1, seed=seed))
     positions = gc.unpack(np.vstack(rows), "checkers")
-    capped, whole = gc.Solver(table_pieces=6, memory="2 GB"), gc.Solver(memory="2 GB")
+    capped = gc.Solver(table_pieces=6, memory="2 GB", build=False)
+    whole = gc.Solver(memory="2 GB")
     found = once(benchmark, lambda: [capped.solve(each, node_limit=100_000) for each in positions])
 
     def rank(position):
@@ -75,6 +80,45 @@ def test_search_agrees_with_larger_tables(benchmark, figure):
     proven = sum(each.outcome is not None for each in found)
     figure("seven and eight pieces by six-piece tables: proven", proven, "of 5,000")
     figure("seven and eight pieces by six-piece tables: with a bound", bounded, "of 5,000")
+
+
+def endings_of_nine_and_ten(size):
+    """A few random moves on from the real endings."""
+    with (Path(__file__).parent / "real_endings.csv").open(newline="", encoding="utf-8") as file:
+        real = [gc.load("checkers").position(row["position"]) for row in csv.DictReader(file)]
+    real = [position for position in real if 9 <= len(position.pieces) <= 12]
+    rng, found = random.Random(1), {}
+    while len(found) < size:
+        position = rng.choice(real)
+        for _ in range(rng.randrange(7)):
+            position = position if position.is_over else position.play(rng.choice(position.moves()))
+        if len(position.pieces) in (9, 10) and not position.is_over:
+            found[position] = None
+    return list(found)
+
+
+@slow
+@pytest.mark.usefixtures("balanced_tables")
+def test_search_agrees_with_its_children(benchmark, figure):
+    """The parents are searched on every thread, and their children by another solver on one."""
+    parents = gc.Solver(table_pieces=7, memory="2 GB", build=False)
+    children = gc.Solver(memory="2 GB", build=False)
+    positions = endings_of_nine_and_ten(600)
+    found = once(benchmark, lambda: [parents.solve(each, time_limit=0.04) for each in positions])
+    proven = [each for each in found if each.outcome is not None]
+    confirmed = 0
+    for each in proven:
+        outcome, least, most = OUTCOMES.index(each.outcome), {}, {}
+        for move in each.position.moves():
+            child = children.solve(each.position.play(move), node_limit=30_000)
+            least[move] = 2 - OUTCOMES.index(child.at_most)
+            most[move] = 2 - OUTCOMES.index(child.at_least)
+        assert max(least.values()) <= outcome <= max(most.values()), each.position
+        assert all(most[move] >= outcome for move in each.best_moves), each.position
+        confirmed += max(least.values()) == max(most.values())
+    assert confirmed
+    figure("nine and ten pieces by seven-piece tables: proven", len(proven), "of 600")
+    figure("nine and ten pieces: proven again from their children", confirmed, "of those")
 
 
 @slow

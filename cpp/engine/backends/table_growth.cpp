@@ -15,6 +15,11 @@ constexpr double kBuildingBeyondTables = 3;
 // So every second that a call has searched in vain earns more than the one before, up to a limit.
 constexpr double kMoreBuildingASecond = 5, kMostBuilding = 9;
 
+// Tables that this call can't finish serve later ones. Until the search has had this share of the
+// time limit, they get little, so that they don't hold up an answer that is near. A share of a
+// fifth proved fewer endings in a series, since the tables then came later.
+constexpr double kShareBeforeInvesting = 0.04, kBuildingBeforeInvesting = 0.5;
+
 // A search leans on missing tables all the time if this share of its nodes miss them.
 constexpr double kLeaningMisses = 0.1;
 
@@ -26,6 +31,10 @@ constexpr double kLeastTurnSeconds = 0.1;
 
 // The rest of a time limit is left for the search to use what was built.
 constexpr double kMostShareOfTimeLeft = 0.8;
+
+// Looking up a search's open positions again is dear, so it waits until this share of what the
+// search has missed is built.
+constexpr double kShareThatIsNews = 0.15;
 
 // The cache is told of the slices for this many turns, so that it keeps what they will read.
 constexpr double kTurnsInView = 4;
@@ -59,9 +68,12 @@ void TableGrowth::add_miss(const Board& board) {
 bool TableGrowth::is_due(std::int64_t nodes) {
   const double seconds = seconds_between(std::exchange(round_began_, Clock::now()), Clock::now());
   const double misses = std::exchange(round_worth_, 0) * kMissesToASample / (nodes + 1);
-  const double building = (is_within() ? kBuildingWithinTables : kBuildingBeyondTables) +
-                          kMoreBuildingASecond * seconds_searched_;
+  double building = (is_within() ? kBuildingWithinTables : kBuildingBeyondTables) +
+                    kMoreBuildingASecond * seconds_searched_;
   seconds_searched_ += seconds;
+  const double time_limit = seconds_searched_ + seconds_built_ + seconds_left();
+  if (is_investing_ && seconds_searched_ < kShareBeforeInvesting * time_limit)
+    building = kBuildingBeforeInvesting;
   seconds_owed_ +=
       seconds * std::min(misses / kLeaningMisses, 1.0) * std::min(building, kMostBuilding);
   // Rounds grow by half, so the next may end too late for another turn.
@@ -84,7 +96,12 @@ bool TableGrowth::take_turn(const search::Value& root) {
   const double seconds = seconds_between(began, round_began_);
   seconds_built_ += seconds;
   seconds_owed_ = 0;
-  for (auto& [slice, worth] : worth_) worth /= 4;
+  double missing = 0;
+  for (auto& [slice, worth] : worth_) missing += std::exchange(worth, worth / 4);
+  if (worth_built_ > 0) share_built_ += worth_built_ / (worth_built_ + missing);
+  worth_built_ = 0;
+  has_news_ |= share_built_ >= kShareThatIsNews;
+  if (has_news_) share_built_ = 0;
   control_.begin("searching", limits_);
   return has_news_;
 }
@@ -122,6 +139,7 @@ void TableGrowth::work(const search::Value& root, double seconds) {
   const Limits turn{.deadline = seconds_from_now(std::min(seconds, most))};
   for (bool is_built = true; is_built && turn.seconds_left() > 0;) {
     SliceChooser::Choice choice = chooser_->choose(worth_, seconds_out_of_turn);
+    is_investing_ = choice.seconds * pace_ > most;
     is_built = !choice.slices.empty() && build(std::move(choice), *turn.seconds_left());
   }
 }
@@ -207,14 +225,14 @@ bool TableGrowth::build(SliceChooser::Choice choice, double seconds) {
   std::erase_if(started, [&](SliceId slice) { return !folder.seems_sound(slice, control_); });
   for (const SliceId slice : started) {
     chooser_->note_built(slice);
-    worth_.erase(slice);
+    if (const auto missed = worth_.extract(slice)) worth_built_ += missed.mapped();
   }
   // There is no telling how much was decoded already, and a short turn says little in any case.
   const double taken = seconds_between(began, Clock::now());
   const double warm = store_.seconds_for_outcomes(started);
   const double cold = warm * cold_slowdown(store_.tables().index(), started);
   pace_ = std::clamp((taken + pace_) / (std::clamp(taken, warm, cold) + 1), 0.25, 8.0);
-  has_news_ |= !started.empty();
+  has_news_ |= is_within() && std::ranges::count(started, store_.slice_of(root_));
   return started.size() == size;
 }
 

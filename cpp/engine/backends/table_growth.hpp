@@ -61,12 +61,15 @@ class TableGrowth final : public search::Interlude {
   std::mutex misses_mutex_;
   std::map<SliceId, double> worth_;  // Of missing slices: how much the searches lean on them.
   double round_worth_ = 0;
+  double worth_built_ = 0;  // In this turn.
+  double share_built_ = 0;  // Of the worth, since the search was last told of new tables.
 
   Clock::time_point round_began_ = Clock::now();
   double seconds_searched_ = 0, seconds_owed_ = 0, seconds_built_ = 0;
   double pace_ = 1;  // The seconds that building has taken for each that was estimated.
   bool may_build_ = true;
-  bool has_news_ = false;  // Whether this turn has given the search anything.
+  bool has_news_ = false;      // Whether this turn has given the search enough to look at.
+  bool is_investing_ = false;  // Whether the last choice of slices was too long for this call.
   int pieces_announced_ = 0;
   std::optional<SliceChooser> chooser_;
   std::shared_ptr<void> recycling_;

@@ -73,6 +73,7 @@ def test_each_call_goes_on_from_the_files_of_the_last(game, tmp_path):
     gc.tables.verify(game, 3, cache=tmp_path, distances=False)
 
 
+@pytest.mark.skipif(UNDER_ASAN, reason="the work between two looks at the clock takes far longer")
 def test_a_time_limit_ends_the_building_and_nothing_goes_on_after_it(tmp_path):
     solver = gc.Solver(tmp_path, threads=1)
     for seconds in (0.3, 1, 3, 9, 27):  # Only a slow machine needs more than the first.

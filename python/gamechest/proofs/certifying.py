@@ -16,10 +16,9 @@ from gamechest.core.resources import MOST_TABLE_PIECES, Resources
 from gamechest.core.solution import Outcome
 from gamechest.proofs.claims import Claim
 from gamechest.proofs.proof_file import MOST_ENTRIES
+from gamechest.solvers.native import OUTCOMES
 from gamechest.solvers.solver import Solver
 from gamechest.tables.native import watching
-
-_OUTCOMES = (Outcome.DRAW, Outcome.WIN, Outcome.LOSS)  # By 0, 1 and -1.
 
 # With the builder's other maps, at the moment when they double.
 _BYTES_AN_ENTRY = 120
@@ -57,7 +56,7 @@ class Certifying:
             position, self._limits, self._progress
         )
         self.nodes += nodes
-        return _OUTCOMES[least], _OUTCOMES[most]
+        return OUTCOMES[least], OUTCOMES[most]
 
     def whole(self, claim: Claim) -> Strategy:
         """A strategy for a true claim, from what `bounds` has proven and from every table.

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from gamechest._core.engine import Engine as CoreEngine
 
 _STATUSES = (Status.UNKNOWN, Status.ESTIMATED, Status.PROVEN)
-_OUTCOMES = (Outcome.DRAW, Outcome.WIN, Outcome.LOSS)  # By 0, 1 and -1.
+OUTCOMES = (Outcome.DRAW, Outcome.WIN, Outcome.LOSS)  # By 0, 1 and -1.
 _SCORE_OF_A_PIECE = 100
 _DISTANCE_PENDING = 2
 
@@ -77,7 +77,7 @@ class NativeEngine(Engine):
         if (found := self.core.probe(position)) is None:
             pass_on_warnings(self.core)
             return None
-        return _OUTCOMES[found[0]], found[1]
+        return OUTCOMES[found[0]], found[1]
 
     def recall(self, position: Position) -> Solution | None:
         answer = self.core.recall(position)
@@ -121,7 +121,7 @@ class NativeEngine(Engine):
             position,
             status,
             answer.method,
-            None if answer.outcome is None else _OUTCOMES[answer.outcome],
+            None if answer.outcome is None else OUTCOMES[answer.outcome],
             answer.distance,
             answer.best_moves,
             partial(self._whole_line, position, answer) if has_outcome else answer.line,
@@ -129,8 +129,8 @@ class NativeEngine(Engine):
             evaluation=None if score is None else score / _SCORE_OF_A_PIECE,
             nodes=answer.nodes,
             depth=answer.depth,
-            at_least=None if has_outcome else _OUTCOMES[answer.at_least],
-            at_most=None if has_outcome else _OUTCOMES[answer.at_most],
+            at_least=None if has_outcome else OUTCOMES[answer.at_least],
+            at_most=None if has_outcome else OUTCOMES[answer.at_most],
             best_moves_complete=answer.best_moves_complete,
         )
 
@@ -143,7 +143,7 @@ class NativeEngine(Engine):
     def _refined(self, position: Position, draft: Answer) -> Solution | None:
         with watching(core := self._live_core(), self.resources) as progress:
             if draft.pending == _DISTANCE_PENDING and draft.outcome is not None:
-                progress.announce(f"a {_OUTCOMES[draft.outcome]}; finding its distance")
+                progress.announce(f"a {OUTCOMES[draft.outcome]}; finding its distance")
             answer = core.refine(position, draft.pending, draft.nodes or 0, progress)
         return None if answer is None else self._solution(position, answer)
 

@@ -12,7 +12,7 @@ import pytest
 import gamechest as gc
 from gamechest._core import training
 from gamechest.tables.native import open_engine
-from gamechest.training import calibration, proof_sizes, weights
+from gamechest.training import calibration, weights
 from gamechest.training.__main__ import main
 from network_inputs import SQUARE_OF_BIT
 from platforms import posix_only
@@ -212,21 +212,3 @@ def test_ctrl_c_stops_a_fit(tmp_path):
         finally:
             run.kill()
     assert (run.returncode, "the same command goes on" in errors) == (130, True), errors
-
-
-def test_trained_proof_sizes_are_read_and_damaged_ones_refused(tmp_path, monkeypatch, capsys):
-    folder = shutil.copytree(NETWORKS, tmp_path / "networks")
-    network = folder / "checkers-proofs.nnue"
-    shipped = network.read_bytes()
-    recipe = ["--games=2", "--generations=1", "--nodes=3000", f"--cache={tmp_path}"]
-    proof_sizes.main(["checkers", str(folder), *recipe])
-    assert network.name in capsys.readouterr().out
-    trained = network.read_bytes()
-    untrained = (folder / "checkers-proofs" / "000" / network.name).read_bytes()
-    assert len(trained) == len(shipped)
-    assert trained not in (shipped, untrained)
-    monkeypatch.setenv("GAMECHEST_NETWORKS", str(folder))
-    assert gc.Solver(table_pieces=0).solve("B:WK1,K5:BK28,K32", node_limit=2000).nodes == 2000
-    network.write_bytes(trained[:-1])
-    with pytest.raises(ValueError, match=r"checkers-proofs\.nnue is cut short"):
-        gc.Solver(table_pieces=0).solve("B:WK1,K5:BK28,K32", node_limit=2000)

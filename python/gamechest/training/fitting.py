@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gamechest._core import training
+from gamechest.core.files import replacing
 from gamechest.core.progress import Progress
 from gamechest.core.resources import Resources
 from gamechest.training.weights import Layers, Shape, merged, packed, unpacked
@@ -25,6 +27,13 @@ def samples_of(made: bytes, inputs: int) -> NDArray[Any]:
     """The core's samples, sorted by phase."""
     rows: NDArray[Any] = np.frombuffer(made, sample_type(inputs))
     return rows.take(np.argsort(rows["phase"].astype(np.int8), kind="stable"))
+
+
+def save_samples(path: Path, samples: NDArray[Any]) -> None:
+    """The `.npy` file appears whole or not at all."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with replacing(path, keep_old=False) as file:
+        np.save(file.buffer, samples)
 
 
 def _by_phase(parts: Sequence[NDArray[Any]], phases: int) -> tuple[NDArray[Any], ...]:

@@ -13,12 +13,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gamechest._core import training
-from gamechest.core.files import replacing, write_bytes
+from gamechest.core.files import write_bytes
 from gamechest.core.game import Game
 from gamechest.core.resources import Resources
 from gamechest.tables.native import open_engine, watching
 from gamechest.training.calibration import in_pieces
-from gamechest.training.fitting import fit, loss_on, samples_of
+from gamechest.training.fitting import fit, loss_on, samples_of, save_samples
 from gamechest.training.weights import (
     Layers,
     Shape,
@@ -184,10 +184,7 @@ class Run:
         with watching(self._engine, self._resources) as progress:
             order = (networks, int(samples), int(nodes) + 1, lambda_, seed)
             made = training.self_play(self._engine, *order, progress)
-        path = self._samples_path(generation)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(path) as file:
-            np.save(file.buffer, samples_of(made, self._inputs))
+        save_samples(self._samples_path(generation), samples_of(made, self._inputs))
 
     def _samples_path(self, generation: int) -> Path:
         return self.network_path(generation).with_name("samples.npy")

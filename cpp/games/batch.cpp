@@ -205,7 +205,7 @@ class BatchOf final : public BatchRules {
     for (std::int64_t ply = kept - game_.players(); ply >= 0; ply -= game_.players()) {
       occurrences += std::equal(now, now + game_.width(), past(ply));
     }
-    return stall_of(occurrences, kept, Packed::kQuietPlyLimit, Packed::kRepetitionLimit);
+    return is_stall(occurrences, kept, Packed::kQuietPlyLimit, Packed::kRepetitionLimit);
   }
 
   Packed game_;

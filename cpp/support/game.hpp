@@ -21,14 +21,11 @@ struct TableValue {
 
 inline constexpr int kNoQuietLimit = INT32_MAX;
 
-enum Stall { kNoStall, kByRepetition, kByQuietPlies };
-
-// The rule that stops a match in an unfinished position. `occurrences` counts the present one, and
+// Whether a match stops in an unfinished position. `occurrences` counts the present one, and
 // `quiet_plies` are those since the last move that made progress.
-constexpr Stall stall_of(std::int64_t occurrences, std::int64_t quiet_plies, int quiet_limit,
-                         int repetition_limit = 3) {
-  if (occurrences >= repetition_limit) return kByRepetition;
-  return quiet_plies >= quiet_limit ? kByQuietPlies : kNoStall;
+constexpr bool is_stall(std::int64_t occurrences, std::int64_t quiet_plies, int quiet_limit,
+                        int repetition_limit) {
+  return occurrences >= repetition_limit || quiet_plies >= quiet_limit;
 }
 
 // The winning seat of a finished game, or one of these.

@@ -23,7 +23,7 @@ std::optional<Outcome> DraughtsReferee::stall_outcome(const Situation& situation
   const AnyBoard next = gamechest::after(rules_, board, move);
   const auto occurrences = std::ranges::count(situation.past, position_in(rules_, next)) + 1;
   const auto stall_in = [&]<class G>(const G&) {
-    return stall_of(occurrences, std::ssize(situation.past) + 1, G::kQuietPlyLimit,
+    return is_stall(occurrences, std::ssize(situation.past) + 1, G::kQuietPlyLimit,
                     G::kRepetitionLimit);
   };
   if (!std::visit(stall_in, rules_) || makes_progress(rules_, board, move) ||

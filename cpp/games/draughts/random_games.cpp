@@ -60,7 +60,7 @@ class History {
 
   bool stalls(const Board& before, const typename G::Move& move, const Board& now) {
     quiet_ = (quiet_ + 1) & -int{!G::makes_progress(before, move)};
-    return stall_of(record(now), quiet_, G::kQuietPlyLimit, G::kRepetitionLimit);
+    return is_stall(record(now), quiet_, G::kQuietPlyLimit, G::kRepetitionLimit);
   }
 
  private:

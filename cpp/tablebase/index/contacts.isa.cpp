@@ -6,6 +6,7 @@
 // clang-format off
 #include "support/isa_begin.hpp"
 #include "support/bit_row.hpp"
+#include "tablebase/index/contact_rows.hpp"
 // clang-format on
 
 namespace gamechest::GAMECHEST_ISA {
@@ -83,12 +84,9 @@ class ContactFinder {
         if (ForColumns)
           hunters = hunters | hunters_[0][room->exposed[0]] | hunters_[1][room->exposed[1]];
       }
-      if (ForRows && task.row_captures) prey.store(task.row_captures + at);
-      if (ForColumns && task.column_captures) (apart & hunters).store(task.column_captures + at);
-      if (ForColumns && task.column_free) (apart & ~hunters).store(task.column_free + at);
-      if (!ForRows || !task.row_free) continue;
-      if (task.needs_step) apart = apart & steps(task.rows.placements[task.top + row]);
-      (apart & ~prey).store(task.row_free + at);
+      store_contacts<ForRows, ForColumns>(task, at, apart, prey, hunters, [&] {
+        return steps(task.rows.placements[task.top + row]);
+      });
     }
   }
 

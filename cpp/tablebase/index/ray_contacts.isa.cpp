@@ -9,6 +9,7 @@
 // clang-format off
 #include "support/isa_begin.hpp"
 #include "support/bit_row.hpp"
+#include "tablebase/index/contact_rows.hpp"
 // clang-format on
 
 namespace gamechest::GAMECHEST_ISA {
@@ -100,12 +101,9 @@ class RayContactFinder {
           if (ForColumns) hunters = hunters | Row::load(hunters_[way][reach->exposed[way]]);
         }
       }
-      if (ForRows && task.row_captures) prey.store(task.row_captures + at);
-      if (ForColumns && task.column_captures) (apart & hunters).store(task.column_captures + at);
-      if (ForColumns && task.column_free) (apart & ~hunters).store(task.column_free + at);
-      if (!ForRows || !task.row_free) continue;
-      if (task.needs_step) apart = apart & steps(task.rows.placements[task.top + row]);
-      (apart & ~prey).store(task.row_free + at);
+      store_contacts<ForRows, ForColumns>(task, at, apart, prey, hunters, [&] {
+        return steps(task.rows.placements[task.top + row]);
+      });
     }
   }
 

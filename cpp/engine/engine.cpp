@@ -60,7 +60,7 @@ auto Engine::searching(const Position& position, const Limits& given, Control& c
   const Limits limits = given.or_seconds(kDefaultSearchSeconds);
   std::optional<TableGrowth> growth;
   TableStore* const store = table_store();
-  if (store && settings_.build && !tables().probe(position)) {
+  if (may_build_for(position)) {
     if (!limits.nodes) growth.emplace(*store, any_board(position), settings_, control);
     for (const auto [like, reach] : kWorthBuilding) {
       const int pieces = like - store->like_pieces(0);
@@ -93,7 +93,7 @@ Answer Engine::decide(const Position& position, std::optional<search::ProofOrder
                       const Limits& limits, Control& control) {
   if (const auto known = tables().recall(position)) return *known;
   std::optional<TableGrowth> growth;
-  if (table_store() && settings_.build && !tables().probe(position)) {
+  if (may_build_for(position)) {
     growth.emplace(*table_store(), any_board(position), settings_, control);
     growth->forgo_restricted_games();  // No certificate could be made of them.
   }
@@ -183,6 +183,10 @@ Learner& Engine::learner() {
 void Engine::release_memory() {
   backend_.prover->forget();
   if (table_store()) table_store()->release_memory();
+}
+
+bool Engine::may_build_for(const Position& position) {
+  return table_store() && settings_.build && !tables().probe(position);
 }
 
 // Whether the position's DTW tables are built unasked.

@@ -65,6 +65,7 @@ class Engine {
   void release_memory();
 
  private:
+  bool may_build_for(const Position& position);
   bool has_own_tables(const Position& position);
   bool build_distances(const Position& position, const Limits& limits, Control& control,
                        const std::function<bool()>& read);

@@ -23,12 +23,25 @@ class DecodedTiles final : public Cached {
            kBytesForATile;
   }
 
-  static std::uint64_t key_of(SubsliceId id, std::size_t tile) {
+  static std::uint64_t key_of(const Address& address) {
+    const auto [id, mover, opponent] = address;
     const auto short_id = [](HalfId half) {
       return std::uint64_t(pieces_in(half) << 13 | half % 8192);
     };
     GAMECHEST_CHECK(band_of(id.movers) < 4096 && band_of(id.opponents) < 4096);
-    return short_id(id.movers) << 48 | short_id(id.opponents) << 32 | tile;
+    GAMECHEST_CHECK((mover | opponent) / kWordBits < 1 << 16);
+    return short_id(id.movers) << 48 | short_id(id.opponents) << 32 | mover / kWordBits << 16 |
+           opponent / kWordBits;
+  }
+
+  // A look-up waits twice for memory. These two steps, some time apart, spare it that.
+  void prefetch_index(const Address& address) const {
+    __builtin_prefetch(&index_of(key_of(address)));
+  }
+  void prefetch_row(const Address& address) const {
+    const Slot& slot = slots_[index_of(key_of(address)).load(std::memory_order_relaxed)];
+    __builtin_prefetch(&slot);
+    __builtin_prefetch(&slot.rows[address.opponent % kWordBits]);
   }
 
   // A sequence lock: the version is odd during a write, and any write changes it.

@@ -18,6 +18,10 @@ class KnownSubslices {
     return known ? *known : add(id, make());
   }
 
+  void prefetch(SubsliceId id) const {
+    __builtin_prefetch(&slots_[hash_of(id.key()) & (slots_.size() - 1)]);
+  }
+
   void clear() {
     slots_.assign(kLeastSlots, {});
     known_.clear();
@@ -31,15 +35,17 @@ class KnownSubslices {
 
   static constexpr std::size_t kLeastSlots = 64;
 
+  static std::size_t hash_of(std::uint64_t key) { return key * 0x9E3779B97F4A7C15 >> 40; }
+
   Slot& slot_for(std::uint64_t key) {
-    for (std::size_t at = key * 0x9E3779B97F4A7C15 >> 40;; ++at) {
+    for (std::size_t at = hash_of(key);; ++at) {
       Slot& slot = slots_[at & (slots_.size() - 1)];
       if (slot.key == key || !slot.known) return slot;
     }
   }
 
   [[gnu::noinline]] Known& add(SubsliceId id, Known known) {
-    if (known_.size() > slots_.size() / 8) {
+    if (known_.size() > slots_.size() / 3) {
       for (const Slot slot : std::exchange(slots_, std::vector<Slot>(2 * slots_.size()))) {
         if (slot.known) slot_for(slot.key) = slot;
       }

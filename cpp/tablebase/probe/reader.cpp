@@ -51,7 +51,10 @@ void Reader::find_whole(Known& known, SubsliceId id) {
 template <Metric M>
 int Reader::look_up(const AnyBoard& board, int least, int most) {
   if (board.own && board.other) {
-    return look_up<M>(board, Address::of(rules_.index, board), least, most);
+    const Address address = Address::of(rules_.index, board);
+    if (M == Metric::kWdl && tiles_ && address.subslice.is_stored())
+      tiles_->prefetch_index(address);
+    return look_up<M>(board, address, least, most);
   }
   return int(rules_.final_outcome(board)) * (M == Metric::kDtw ? kTop<Score> : 1);
 }
@@ -93,34 +96,46 @@ int Reader::look_ahead(const AnyBoard& board, const Address& address, int least,
   rules_.generate(board, moves);
   if (moves.empty())
     return int(rules_.final_outcome(board)) * (M == Metric::kDtw ? kTop<Score> : 1);
+  const bool are_steps = !moves[0].captured;
+  const auto address_after = [&](const AnyBoard& next) -> Address {
+    const Location moved = rules_.index.locate(rules_.movement().opponents_of(next));
+    return {{address.subslice.opponents, moved.half}, address.opponent, moved.index};
+  };
   int lowest = kMissing;
   // Tells whether the other moves can be left untried.
-  const auto take_in = [&](const AnyBoard& next, bool is_step) {
-    const int floor = -most, ceiling = std::min(lowest, -least);
-    int found;
-    if (is_step) {
-      const Location moved = rules_.index.locate(rules_.movement().opponents_of(next));
-      const Address after{{address.subslice.opponents, moved.half}, address.opponent, moved.index};
-      found = look_up<M>(next, after, floor, ceiling);
-    } else {
-      found = look_up<M>(next, floor, ceiling);
-    }
+  const auto take_in = [&](const AnyBoard& next, const auto&... after) {
+    const int found = look_up<M>(next, after..., -most, std::min(lowest, -least));
     lowest = found == kMissing ? found : std::min(lowest, found);
-    return found == kMissing || (M == Metric::kWdl && lowest <= floor);
+    return found == kMissing || (M == Metric::kWdl && lowest <= -most);
   };
   // A move that offers a capture takes longer to look up and is seldom better, so those go last.
   MoveList<std::uint8_t, 256> offers;
+  // Only a win cuts this search short, and most positions have none. So all are fetched at once.
+  const bool reads_all = M == Metric::kWdl && tiles_ && most == int(Outcome::kWin);
+  MoveList<std::uint8_t, 256> quiet;
+  Address addresses[256];
   bool is_settled = false;
   for (int at = 0; at < moves.size() && !is_settled; ++at) {
     const AnyBoard next = rules_.after(board, moves[at]);
-    if (M == Metric::kWdl && !moves[at].captured && rules_.jumpers(next)) {
+    if (!are_steps) {
+      is_settled = take_in(next);
+    } else if (M == Metric::kWdl && rules_.jumpers(next)) {
       offers.push(std::uint8_t(at));
+    } else if (reads_all) {
+      quiet.push(std::uint8_t(at));
+      tiles_->prefetch_index(addresses[at] = address_after(next));
+      known_.prefetch(addresses[at].subslice);
     } else {
-      is_settled = take_in(next, !moves[at].captured);
+      is_settled = take_in(next, address_after(next));
     }
   }
-  for (int at = 0; at < offers.size() && !is_settled; ++at)
-    is_settled = take_in(rules_.after(board, moves[offers[at]]), true);
+  for (const int at : quiet) tiles_->prefetch_row(addresses[at]);
+  for (int at = 0; at < quiet.size() && !is_settled; ++at)
+    is_settled = take_in(rules_.after(board, moves[quiet[at]]), addresses[quiet[at]]);
+  for (int at = 0; at < offers.size() && !is_settled; ++at) {
+    const AnyBoard next = rules_.after(board, moves[offers[at]]);
+    is_settled = take_in(next, address_after(next));
+  }
   if (lowest == kMissing) return kMissing;
   return M == Metric::kWdl ? -lowest : rules_.scoring(address.subslice).backed_up(Score(lowest));
 }
@@ -155,10 +170,10 @@ int Reader::from_pages(Known& known, const Address& address) {
 Outcome Reader::from_tiles(Known& known, const Address& address) {
   const auto [id, mover, opponent] = address;
   if (!tiles_) tiles_ = wdl_->decoded_tiles();
-  const std::size_t number = tile_of(known.shape, mover, opponent);
-  const std::uint64_t key = DecodedTiles::key_of(id, number);
+  const std::uint64_t key = DecodedTiles::key_of(address);
   if (const auto found = tiles_->outcome(key, mover, opponent)) return *found;
 
+  const std::size_t number = tile_of(known.shape, mover, opponent);
   auto& [source, pages, version] = known.parts[int(Metric::kWdl)];
   if (pages.empty()) pages.resize(tile_pages_in(known.shape));
   auto& held = pages[number / kTilesInPage];

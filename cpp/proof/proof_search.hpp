@@ -117,6 +117,7 @@ class ProofSearch<T>::Attempt {
  private:
   static constexpr std::int64_t kFirstRound = 1024;
   static constexpr std::int64_t kDistanceNodes = 1 << 22, kShortDistanceNodes = 1 << 14;
+  static constexpr std::size_t kBytesForAPastNode = 256;
 
   // One side's attempt at a goal, for so many nodes of a round.
   struct Task {
@@ -250,6 +251,9 @@ class ProofSearch<T>::Attempt {
     if (sides_[0].bytes() + sides_[1].bytes() + search_.memory_used() > search_.memory_.bytes / 2) {
       for (SideProof<T>& side : sides_) side.start_afresh();
     }
+    // Over many calls the transposition table would crowd out what the builder reads.
+    search_.visited_ = std::min<std::int64_t>(search_.visited_,
+                                              spent() + search_.memory_.bytes / kBytesForAPastNode);
     reopen_tables();
     Value standing = root_.proven();
     standing.score = root_.estimate().score;

@@ -129,10 +129,9 @@ void TableGrowth::work(const search::Value& root, double seconds) {
   double seconds_out_of_turn = std::min(most, kMostSecondsOutOfTurn) / pace_;
   if (is_within()) {
     SliceChooser::Choice own = chooser_->all_for({store_.slice_of(root_)});
-    const bool is_in_reach = own.seconds * pace_ <= most && fits(own);
+    const bool own_fit = fits(own), is_in_reach = own_fit && own.seconds * pace_ <= most;
     // Under a deadline, a restricted game that fails could cost the chance of a sure proof.
-    if (!(is_in_reach && limits_.deadline) && restrict(root, seconds,
-                                                       fits(own) ? own.seconds : 1e9))
+    if (!(is_in_reach && limits_.deadline) && restrict(root, seconds, own_fit ? own.seconds : 1e9))
       return;
     if (is_in_reach && can_afford(own.seconds, seconds)) return void(build(std::move(own), 1e9));
     // All that the search misses is then a part of what this call will build.
@@ -203,7 +202,7 @@ bool TableGrowth::build(SliceChooser::Choice choice, double seconds) {
   announce(choice);
   // The order is that for the memory that the search leaves, and the same in every call.
   std::vector<SliceId> order = in_build_order(store_.tables().wdl().rules(),
-                                              std::move(choice.slices), settings_.memory / 10 * 7);
+                                              std::move(choice.slices), settings_.memory / 10 * 8);
   std::size_t in_view = 0;
   for (double ahead = 0; in_view < size && ahead < kTurnsInView * seconds; ++in_view)
     ahead += store_.seconds_for_outcomes({&order[in_view], 1}) * pace_;

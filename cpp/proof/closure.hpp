@@ -47,7 +47,7 @@ class Closure {
   bool advance(Worker<T>& worker, std::span<Worker<T>* const> helpers = {}) {
     while (surveyors_.size() <= helpers.size()) surveyors_.emplace_back();
     if (graph_.size() == kRoot) {
-      if (!graph_.make_room()) return false;
+      if (!graph_.make_room(worker.traits)) return false;
       leaves_.emplace(claim_.goal, worker.traits);
       graph_.add(worker.traits, claim_.root, {1}, claim_.holder_moves);
       begin_pass();
@@ -58,22 +58,15 @@ class Closure {
       if (--unchecked_ == kRoot) begin_pass();
     }
     while (is_open(graph_[kRoot])) {
-      while (next_ < queue_.size() || !waiting_.empty()) {
+      while (next_ < queue_.size() || !waiting_.empty() || !surveyed_.empty()) {
         for (; nodes_owed_ > 0; --nodes_owed_) worker.count_node();
-        if (!graph_.make_room()) {
-          if (!graph_.prune(worker.traits, std::move(queue_), is_open) || !graph_.make_room())
+        if (!graph_.make_room(worker.traits)) {
+          if (!graph_.prune(worker.traits, std::move(queue_), is_open) ||
+              !graph_.make_room(worker.traits))
             return false;
           begin_pass();
         }
-        // Leaves wait until there are many, so that threads can share them.
-        if (surveys_.empty() && next_ < queue_.size() && waiting_.size() < kMostSurveyed) {
-          prefetch(next_, 1);
-          visit(worker.traits, queue_[next_++]);
-        } else if (surveys_.empty()) {
-          survey_waiting(worker, helpers);
-        } else {
-          expand_next(worker);
-        }
+        take_a_step(worker, helpers);
       }
       if (is_closed_ && !is_forced() && has_no_losing_cycle(worker.traits)) return true;
       for (std::size_t at = queue_.size(); at-- > 0;) {
@@ -130,8 +123,9 @@ class Closure {
   using Index = typename Graph::Index;
   using Node = typename Graph::Node;
   using Survey = typename Surveyor<T>::Survey;
+  using Run = typename Surveyor<T>::Run;
 
-  static constexpr Index kRoot = 1;
+  static constexpr Index kRoot = Graph::kRoot;
   static constexpr float kLeastCost = 1e-3f, kMostCost = 1e25f;
   static constexpr std::size_t kMostPublished = 1 << 18;
 
@@ -151,9 +145,11 @@ class Closure {
   // A pass over a large set with few leaves may also expand new ones: one for so many positions.
   static constexpr std::size_t kPositionsForANewLeaf = 128;
 
-  // Leaves are surveyed so many at a time, by as many threads as they repay starting. Each takes a
-  // run of neighbours, which have much in common.
-  static constexpr std::size_t kMostSurveyed = 1024, kLeavesForAThread = 24, kLeavesInARun = 16;
+  // A step walks until so many leaves wait for each thread, or it has visited so many positions.
+  static constexpr std::size_t kLeavesInAStep = 256, kVisitsInAStep = 1 << 14;
+
+  // They are surveyed by as many threads as they repay starting.
+  static constexpr std::size_t kLeavesForAThread = 24, kLeavesInARun = 16;
 
   bool is_forced() const { return claim_.goal == Goal::kForcedWin; }
 
@@ -168,7 +164,7 @@ class Closure {
     ++pass_;
     queue_.clear();
     waiting_.clear();
-    surveys_.clear();
+    surveyed_.clear();
     next_ = expanded_ = 0;
     enqueue(kRoot, Graph::kNone);
   }
@@ -356,50 +352,83 @@ class Closure {
                    node.done);
   }
 
-  void survey_waiting(Worker<T>& worker, std::span<Worker<T>* const> helpers) {
-    for (Surveyor<T>& surveyor : surveyors_) surveyor.clear();
-    const std::size_t size = waiting_.size(), runs = (size + kLeavesInARun - 1) / kLeavesInARun;
-    const std::size_t threads = std::min(helpers.size() + 1, size / kLeavesForAThread);
-    surveys_.resize(size);
-    parallel_for(runs, int(threads), [&](std::size_t run, int thread) {
+  // A pipeline. One thread expands the leaves that the last step surveyed, walks on to find more,
+  // and then joins the others in surveying those that the last step found.
+  void take_a_step(Worker<T>& worker, std::span<Worker<T>* const> helpers) {
+    const std::size_t leaves = waiting_.size();
+    std::vector<Run> runs((leaves + kLeavesInARun - 1) / kLeavesInARun);
+    for (std::size_t at = 0; at < leaves; ++at)
+      runs[at / kLeavesInARun].surveys.push_back({waiting_[at]});
+    waiting_.clear();
+    const std::size_t threads =
+        std::clamp<std::size_t>(leaves / kLeavesForAThread, 1, helpers.size() + 1);
+    for (std::size_t thread = 0; thread < threads; ++thread) surveyors_[thread].suit(graph_);
+
+    parallel_for(runs.size() + 1, int(threads), [&](std::size_t job, int thread) {
       Worker<T>& own = thread ? *helpers[thread - 1] : worker;
-      if (own.is_stopped()) return;
-      for (std::size_t at = run * size / runs; at < (run + 1) * size / runs; ++at) {
-        const Index leaf = waiting_[at];
-        surveys_[at] =
-            surveyors_[thread].survey(own, graph_, *leaves_, graph_[leaf], leaf != kRoot);
+      if (job == 0) {
+        expand_surveyed(own.traits);
+        walk(own.traits, kLeavesInAStep * (helpers.size() + 1));
+      } else if (!own.is_stopped()) {
+        surveyors_[thread].survey(own, graph_, *leaves_, runs[job - 1]);
       }
     });
-    if (std::ranges::all_of(surveys_, &Survey::by)) return;
-    surveys_.clear();
-    ++nodes_owed_;
-  }
 
-  void expand_next(Worker<T>& worker) {
-    if (const std::size_t soon = expanded_ + 2; soon < surveys_.size()) {
-      for (const auto& next : surveys_[soon].successors())
-        graph_.prefetch(worker.traits.key(next.state));
+    // Surveys read the costs and the corrections, so those change only now.
+    for (const auto& [at, cost] : settled_) {
+      graph_[at].cost = cost;
+      conclude(worker, graph_[at]);
     }
-    const Index at = waiting_[expanded_];
-    expand(worker.traits, at, surveys_[expanded_]);
-    graph_[at].links > 0 ? follow(worker.traits, at) : conclude(worker, graph_[at]);
-    if (++expanded_ < waiting_.size()) return;
-    waiting_.clear();
-    surveys_.clear();
-    expanded_ = 0;
+    settled_.clear();
+    for (Run& run : runs) {
+      if (run.is_surveyed) {
+        surveyed_.push_back(std::move(run));
+        continue;
+      }
+      for (const Survey& survey : run.surveys) waiting_.push_back(survey.leaf);
+      ++nodes_owed_;
+    }
   }
 
-  // Gives a leaf its links, or else settles it.
-  void expand(T& traits, Index at, const Survey& found) {
-    Node& node = graph_[at];
+  void walk(T& traits, std::size_t most_leaves) {
+    const std::size_t last = next_ + kVisitsInAStep;
+    while (next_ < std::min(queue_.size(), last) && waiting_.size() < most_leaves) {
+      prefetch(next_, 1);
+      visit(traits, queue_[next_++]);
+    }
+  }
+
+  void expand_surveyed(T& traits) {
+    for (; !surveyed_.empty(); surveyed_.pop_front(), expanded_ = 0) {
+      const Run& run = surveyed_.front();
+      for (const Survey& survey : run.surveys) __builtin_prefetch(&graph_[survey.leaf], 1);
+      for (const auto& next : run.successors) {
+        next.link ? __builtin_prefetch(&graph_[next.link])
+                  : graph_.prefetch(traits.key(next.state));
+      }
+      for (; expanded_ < run.surveys.size(); ++expanded_) {
+        if (!graph_.has_room()) return;
+        const Survey& survey = run.surveys[expanded_];
+        if (const auto cost = expand(traits, run, survey)) {
+          settled_.emplace_back(survey.leaf, *cost);
+        } else {
+          follow(traits, survey.leaf);
+        }
+      }
+    }
+  }
+
+  // Gives a leaf its links, or else returns the cost that settles it.
+  std::optional<float> expand(T& traits, const Run& run, const Survey& found) {
+    Node& node = graph_[found.leaf];
     const bool holder_moves = node.holder_moves;
     nodes_owed_ += found.nodes;
     lengthen(node, found.plies_after);
-    if (found.cost) return void(node.cost = *found.cost);
+    if (found.cost) return found.cost;
 
     const float decisive = holder_moves ? kHolds : kFails, idle = holder_moves ? kFails : kHolds;
     links_.clear();
-    for (auto [next, link, price] : found.successors()) {
+    for (auto [next, link, price] : run.successors_of(found)) {
       // It may have been added since the survey.
       if (!link && price.cost != kHolds && price.cost != kFails)
         link = graph_.find(traits, next, !holder_moves);
@@ -407,18 +436,19 @@ class Closure {
       if (cost == kHolds)
         lengthen(node, link ? graph_[link].plies : traits.is_quiet(next) ? 0 : kMostForcedPlies);
       if (cost == decisive) {
-        if (at == kRoot && holder_moves) choose_at_root(traits, next);
-        return void(node.cost = cost);
+        if (found.leaf == kRoot && holder_moves) choose_at_root(traits, next);
+        return cost;
       }
       if (cost != idle)
         links_.push_back(link ? link : graph_.add(traits, next, price, !holder_moves));
     }
-    if (links_.empty()) node.cost = idle;
-    graph_.set_links(at, links_);
+    graph_.set_links(found.leaf, links_);
+    return links_.empty() ? std::optional(idle) : std::nullopt;
   }
 
   const Claim claim_;
   std::optional<Leaves<T>> leaves_;  // From the first call on, which brings the traits.
+  std::deque<Surveyor<T>> surveyors_;
   Graph graph_;
   std::vector<Index> queue_;
   std::size_t next_ = 0;
@@ -429,10 +459,10 @@ class Closure {
   std::size_t new_leaves_left_ = 0;
   int nodes_owed_ = 0;  // Counting a node may stop the search, so it waits for a safe moment.
   Move root_move_{};
-  std::deque<Surveyor<T>> surveyors_;
-  std::vector<Index> waiting_;   // Leaves that the pass has met.
-  std::vector<Survey> surveys_;  // Of all of those, or none.
-  std::size_t expanded_ = 0;     // Of those.
+  std::vector<Index> waiting_;  // Leaves that the pass has met.
+  std::deque<Run> surveyed_;
+  std::size_t expanded_ = 0;  // Of the first of those.
+  std::vector<std::pair<Index, float>> settled_;
   std::vector<Index> links_;
 };
 

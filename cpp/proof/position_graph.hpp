@@ -1,6 +1,7 @@
 // Positions and the links between them, within a cap on memory.
 #pragma once
 
+#include <atomic>
 #include <span>
 #include <vector>
 
@@ -9,13 +10,14 @@
 
 namespace gamechest::search {
 
+// While one thread adds positions, others may look them up. `make_room` and `prune` run alone.
 template <SearchTraits T>
 class PositionGraph {
  public:
   using State = typename T::State;
   using Index = std::uint32_t;
 
-  static constexpr Index kNone = 0;
+  static constexpr Index kNone = 0, kRoot = 1;
 
   struct Node {
     State state;
@@ -37,7 +39,8 @@ class PositionGraph {
       : allowance_(memory.budget),
         nodes_(std::min<std::size_t>(memory.bytes / kBytesPerNode, 1 << 29), 0),
         links_(nodes_.size() * kLinksPerNode, 0),
-        places_(std::bit_ceil(nodes_.size() + nodes_.size() / 4 + 2), kFirstPlaces) {}
+        places_(std::bit_ceil(nodes_.size() + nodes_.size() / 4 + 2), kFirstPlaces),
+        index_bits_(Index(std::bit_ceil(nodes_.size()) - 1)) {}
 
   Index size() const { return size_; }
   Node& operator[](Index index) { return nodes_[index]; }
@@ -53,9 +56,12 @@ class PositionGraph {
 
   std::size_t bytes() const { return allowance_.bytes(); }
 
-  // Whether there is room for the moves of one more position, once it has taken what it may.
-  bool make_room() {
-    while (size_ + kMostMoves >= room_ || links_used_ + kMostMoves >= room_ * kLinksPerNode) {
+  // For the moves of one more position.
+  bool has_room() const { return !is_full() && !is_crowded(); }
+
+  // The same, once it has taken what it may.
+  bool make_room(T& traits) {
+    while (is_full()) {
       const std::size_t more = std::min({room_ + room_ / 4 + kMostMoves, nodes_.size(),
                                          links_.size() / kLinksPerNode, places_.size() / 8 * 7});
       if (more == room_ || !allowance_.grow_to(more * kBytesPerNode)) return false;
@@ -64,29 +70,34 @@ class PositionGraph {
         return false;
       room_ = more;
     }
+    if (!is_crowded()) return true;
+    while (is_crowded()) places_used_ *= 2;
+    rehash(traits);
     return true;
   }
 
-  void prefetch(const typename T::Key& key) const {
-    __builtin_prefetch(&places_[hash_of(key) & (places_used_ - 1)]);
+  void prefetch(const typename T::Key& key) const { __builtin_prefetch(&place(hash_of(key))); }
+
+  // The second step, once `prefetch` has had time. False if the position is surely absent.
+  bool prefetch_node(const typename T::Key& key) const {
+    const auto is_taken = [&](Index index) { return __builtin_prefetch(&nodes_[index]), true; };
+    return seek(hash_of(key), is_taken) != kNone;
   }
 
-  // The second step, once `prefetch` has had time.
-  void prefetch_node(const typename T::Key& key) const {
-    __builtin_prefetch(&nodes_[places_[hash_of(key) & (places_used_ - 1)]]);
+  // A key may leave out the side to move, so it can't tell the holder's turn from the opponent's.
+  Index find(T& traits, const State& state, bool holder_moves) const {
+    const auto key = traits.key(state);
+    return seek(hash_of(key), [&](Index index) {
+      const Node& node = nodes_[index];
+      return node.holder_moves == holder_moves && same_key(traits.key(node.state), key);
+    });
   }
 
-  Index find(T& traits, const State& state, bool holder_moves) {
-    return place_of(traits, state, holder_moves);
-  }
-
+  // Of a position that it lacks.
   Index add(T& traits, const State& state, Price price, bool holder_moves) {
-    if (2 * size_ >= places_used_ && places_used_ < places_.size()) {
-      places_used_ = std::min(std::max(2 * places_used_, kFirstPlaces), places_.size());
-      rehash(traits);
-    }
     nodes_[size_] = {state, price.cost, 0, 0, kNone, 0, 0, 0, price.guess, 0, 0, 0, holder_moves};
-    return place_of(traits, state, holder_moves) = size_++;
+    enter(hash_of(traits.key(state)), size_);
+    return size_++;
   }
 
   void set_links(Index index, std::span<const Index> links) {
@@ -146,34 +157,52 @@ class PositionGraph {
   // With its places in the hash table, in a queue, and in the lists that pruning makes.
   static constexpr std::size_t kBytesPerNode = sizeof(Node) + (kLinksPerNode + 4) * sizeof(Index);
 
-  // A key may leave out the side to move, so it can't tell the holder's turn from the opponent's.
-  Index& place_of(T& traits, const State& state, bool holder_moves) {
-    const auto key = traits.key(state);
-    for (std::size_t at = hash_of(key);; ++at) {
-      Index& place = places_[at & (places_used_ - 1)];
-      if (place == kNone) return place;
-      const Node& node = nodes_[place];
-      if (node.holder_moves == holder_moves && same_key(traits.key(node.state), key)) return place;
+  bool is_full() const {
+    return size_ + kMostMoves >= room_ || links_used_ + kMostMoves >= room_ * kLinksPerNode;
+  }
+  bool is_crowded() const {
+    return 2 * (size_ + kMostMoves) >= places_used_ && places_used_ < places_.size();
+  }
+
+  // A place holds an index, and in the bits that are left over a part of the hash. That spares
+  // looking at most of the other positions that a search for one passes.
+  std::atomic<Index>& place(std::uint64_t hash) const { return places_[hash & (places_used_ - 1)]; }
+  Index tag_of(std::uint64_t hash) const { return Index(hash >> 8) & ~index_bits_; }
+
+  Index seek(std::uint64_t hash, auto&& is_wanted) const {
+    for (const Index tag = tag_of(hash);; ++hash) {
+      const Index held = place(hash).load(std::memory_order_acquire);
+      if (held == kNone) return kNone;
+      if ((held & ~index_bits_) == tag && is_wanted(held ^ tag)) return held ^ tag;
     }
   }
 
+  void enter(std::uint64_t hash, Index index) {
+    const Index tag = tag_of(hash);
+    while (place(hash).load(std::memory_order_relaxed) != kNone) ++hash;
+    place(hash).store(tag | index, std::memory_order_release);
+  }
+
   void rehash(T& traits) {
-    std::fill_n(&places_[0], places_used_, kNone);
+    constexpr Index kAhead = 16;
+    std::memset(static_cast<void*>(&places_[0]), 0, places_used_ * sizeof(Index));
     for (Index index = 1; index < size_; ++index) {
-      std::size_t at = hash_of(traits.key(nodes_[index].state));
-      while (places_[at & (places_used_ - 1)] != kNone) ++at;
-      places_[at & (places_used_ - 1)] = index;
+      if (index + kAhead < size_) prefetch(traits.key(nodes_[index + kAhead].state));
+      enter(hash_of(traits.key(nodes_[index].state)), index);
     }
   }
 
   Allowance allowance_;
   ZeroedArray<Node> nodes_;
   ZeroedArray<Index> links_;
-  ZeroedArray<Index> places_;
-  Index size_ = 1;
-  Index links_used_ = 0;
+  ZeroedArray<std::atomic<Index>> places_;
+  const Index index_bits_;
   std::size_t places_used_ = 2;
   std::size_t room_ = 0;  // In nodes.
+
+  // These change all the time, so they keep off the cache lines that other threads read.
+  alignas(64) Index size_ = 1;
+  Index links_used_ = 0;
 };
 
 }  // namespace gamechest::search

@@ -77,6 +77,12 @@ void search_with_tables(Engine& engine) {
   expect(answer.outcome == Outcome::kWin && answer.distance == 13, "a shot wins in 13");
 }
 
+// Its closed sets are large enough that one thread expands leaves while others survey them.
+void close_a_draw(Engine& engine) {
+  const Answer answer = solve_on_threads(engine, checkers("B:W22,23,24:B9,10,11"));
+  expect(answer.outcome == Outcome::kDraw, "threads prove a draw together");
+}
+
 // The builders share the cache of planes, and the searches that of tiles, which is too small here.
 void build_and_search_outcomes(Settings settings) {
   settings.cache += "/outcomes";
@@ -140,6 +146,7 @@ int main(int count, char** arguments) {
   stop_a_build(engine);
   finish_the_build(engine);
   search_with_tables(engine);
+  close_a_draw(engine);
   play_on_threads(engine);
   build_and_search_outcomes(settings);
   share_an_engine(settings);

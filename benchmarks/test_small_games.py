@@ -36,12 +36,13 @@ def test_tic_tac_toe(benchmark, figure, side, in_a_row, outcome, most_ms, rounds
         ("tic-tac-toe", {"rows": 6, "columns": 8, "in_a_row": 5}, 10),
         ("tic-tac-toe", {"rows": 7, "columns": 8, "in_a_row": 5}, 10),
         ("tic-tac-toe", {"rows": 4, "columns": 8, "in_a_row": 4}, 10),
-        pytest.param("goban", {}, 60, marks=pytest.mark.slow),
+        ("goban", {}, 10),
+        pytest.param("goban", {"after_placing": "step"}, 120, marks=pytest.mark.slow),
         pytest.param(
             "tic-tac-toe", {"rows": 8, "columns": 8, "in_a_row": 5}, 3600, marks=pytest.mark.slow
         ),
     ],
-    ids=["7x7", "6x8", "7x8", "4x8", "goban", "8x8"],
+    ids=["7x7", "6x8", "7x8", "4x8", "goban-lift", "goban-step", "8x8"],
 )
 def test_large_draw(benchmark, figure, request, game, options, most_seconds):
     start = gc.load(game, **options).start()
@@ -52,7 +53,7 @@ def test_large_draw(benchmark, figure, request, game, options, most_seconds):
 
 
 def test_goban_search(benchmark, figure):
-    start = gc.load("goban", after_placing="step").start()
+    start = gc.load("goban", after_placing="step", markers=6).start()  # It has no defence.
     nodes = solved_from_cold(benchmark, start, 3, node_limit=10**6).nodes
     figure("goban search, one core", nodes / benchmark.stats["median"] / 1e6, "million nodes/s")
 

@@ -5,7 +5,8 @@
 
 #include "engine/backends/mnk/stopping_search.hpp"
 #include "expect.hpp"
-#include "games/mnk/lift_defence.hpp"
+#include "games/mnk/goban/lift_defence.hpp"
+#include "games/mnk/goban/step_defence.hpp"
 
 namespace gamechest {
 namespace {
@@ -134,23 +135,16 @@ void compare(const Shape& shape, int empty, int positions, Tally& tally) {
   }
 }
 
-// Calls `visit(markers)` for each way to lift one and put it on an empty cell, until it returns
-// true.
-bool any_lift(Cells markers, Cells empty, auto&& visit) {
-  for (Cells from = markers; from; from &= from - 1) {
-    for (Cells to = empty; to; to &= to - 1) {
-      if (visit(markers ^ (from & (0 - from)) ^ (to & (0 - to)))) return true;
-    }
-  }
-  return false;
-}
+// An attacker with as many markers as a row takes, against five.
+template <class Defence>
+struct Moving {
+  static constexpr bool kSteps = std::is_same_v<Defence, StepDefence>;
 
-struct Lifting {
-  explicit Lifting(int side, int length)
-      : rules(side, side, length, 2, length, AfterPlacing::kLift),
-        defence(rules, {1 << 30}),
+  Moving(int side, int length, auto... options)
+      : rules(side, side, length, 2, length, kSteps ? AfterPlacing::kStep : AfterPlacing::kLift),
+        defence(rules, {1 << 30}, options...),
         lines(Shape{side, side, length, length}.lines()) {
-    while (!defence.is_finished()) defence.take_a_step();
+    while (!defence.is_finished()) defence.take_a_step(2).value();
   }
 
   bool is_row(Cells markers) const { return std::ranges::count(lines, markers); }
@@ -158,45 +152,64 @@ struct Lifting {
     return defence.holds(attacker, defender, [] {});
   }
 
+  // Calls `visit(markers)` for what each move leaves, or a pass, until it returns true.
+  bool any_move(Cells own, Cells other, int markers, auto&& visit) const {
+    const Cells empty = rules.cells() & ~own & ~other;
+    const bool is_placing = std::popcount(own) < markers;
+    bool can_move = false;
+    for (Cells to = empty; to; to &= to - 1) {
+      const int b = std::countr_zero(to);
+      if (is_placing && visit(own | Cells{1} << b)) return true;
+      for (Cells from = is_placing ? 0 : own; from; from &= from - 1) {
+        const int a = std::countr_zero(from);
+        if (kSteps && (std::abs(a % 8 - b % 8) > 1 || std::abs(a / 8 - b / 8) > 1)) continue;
+        can_move = true;
+        if (visit(own ^ Cells{1} << a ^ Cells{1} << b)) return true;
+      }
+    }
+    return !is_placing && !can_move && visit(own);
+  }
+
   const Mnk rules;
-  LiftDefence defence;
+  Defence defence;
   const std::vector<Cells> lines;
 };
 
-// Five defenders against four attackers on 4x4: every position, solved backward.
-void compare_lifting() {
-  Lifting game(4, 4);
+// Every position on 4x4 with the attacker to move, and one marker to place or none, solved
+// backward.
+void compare_moving(auto game) {
   const Cells board = game.rules.cells();
+  const int markers = game.rules.markers();
   std::vector<std::pair<Cells, Cells>> positions;
   for (Cells attacker = board; attacker; attacker = (attacker - 1) & board) {
-    if (std::popcount(attacker) != 4 || game.is_row(attacker)) continue;
+    const int unplaced = markers - std::popcount(attacker);
+    if (unplaced != 0 && unplaced != 1) continue;
     for (Cells rest = board & ~attacker, defender = rest; defender;
          defender = (defender - 1) & rest) {
-      if (std::popcount(defender) == 5) positions.emplace_back(attacker, defender);
+      if (std::popcount(defender) == 5 || std::popcount(defender) == 4)
+        positions.emplace_back(attacker, defender);
     }
   }
-  std::unordered_set<Cells> lost;  // With the attacker to move.
+  std::unordered_set<Cells> lost;
   const auto key = [](Cells attacker, Cells defender) { return attacker << 32 | defender; };
-  for (const auto& [attacker, defender] : positions) {
-    for (const Cells line : game.lines) {
-      if (!(line & defender) && std::has_single_bit(line & ~attacker))
-        lost.insert(key(attacker, defender));
-    }
-  }
-  for (std::size_t before = 0; std::exchange(before, lost.size()) != lost.size();) {
-    // With the defender to move: if it has no way out, all that leads here is lost.
+  // With the defender to move: all that leads here is lost.
+  const auto lose_before = [&](Cells attacker, Cells defender) {
+    const auto lose = [&](Cells earlier) { return lost.insert(key(earlier, defender)), false; };
+    if (std::popcount(defender) == 5) game.any_move(attacker, defender, markers, lose);
+    for_each_cell(attacker, [&](int last) { lose(attacker ^ cell(last)); });
+  };
+  for (std::size_t before = SIZE_MAX; std::exchange(before, lost.size()) != lost.size();) {
     for (const auto& position : positions) {
       const Cells attacker = position.first, defender = position.second;
-      const Cells empty = board & ~attacker & ~defender;
-      if (any_lift(defender, empty,
-                   [&](Cells next) { return !lost.contains(key(attacker, next)); }))
-        continue;
-      any_lift(attacker, empty,
-               [&](Cells earlier) { return lost.insert(key(earlier, defender)), false; });
+      if (std::popcount(attacker) < markers) continue;
+      const auto escapes = [&](Cells next) { return !lost.contains(key(attacker, next)); };
+      if (game.is_row(attacker) || !game.any_move(defender, attacker, 5, escapes))
+        lose_before(attacker, defender);
     }
   }
   int held = 0, wrong = 0;
   for (const auto& [attacker, defender] : positions) {
+    if (std::popcount(attacker) == markers && std::popcount(defender) < 5) continue;
     if (game.holds(attacker, defender)) ++held, wrong += lost.contains(key(attacker, defender));
   }
   std::cout << held << " held, " << lost.size() << " lost\n";
@@ -205,24 +218,25 @@ void compare_lifting() {
 
 // Along random games, every move of the attacker must have a reply that holds. The games favour the
 // moves that leave the fewest.
-void walk_lifting(int side, int length, int games) {
-  Lifting game(side, length);
+void walk(auto game, int games) {
+  const int length = game.rules.markers();
   std::mt19937 random(2);
   std::int64_t moves_met = 0, forced = 0, unmet = 0;
   const auto moves_of = [&](Cells own, Cells other, int markers) {
     std::vector<Cells> all;
-    const Cells empty = game.rules.cells() & ~own & ~other;
-    if (std::popcount(own) < markers) {
-      for_each_cell(empty, [&](int at) { all.push_back(own | cell(at)); });
-    } else {
-      any_lift(own, empty, [&](Cells next) { return all.push_back(next), false; });
-    }
+    game.any_move(own, other, markers, [&](Cells next) { return all.push_back(next), false; });
     std::ranges::shuffle(all, random);
     return all;
   };
   for (int count = 0; count < games; ++count) {
     Cells attacker = 0, defender = 0;
-    while (!defender || !game.holds(attacker, defender)) {
+    // Goban's own games begin at the start, with the defender first or second.
+    const bool is_from_start = game.rules.rows() == 8 && count % 4 < 2;
+    if (is_from_start) {
+      defender = count % 2 ? cell(27) : 0;
+      unmet += !game.holds(attacker, defender);
+    }
+    while (!is_from_start && (!defender || !game.holds(attacker, defender))) {
       attacker = defender = 0;
       while (std::popcount(attacker) < length - 1)
         attacker |= cell(random() % 64) & game.rules.cells();
@@ -233,7 +247,15 @@ void walk_lifting(int side, int length, int games) {
       std::tuple<int, Cells, Cells> hardest{1000, 0, 0};
       for (const Cells next : moves_of(attacker, defender, length)) {
         std::vector<Cells> replies = moves_of(defender, next, 5);
-        std::erase_if(replies, [&](Cells reply) { return !game.holds(next, reply); });
+        // Refuting an early placing is slow, so only those that are proven already count.
+        const auto is_known = [&](Cells reply) {
+          try {
+            return game.defence.holds(next, reply, [] { throw std::exception(); });
+          } catch (const std::exception&) {
+            return false;
+          }
+        };
+        std::erase_if(replies, std::not_fn(is_known));
         ++moves_met;
         unmet += game.is_row(next) || replies.empty();
         forced += replies.size() <= 3;
@@ -250,7 +272,7 @@ void walk_lifting(int side, int length, int games) {
 }  // namespace
 }  // namespace gamechest
 
-// An argument is the number of positions on each board, and adds the whole game of Goban.
+// An argument is the number of positions on each board, and adds both whole games of Goban.
 int main(int count, char** arguments) {
   using namespace gamechest;
   const int positions = count > 1 ? std::atoi(arguments[1]) : 12;
@@ -272,7 +294,16 @@ int main(int count, char** arguments) {
   expect(tally.stopped && tally.unstopped && tally.only_by_threats && tally.searched,
          "every kind of position is met");
   expect(!tally.wrong, "verdicts, moves and zones agree with brute force");
-  compare_lifting();
-  walk_lifting(6, 5, 4);
-  if (count > 1) walk_lifting(8, 5, positions);
+  compare_moving(Moving<LiftDefence>(4, 4));
+  walk(Moving<LiftDefence>(6, 5), 4);
+  // Short rows, so that tiers and districts differ even on a small board.
+  compare_moving(Moving<StepDefence>(4, 4, StepDefence::Widths{3, 2, 2, 1, 1}));
+  for (const Isa isa : supported_isas()) {
+    use_isa(isa_name(isa));
+    walk(Moving<StepDefence>(5, 5, StepDefence::Widths{6, 4, 3, 2, 2}), 8);
+  }
+  if (count > 1) {
+    walk(Moving<LiftDefence>(8, 5), positions);
+    walk(Moving<StepDefence>(8, 5), positions);
+  }
 }

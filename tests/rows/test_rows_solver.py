@@ -207,26 +207,27 @@ def test_the_search_beats_random_play_at_goban(rule):
         assert match.winners == (seat,)
 
 
-@pytest.fixture(scope="module")
-def defender():
-    """A solver whose first move has made it work out the defence."""
-    solver = gc.Solver()
-    solver.play(gc.load("goban").start())
-    return solver
+@pytest.fixture(scope="module", params=["lift", "step"])
+def defended(request):
+    """A game, and a solver whose first move has made it work out the defence."""
+    game, solver = gc.load("goban", after_placing=request.param), gc.Solver(memory="2 GB")
+    solver.play(game.start())
+    return game, solver
 
 
 @pytest.mark.slow
-def test_goban_with_lifted_markers_is_a_draw_and_other_games_do_not_push_that_out(defender):
+def test_goban_is_a_draw_and_other_games_do_not_push_that_out(defended):
+    game, defender = defended
     defender.solve(board(3, 3, 3).start())
-    solution = defender.solve(gc.load("goban").start(), node_limit=10_000)
+    solution = defender.solve(game.start(), node_limit=10_000)
     assert (solution.outcome, solution.best_move in {"d4", "e4", "d5", "e5"}) == ("draw", True)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("seat", [0, 1])
-def test_the_weakest_play_by_the_defence_holds_against_a_search(defender, seat):
+def test_the_weakest_play_by_the_defence_holds_against_a_search(defended, seat):
     """Without the defence, a search of one ply loses these games."""
-    game, attacker, rng = gc.load("goban"), gc.Solver(), random.Random(seat)
+    (game, defender), attacker, rng = defended, gc.Solver(), random.Random(seat)
     unaided = gc.Solver()
 
     def winners(solver):
@@ -242,8 +243,13 @@ def test_the_weakest_play_by_the_defence_holds_against_a_search(defender, seat):
     assert all(winners(defender) != (1 - seat,) for _ in range(4))
 
 
-def test_goban_is_only_estimated_where_the_defence_does_not_fit():
-    solution = gc.Solver(memory="4 MB").solve(gc.load("goban").start(), node_limit=50_000)
+@pytest.mark.parametrize(
+    ("rule", "memory", "nodes"),
+    [("lift", "4 MB", 50_000), ("step", "4 MB", 50_000), ("step", "300 MB", 800_000)],
+)
+def test_goban_is_only_estimated_where_the_defence_does_not_fit(rule, memory, nodes):
+    start = gc.load("goban", after_placing=rule).start()
+    solution = gc.Solver(memory=memory).solve(start, node_limit=nodes)
     assert (solution.status, solution.at_least, solution.at_most) == ("estimated", "loss", "win")
 
 

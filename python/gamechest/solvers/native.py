@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
@@ -28,7 +29,8 @@ OUTCOMES = (Outcome.DRAW, Outcome.WIN, Outcome.LOSS)  # By 0, 1 and -1.
 _SCORE_OF_A_PIECE = 100
 _DISTANCE_PENDING = 2
 # Enough to prove Goban's start, whose defence then keeps `play` from losing.
-_GOBAN_NODES, _GOBAN_MEMORY = 40_000_000, 100_000_000
+_GOBAN_NODES = 40_000_000
+_GOBAN_MEMORY = {"lift": 100_000_000, "step": 1_600_000_000}
 
 
 class NativeEngine(Engine):
@@ -65,8 +67,9 @@ class NativeEngine(Engine):
         return (
             self.game.id == "goban"
             and self.game.players == 2
-            and (self.game.options["markers"], self.game.options["after_placing"]) == (5, "lift")
-            and self.resources.memory >= _GOBAN_MEMORY
+            and self.game.options["markers"] == 5
+            and self.resources.memory
+            >= _GOBAN_MEMORY.get(str(self.game.options["after_placing"]), math.inf)
         )
 
     def analysis(

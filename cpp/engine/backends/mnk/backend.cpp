@@ -91,7 +91,7 @@ class DuelBackend final : public MnkReferee, public Prover, public Player {
 
   void forget() override {
     searches_.forget();
-    // Goban's defence is small, and a match that is under way relies on it.
+    // Goban's defence stays, since a match that is under way relies on it.
     const std::lock_guard lock(mutex_);
     if (MnkDuel{rules_}.is_finite()) draws_.reset();
   }
@@ -113,7 +113,7 @@ class DuelBackend final : public MnkReferee, public Prover, public Player {
     const std::lock_guard lock(mutex_);
     if (!draws_)
       draws_ = MnkDuel{rules_}.is_finite() ? placing_draws(rules_, memory_ / 4)
-                                           : lift_draws(rules_, memory_ / 2);
+                                           : goban_draws(rules_, memory_ / 2);
     return draws_;
   }
 
@@ -125,7 +125,7 @@ class DuelBackend final : public MnkReferee, public Prover, public Player {
     const Control::Deadline deadline(control, limits.with_time_share(0.5));
     Stops stops{false, std::nullopt};
     draws->advance(DuelCoding::state_of(position), stops,
-                   {limits.deadline && !limits.nodes ? kLargestRound : 0, 1, control});
+                   {limits.deadline && !limits.nodes ? kLargestRound : 0, threads_, control});
     return actions_of(stops.safe_moves);
   }
 

@@ -35,7 +35,7 @@ class DrawProver {
 // For a game in which markers are only placed.
 std::shared_ptr<DrawProver> placing_draws(const Mnk&, MemoryShare);
 
-// For Goban with five markers that are lifted. Null for any other game.
-std::shared_ptr<DrawProver> lift_draws(const Mnk&, MemoryShare);
+// For a game in which markers move. Null unless it is Goban with five each.
+std::shared_ptr<DrawProver> goban_draws(const Mnk&, MemoryShare);
 
 }  // namespace gamechest

@@ -207,13 +207,20 @@ void compare_moving(auto game) {
         lose_before(attacker, defender);
     }
   }
-  int held = 0, wrong = 0;
-  for (const auto& [attacker, defender] : positions) {
+  int held = 0, wrong = 0, unmet = 0;
+  for (const auto& position : positions) {
+    const Cells attacker = position.first, defender = position.second;
     if (std::popcount(attacker) == markers && std::popcount(defender) < 5) continue;
-    if (game.holds(attacker, defender)) ++held, wrong += lost.contains(key(attacker, defender));
+    if (!game.holds(attacker, defender)) continue;
+    ++held, wrong += lost.contains(key(attacker, defender));
+    if (held % 31) continue;  // A sample, to be quick under the sanitizers.
+    unmet += game.any_move(attacker, defender, markers, [&](Cells next) {
+      return !game.any_move(defender, next, 5, [&](Cells reply) { return game.holds(next, reply); });
+    });
   }
   std::cout << held << " held, " << lost.size() << " lost\n";
   expect(held && !lost.empty() && !wrong, "the defence holds no position that brute force loses");
+  expect(!unmet, "each move from a position that is held has a reply that is");
 }
 
 // Along random games, every move of the attacker must have a reply that holds. The games favour the

@@ -48,7 +48,12 @@ std::optional<std::int64_t> StepDefence::take_a_step(int threads) {
   const std::size_t districts = formations_.size();
   switch (stage_) {
     case kListing:
-      if (attackers_->list_more()) next_stage();
+      try {
+        if (attackers_->list_more()) next_stage();
+      } catch (...) {
+        attackers_.reset();  // It may have skipped some sets.
+        throw;
+      }
       return kMostNodesOfAStep;
     case kChoosing:
       if (!make_room_for_rows()) return std::nullopt;

@@ -81,6 +81,7 @@ inline void update(const PhaseWeights<Inputs, Width>& weights, Accumulator& accu
       const std::uint32_t sign = 2 * std::uint32_t(now >> bit & 1) - 1;
       accumulator.linear += sign * std::uint32_t(weights.linear[input]);
       changes[size++] = {vectors<Halves>(weights.input[input]), std::uint16_t(sign)};
+      asm("" : "+r"(size));  // Or GCC makes three loops of this, each with its mispredicted end.
     }
     accumulator.features[word] = now;
   }
@@ -139,10 +140,13 @@ int run_network(Accumulator& accumulator, std::uint64_t a, std::uint64_t b, std:
   // Four running sums, so that each addition need not wait for the last.
   Words partial[4]{};
   const void* const inputs = in_memory(products);
-#pragma GCC unroll 32
-  for (int at = 0; at < Width / 8 * kFirstVectors; ++at) {
-    partial[at % 4] = add_dot_bytes(partial[at % 4], broadcast(inputs, at / kFirstVectors),
-                                    vectors<Words>(weights.first)[at]);
+#pragma GCC unroll 8
+  for (int four = 0; four < Width / 8 * kFirstVectors; four += 4) {
+#pragma GCC unroll 4
+    for (int at = 0; at < 4; ++at) {
+      partial[at] = add_dot_bytes(partial[at], broadcast(inputs, (four + at) / kFirstVectors),
+                                  vectors<Words>(weights.first)[four + at]);
+    }
   }
   Words first[kFirstVectors];
   for (int part = 0; part < kFirstVectors; ++part) {

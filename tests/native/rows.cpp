@@ -215,7 +215,8 @@ void compare_moving(auto game) {
     ++held, wrong += lost.contains(key(attacker, defender));
     if (held % 31) continue;  // A sample, to be quick under the sanitizers.
     unmet += game.any_move(attacker, defender, markers, [&](Cells next) {
-      return !game.any_move(defender, next, 5, [&](Cells reply) { return game.holds(next, reply); });
+      return !game.any_move(defender, next, 5,
+                            [&](Cells reply) { return game.holds(next, reply); });
     });
   }
   std::cout << held << " held, " << lost.size() << " lost\n";

@@ -1,6 +1,7 @@
 #include <cstring>
 #include <type_traits>
 
+#include "support/bit_packing.hpp"
 #include "tablebase/format/run_coder.hpp"
 
 // clang-format off
@@ -21,25 +22,25 @@ using List = Word[kRows + 2];
 
 Word low_bits(Word word, unsigned count) { return word & ((Word{1} << count) - 1); }
 
-// `extract` packs the bits that the mask selects, and `deposit` puts them back.
-#ifdef GAMECHEST_PLAIN
-Word extract(Word word, Word mask) {
-  Word packed = 0;
-  for (word &= mask; word; word &= word - 1) {
-    packed |= Word{1} << std::popcount(mask & ~word & (word - 1));
-  }
-  return packed;
-}
-
-Word deposit(Word packed, Word mask) {
-  Word word = 0;
-  for (; mask; mask &= mask - 1, packed >>= 1) word |= mask & -mask & -(packed & 1);
+// Keeps the compiler from running a slow instruction ahead of the branch that avoids it.
+[[maybe_unused]] Word pinned(Word word) {
+  asm volatile("" : "+r"(word));
   return word;
 }
-#else
-Word extract(Word word, Word mask) { return __builtin_ia32_pext_di(word, mask); }
-Word deposit(Word packed, Word mask) { return __builtin_ia32_pdep_di(packed, mask); }
+
+[[gnu::always_inline]] inline Word extract(Word word, Word mask) {
+#ifndef GAMECHEST_PLAIN
+  if (!kHasSlowBitPacking) return __builtin_ia32_pext_di(word, pinned(mask));
 #endif
+  return kBitPacking.extract(word, mask);
+}
+
+[[gnu::always_inline]] inline Word deposit(Word packed, Word mask) {
+#ifndef GAMECHEST_PLAIN
+  if (!kHasSlowBitPacking) return __builtin_ia32_pdep_di(packed, pinned(mask));
+#endif
+  return kBitPacking.deposit(packed, mask);
+}
 
 // Whether each column's last three positions of one kind were exceptions.
 template <class Bits>

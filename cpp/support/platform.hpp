@@ -46,6 +46,9 @@ bool commit_pages(void* start, std::size_t bytes);
 void unmap_pages(void* start, std::size_t bytes);
 void ask_for_huge_pages(void* start, std::size_t bytes);
 
+// Gives the system the pages that malloc holds free. glibc keeps all that lie between used ones.
+void trim_heap();
+
 // The bytes of memory that this machine has, or its container if that has less.
 std::size_t usable_memory();
 

@@ -103,6 +103,8 @@ void unmap_pages(void* start, std::size_t) { VirtualFree(start, 0, MEM_RELEASE);
 // Large pages need a privilege that users seldom have.
 void ask_for_huge_pages(void*, std::size_t) {}
 
+void trim_heap() {}
+
 std::size_t usable_memory() {
   MEMORYSTATUSEX status{};
   status.dwLength = sizeof status;

@@ -3,6 +3,8 @@
 #include <chrono>
 #include <cmath>
 
+#include "support/platform.hpp"
+
 namespace gamechest {
 
 // How often a thread that waits looks whether it has been told to stop.
@@ -11,6 +13,10 @@ constexpr auto kStopInterval = std::chrono::milliseconds(20);
 // More decoded tiles than this fraction of the memory are mostly of earlier searches, and a build
 // has better use for the room.
 constexpr std::size_t kTileShareInBuild = 12;
+
+// A whole subslice has pages of its own, so it can't reuse the heap that other entries leave. That
+// is given back whenever it may have come to this fraction of the memory, and is worth the time.
+constexpr std::size_t kIdleHeapShare = 32, kLeastIdleHeap = 8'000'000;
 
 ScoreCache::ScoreCache(std::size_t memory) : memory_(memory), budget_(memory) {
   // For what isn't counted: the placement index, files being written, and the allocator's slack.
@@ -110,6 +116,7 @@ void ScoreCache::clear(const void* owner) {
 void ScoreCache::erase(Entries::iterator entry) {
   GAMECHEST_CHECK(bytes_ >= entry->bytes);
   bytes_ -= entry->bytes;
+  if (entry->key.kind != CacheKey::kWhole) idle_heap_ += entry->bytes;
   entries_.erase(entry->key);
   oldest_first_.erase(entry);
   ++drops_;
@@ -133,6 +140,9 @@ void ScoreCache::make_room(std::size_t bytes) {
       if (const auto held = next++; !spares_used || held->entry.use_count() == 1) erase(held);
     }
   }
+  if (idle_heap_ < std::max(memory_ / kIdleHeapShare, kLeastIdleHeap)) return;
+  idle_heap_ = 0;
+  platform::trim_heap();
 }
 
 }  // namespace gamechest

@@ -118,6 +118,7 @@ class ScoreCache {
   std::size_t budget_;
   std::size_t reserved_ = 0;
   std::size_t bytes_ = 0;
+  std::size_t idle_heap_ = 0;  // At most, since it was last trimmed.
   std::atomic<std::uint64_t> drops_ = 1, arrivals_ = 1;
 };
 

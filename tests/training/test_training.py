@@ -178,7 +178,7 @@ def test_the_integer_network_is_the_one_that_was_fitted(last, monkeypatch):
 
 def test_it_learns_that_pieces_count_on_the_large_board(tmp_path, monkeypatch):
     game = gc.load("international-draughts")
-    main([game.id, str(tmp_path), *SMALL, "--generations=2", "--table-pieces=2", "--samples=20000"])
+    main([game.id, str(tmp_path), *SMALL, "--generations=4", "--table-pieces=2", "--samples=20000"])
     monkeypatch.setenv("GAMECHEST_NETWORKS", str(tmp_path / "final"))
     ahead, behind = game.position("W:W33-50:B1-10"), game.position("B:W33-50:B1-10")
     scored = training.evaluate(open_engine(game, gc.Solver().resources), [ahead, behind])

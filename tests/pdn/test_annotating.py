@@ -123,13 +123,13 @@ def test_a_large_error_is_marked_though_the_likely_outcome_stays(values, plies):
 
 
 def test_the_error_that_lost_a_difficult_ending_is_marked_with_its_refutation():
-    # Tinsley v Ryan, 1946. Black stands worse already, and 20. 1-6 costs him a man.
-    start = '[FEN "B:W12,21,22,23,25,27:B1,9,13,14,16,20"]'
-    (record,) = read_text(f"{start} 20. 1-6 12-8 6-10 8-3 10-15 3-8 15-19 8-12 19x26 12x19 *")
+    # O'Grady v Tinsley, 1946. By the tables only 19-23 and 19-24 draw, and only 16-12 wins.
+    (record,) = read_text('[FEN "B:WK11,13,16,21:B10,14,K18,19"] 10-15 16-12 19-24 11-7 *')
     solver = gc.Solver(table_pieces=0, threads=1)
     marked = gc.pdn.annotate(record, solver=solver, node_limit=400_000)
     mistake = marked.mistakes[0]
-    assert (mistake.ply, str(mistake.better), str(mistake.refutation[0])) == (1, "13-17", "12-8")
+    assert (mistake.ply, mistake.proven, str(mistake.refutation[0])) == (1, False, "16-12")
+    assert str(mistake.better) in {"19-23", "19-24"}
     better, refuted = marked.variations[1]
     assert (better.moves[0], refuted.moves[:2]) == (mistake.better, record.moves[:2])
     assert read_text(written(marked)) == [marked]

@@ -72,3 +72,9 @@ def test_a_search_with_small_tables_teaches_only_of_eight_pieces_or_fewer(tmp_pa
         return np.unpackbits(samples["inputs"].copy().view(np.uint8), 1).sum(1).max()
 
     assert (most_pieces(6), most_pieces(8)) == (8, 10)
+
+
+def test_a_claim_that_cannot_be_proven_teaches_no_huge_size(tmp_path):
+    teacher = Teacher(CHECKERS, gc.Solver(tmp_path, threads=1).resources)
+    samples = teacher.lessons(NETWORKS, [Attempt(CHECKERS.start(), 100_000, 8)])
+    assert samples["value"].max() == 5

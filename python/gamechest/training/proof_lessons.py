@@ -32,6 +32,9 @@ _SCALES = {1: 125, 4: 25, 16: 5, 64: 1}
 # A new cache has no more than these, and only then are seven and eight pieces much guessed at.
 _SMALL_TABLES = (6, 7)
 _SMALL_TABLES_CHANCE = {7: 1, 8: 1, 9: 0.4, 10: 0.2}
+# The most doublings that a lesson adds to the rough guess, in the phases of holding and of winning.
+# A lost claim's size grows without end, and a network that learns that shuns sound moves like it.
+_MOST_DOUBLINGS = np.repeat(np.array([5, 12], np.float32), training.PROOF_PHASES // 2)
 
 
 class Attempt(NamedTuple):
@@ -87,7 +90,9 @@ class Teacher:
         attempts = sorted(attempts, key=lambda attempt: -attempt.nodes)
         with ThreadPoolExecutor(self._resources.threads) as pool:
             made = b"".join(pool.map(partial(self._lessons_of, networks), attempts))
-        return samples_of(made, self.inputs)
+        samples = samples_of(made, self.inputs)
+        samples["value"] = np.minimum(samples["value"], _MOST_DOUBLINGS[samples["phase"]])
+        return samples
 
     def _lessons_of(self, networks: Path, attempt: Attempt) -> bytes:
         engine = self._engines[attempt.table_pieces]

@@ -16,7 +16,7 @@ constexpr std::size_t kTileShareInBuild = 12;
 
 // A whole subslice has pages of its own, so it can't reuse the heap that other entries leave. That
 // is given back whenever it may have come to this fraction of the memory, and is worth the time.
-constexpr std::size_t kIdleHeapShare = 32, kLeastIdleHeap = 8'000'000;
+constexpr std::size_t kIdleHeapShare = 64, kLeastIdleHeap = 8'000'000;
 
 ScoreCache::ScoreCache(std::size_t memory) : memory_(memory), budget_(memory) {
   // For what isn't counted: the placement index, files being written, and the allocator's slack.

@@ -164,8 +164,9 @@ class Closure {
     ++pass_;
     queue_.clear();
     waiting_.clear();
+    std::ranges::move(surveyed_, std::back_inserter(spare_runs_));
     surveyed_.clear();
-    next_ = expanded_ = 0;
+    next_ = expanded_runs_ = expanded_ = 0;
     enqueue(kRoot, Graph::kNone);
   }
 
@@ -356,21 +357,23 @@ class Closure {
   // and then joins the others in surveying those that the last step found.
   void take_a_step(Worker<T>& worker, std::span<Worker<T>* const> helpers) {
     const std::size_t leaves = waiting_.size();
-    std::vector<Run> runs((leaves + kLeavesInARun - 1) / kLeavesInARun);
-    for (std::size_t at = 0; at < leaves; ++at)
-      runs[at / kLeavesInARun].surveys.push_back({waiting_[at]});
+    runs_.clear();
+    for (std::size_t at = 0; at < leaves; ++at) {
+      if (at % kLeavesInARun == 0) runs_.push_back(empty_run());
+      runs_.back().surveys.push_back({waiting_[at]});
+    }
     waiting_.clear();
     const std::size_t threads =
         std::clamp<std::size_t>(leaves / kLeavesForAThread, 1, helpers.size() + 1);
     for (std::size_t thread = 0; thread < threads; ++thread) surveyors_[thread].suit(graph_);
 
-    parallel_for(runs.size() + 1, int(threads), [&](std::size_t job, int thread) {
+    parallel_for(runs_.size() + 1, int(threads), [&](std::size_t job, int thread) {
       Worker<T>& own = thread ? *helpers[thread - 1] : worker;
       if (job == 0) {
         expand_surveyed(own.traits);
         walk(own.traits, kLeavesInAStep * (helpers.size() + 1));
       } else if (!own.is_stopped()) {
-        surveyors_[thread].survey(own, graph_, *leaves_, runs[job - 1]);
+        surveyors_[thread].survey(own, graph_, *leaves_, runs_[job - 1]);
       }
     });
 
@@ -380,7 +383,10 @@ class Closure {
       conclude(worker, graph_[at]);
     }
     settled_.clear();
-    for (Run& run : runs) {
+    const auto unexpanded = surveyed_.begin() + std::exchange(expanded_runs_, 0);
+    std::move(surveyed_.begin(), unexpanded, std::back_inserter(spare_runs_));
+    surveyed_.erase(surveyed_.begin(), unexpanded);
+    for (Run& run : runs_) {
       if (run.is_surveyed) {
         surveyed_.push_back(std::move(run));
         continue;
@@ -388,6 +394,16 @@ class Closure {
       for (const Survey& survey : run.surveys) waiting_.push_back(survey.leaf);
       ++nodes_owed_;
     }
+  }
+
+  Run empty_run() {
+    if (spare_runs_.empty()) return {};
+    Run run = std::move(spare_runs_.back());
+    spare_runs_.pop_back();
+    run.surveys.clear();
+    run.successors.clear();
+    run.is_surveyed = false;
+    return run;
   }
 
   void walk(T& traits, std::size_t most_leaves) {
@@ -399,8 +415,8 @@ class Closure {
   }
 
   void expand_surveyed(T& traits) {
-    for (; !surveyed_.empty(); surveyed_.pop_front(), expanded_ = 0) {
-      const Run& run = surveyed_.front();
+    for (; expanded_runs_ < surveyed_.size(); ++expanded_runs_, expanded_ = 0) {
+      const Run& run = surveyed_[expanded_runs_];
       for (const Survey& survey : run.surveys) __builtin_prefetch(&graph_[survey.leaf], 1);
       for (const auto& next : run.successors) {
         next.link ? __builtin_prefetch(&graph_[next.link])
@@ -460,8 +476,10 @@ class Closure {
   int nodes_owed_ = 0;  // Counting a node may stop the search, so it waits for a safe moment.
   Move root_move_{};
   std::vector<Index> waiting_;  // Leaves that the pass has met.
-  std::deque<Run> surveyed_;
-  std::size_t expanded_ = 0;  // Of the first of those.
+  std::vector<Run> runs_;       // Those of this step.
+  std::vector<Run> surveyed_;
+  std::size_t expanded_runs_ = 0, expanded_ = 0;  // Of those, and of the next one's leaves.
+  std::vector<Run> spare_runs_;                   // Kept for their memory.
   std::vector<std::pair<Index, float>> settled_;
   std::vector<Index> links_;
 };

@@ -79,7 +79,7 @@ void search_with_tables(Engine& engine) {
 
 // Its closed sets are large enough that one thread expands leaves while others survey them.
 void close_a_draw(Engine& engine) {
-  const Answer answer = solve_on_threads(engine, checkers("B:W22,23,24:B9,10,11"));
+  const Answer answer = solve_on_threads(engine, checkers("B:W18,19,25:B10,11,12"));
   expect(answer.outcome == Outcome::kDraw, "threads prove a draw together");
 }
 

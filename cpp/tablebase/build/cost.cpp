@@ -70,8 +70,8 @@ double bytes_for_a_pair(const TableRules& rules, int larger, int smaller) {
     double all = 0;
     const int squares = count(rules.movement().board->all);
     for (int men = 0; men <= size; ++men) {
-      all += double(detail::kChoose[squares - count(rules.movement().crowning)][men]) *
-             detail::kChoose[squares - men][size - men];
+      all += double(kChoose[squares - count(rules.movement().crowning)][men]) *
+             kChoose[squares - men][size - men];
     }
     return all;
   };

@@ -7,8 +7,6 @@
 
 namespace gamechest {
 
-using detail::kChoose;
-
 constinit decltype(detail::kByteNumbers) detail::kByteNumbers = [] {
   std::remove_const_t<decltype(kByteNumbers)> numbers{};
   for (int place = 0; place < 4; ++place) {

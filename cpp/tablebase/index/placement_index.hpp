@@ -17,6 +17,7 @@
 #include <memory>
 #include <vector>
 
+#include "support/binomials.hpp"
 #include "tablebase/index/placement.hpp"
 
 namespace gamechest {
@@ -59,15 +60,6 @@ struct RankBandLinks {
 
 namespace detail {
 
-inline constexpr auto kChoose = [] {
-  std::array<std::array<std::uint32_t, 8>, 51> choose{};
-  for (int n = 0; n <= 50; ++n) {
-    choose[n][0] = 1;
-    for (int k = 1; k < 8 && n > 0; ++k) choose[n][k] = choose[n - 1][k - 1] + choose[n - 1][k];
-  }
-  return choose;
-}();
-
 // Indexed by [byte's place][members in the lower bytes][byte]: what that byte of a set adds to the
 // set's number in the combinatorial number system.
 extern const std::array<std::array<std::array<std::uint32_t, 256>, 8>, 4> kByteNumbers;
@@ -103,7 +95,6 @@ class PlacementIndex {
   const RankBandLinks& links(HalfId half) const;
 
   Location locate(Placement placement) const {
-    using detail::kChoose;
     GAMECHEST_CHECK(placement.pieces && count(placement.pieces) <= kMostPlacementPieces);
     GAMECHEST_CHECK(!(placement.kings & ~placement.pieces));
     GAMECHEST_CHECK(!(placement.men() & movement_.crowning));
@@ -149,7 +140,7 @@ class PlacementIndex {
   static std::uint32_t number_among(AnySet set, AnySet squares) {
     std::uint32_t number = 0;
     for (int size = 1; set; set &= set - 1, ++size)
-      number += detail::kChoose[count((lowest(set) - 1) & squares)][size];
+      number += kChoose[count((lowest(set) - 1) & squares)][size];
     return number;
   }
 

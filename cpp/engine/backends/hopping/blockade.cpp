@@ -1,25 +1,14 @@
 #include "engine/backends/hopping/blockade.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "games/hopping/rules.hpp"
+#include "support/binomials.hpp"
 
 namespace gamechest::search {
 namespace {
 
 constexpr int kMostRoamers = 5;
-
-constexpr auto kChoose = [] {
-  std::array<std::array<int, kMostRoamers + 1>, 33> ways{};
-  for (int squares = 0; squares <= 32; ++squares) {
-    ways[squares][0] = 1;
-    for (int men = 1; men <= kMostRoamers && squares > 0; ++men) {
-      ways[squares][men] = ways[squares - 1][men - 1] + ways[squares - 1][men];
-    }
-  }
-  return ways;
-}();
 
 int rank_of(Bitboard men) {
   int rank = 0;

@@ -37,10 +37,10 @@ class Formations {
   // Tells apart the formations of both sizes.
   static std::uint32_t key(Cells formation) {
     return rank_of(formation) +
-           (std::popcount(formation) == kGuards ? kCellSets[kGuards - 1][64] : 0);
+           (std::popcount(formation) == kGuards ? kChoose[64][kGuards - 1] : 0);
   }
   static std::size_t count_keys(Cells board) {
-    return kCellSets[kGuards - 1][64] + count_ranks(kGuards, board);
+    return kChoose[64][kGuards - 1] + count_ranks(kGuards, board);
   }
 
   std::span<const Cells> first(std::size_t count) const {

@@ -36,7 +36,7 @@ LiftDefence::Sequels LiftDefence::sequels_of(Cells attacker) const {
   add(rank);
   for_each_cell(attacker ^ cell(lifted), [&](int next) {
     ++size;
-    add(rank += kCellSets[size][lifted] - kCellSets[size][next]);
+    add(rank += kChoose[lifted][size] - kChoose[next][size]);
     lifted = next;
   });
   return sequels;

@@ -1,4 +1,4 @@
-// A row of 64 or of 512 bits, in as many vectors as that takes.
+// A row of 64, 256 or 512 bits, in as many vectors as that takes.
 // Include it after support/isa_begin.hpp, with <cstdint>, <cstring> and <type_traits> before that.
 #pragma once
 
@@ -9,7 +9,10 @@ typedef std::uint64_t WordVector __attribute__((vector_size(kVectorBytes)));
 template <int Words>
 struct BitRow {
   using Word = std::uint64_t;
-  using Part = std::conditional_t<Words == 1, Word, WordVector>;
+  typedef Word HalfVector __attribute__((vector_size(kVectorBytes / 2)));
+  using Part =
+      std::conditional_t<Words == 1, Word,
+                         std::conditional_t<8 * Words >= kVectorBytes, WordVector, HalfVector>>;
   static constexpr int kWordsInPart = sizeof(Part) / sizeof(Word);
   static constexpr int kParts = Words / kWordsInPart;
 
@@ -81,10 +84,20 @@ struct BitRow {
 
   // Takes 64 rows. The same word of each makes a square of 64 by 64 bits, and each is transposed.
   static void transpose(Word* rows) {
-    for (int part = 0; part < kParts; ++part) {
-      Word* const first = rows + part * kWordsInPart;
-      for (int row = 0; row < 8; ++row) swap_among_eight<8>(first + row * Words);
-      for (int row = 0; row < 64; row += 8) swap_among_eight<1>(first + row * Words);
+    transpose([&](int row) { return rows + row * Words; }, rows);
+  }
+
+  // The same, from the rows that `source` finds by their numbers.
+  [[gnu::always_inline]] static void transpose(auto&& source, Word* rows) {
+    for (int word = 0; word < Words; word += kWordsInPart) {
+      for (int row = 0; row < 8; ++row) {
+        swap_among_eight<8>([&](int at) { return source(row + at) + word; },
+                            rows + row * Words + word);
+      }
+      for (int row = 0; row < 64; row += 8) {
+        Word* const first = rows + row * Words + word;
+        swap_among_eight<1>([&](int at) { return first + at * Words; }, first);
+      }
     }
   }
 
@@ -111,11 +124,10 @@ struct BitRow {
 
   // Three of the six rounds of a transposition, on eight rows that stay in registers meanwhile.
   template <int Stride>
-  [[gnu::always_inline]] static void swap_among_eight(Word* first) {
+  [[gnu::always_inline]] static void swap_among_eight(auto&& source, Word* first) {
     Part rows[8];
 #pragma GCC unroll 8
-    for (int at = 0; at < 8; ++at)
-      std::memcpy(&rows[at], first + at * Stride * Words, sizeof(Part));
+    for (int at = 0; at < 8; ++at) std::memcpy(&rows[at], source(at * Stride), sizeof(Part));
 #pragma GCC unroll 3
     for (int apart = 4; apart > 0; apart /= 2) {
       const int shift = apart * Stride;

@@ -1,51 +1,29 @@
 #include "games/mnk/goban/step_kernel.hpp"
 
 #include <cstring>
+#include <type_traits>
 
 // clang-format off
 #include "support/isa_begin.hpp"
+#include "support/bit_row.hpp"
 // clang-format on
 
 namespace gamechest::GAMECHEST_ISA {
 namespace {
 
-// A slice is one vector, or two where they are narrow.
-constexpr int kSliceLanes = std::min(kVectorBytes, 32) / 8;
-constexpr int kParts = 4 / kSliceLanes;
+using SliceRow = BitRow<BatchSlice::kBits / 64>;
+constexpr int kParts = SliceRow::kParts;
 
-using Part = std::uint64_t __attribute__((vector_size(8 * kSliceLanes), may_alias));
+using Part = std::uint64_t __attribute__((vector_size(sizeof(SliceRow::Part)), may_alias));
 using Wide = std::uint64_t __attribute__((vector_size(kVectorBytes), may_alias));
 
 inline Part* parts_of(void* words) { return static_cast<Part*>(words); }
 inline const Part* parts_of(const void* words) { return static_cast<const Part*>(words); }
 
-template <int Distance>
-inline void trade_bits(Part& low, Part& high) {
-  constexpr std::uint64_t kMask = UINT64_MAX / ((std::uint64_t{1} << Distance) + 1);
-  const Part differing = (low >> Distance ^ high) & kMask;
-  high ^= differing;
-  low ^= differing << Distance;
-}
-
-// Three of the six stages of a transposition, on eight slices that stay in registers.
-template <int Apart>
-inline void trade_among_eight(auto&& source, BatchSlice* out) {
-  for (int part = 0; part < kParts; ++part) {
-    Part eight[8];
-    for (int at = 0; at < 8; ++at) eight[at] = parts_of(source(at * Apart))[part];
-    for (const int at : {0, 1, 2, 3}) trade_bits<4 * Apart>(eight[at], eight[at + 4]);
-    for (const int at : {0, 1, 4, 5}) trade_bits<2 * Apart>(eight[at], eight[at + 2]);
-    for (const int at : {0, 2, 4, 6}) trade_bits<Apart>(eight[at], eight[at + 1]);
-    for (int at = 0; at < 8; ++at) parts_of(out + at * Apart)[part] = eight[at];
-  }
-}
-
 // Within each lane, bit j of `source(i)` becomes bit i of `out[j]`.
 inline void transpose_bits(auto&& source, BatchSlice* out) {
-  for (int first = 0; first < 8; ++first)
-    trade_among_eight<8>([&](int at) { return source(first + at); }, out + first);
-  for (int first = 0; first < 64; first += 8)
-    trade_among_eight<1>([&](int at) { return out + first + at; }, out + first);
+  SliceRow::transpose([&](int at) { return source(at)->words.data(); },
+                      reinterpret_cast<std::uint64_t*>(out));
 }
 
 // Of four runs of four words, word j of run i becomes word i of run j.

@@ -1,8 +1,6 @@
 #include "support/bit_packing.hpp"
 
-#ifdef __x86_64__
-#include <cpuid.h>
-#endif
+#include "support/made_once.hpp"
 
 namespace gamechest {
 
@@ -17,16 +15,8 @@ BitPacking::BitPacking() {
   }
 }
 
-const BitPacking kBitPacking;
-
-const bool kHasSlowBitPacking = [] {
-  unsigned signature = 0;
-#ifdef __x86_64__
-  unsigned unused;
-  __get_cpuid(1, &signature, &unused, &unused, &unused);
-#endif
-  const unsigned family = (signature >> 8 & 15) + (signature >> 20 & 255);
-  return family >= 0x15 && family <= 0x18;  // From Excavator to Hygon's copy of Zen.
-}();
+const BitPacking& BitPacking::tables() {
+  return made_once([] { return BitPacking(); });
+}
 
 }  // namespace gamechest

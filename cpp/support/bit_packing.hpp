@@ -8,7 +8,8 @@ namespace gamechest {
 
 class BitPacking {
  public:
-  BitPacking();
+  // They are filled on first use.
+  static const BitPacking& tables();
 
   // Packs the bits that the mask selects.
   [[gnu::always_inline]] std::uint64_t extract(std::uint64_t word, std::uint64_t mask) const {
@@ -34,13 +35,10 @@ class BitPacking {
   }
 
  private:
+  BitPacking();
+
   // By a byte of bits and then one of the mask. The bits are mostly 0, so few rows are read often.
   std::uint8_t extracted_[256][256]{}, deposited_[256][256]{};
 };
-
-extern const BitPacking kBitPacking;
-
-// Before Zen 3, AMD's processors take several cycles for each bit of the mask.
-extern const bool kHasSlowBitPacking;
 
 }  // namespace gamechest

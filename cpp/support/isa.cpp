@@ -68,6 +68,16 @@ void require_baseline_instructions() {
 
 Isa active_isa() { return chosen_isa.load(std::memory_order_relaxed); }
 
+const bool kHasSlowBitPacking = [] {
+  unsigned signature = 0;
+#ifdef __x86_64__
+  unsigned unused;
+  __get_cpuid(1, &signature, &unused, &unused, &unused);
+#endif
+  const unsigned family = (signature >> 8 & 15) + (signature >> 20 & 255);
+  return family >= 0x15 && family <= 0x18;  // From Excavator to Hygon's copy of Zen.
+}();
+
 std::string_view isa_name(Isa isa) {
   return isa == Isa::kAvx512 ? "avx512" : isa == Isa::kAvx2 ? "avx2" : "plain";
 }

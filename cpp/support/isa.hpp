@@ -46,6 +46,9 @@ void require_baseline_instructions();
 // The widest that the processor has, unless `use_isa` has chosen another.
 Isa active_isa();
 
+// Whether PEXT and PDEP take several cycles for each bit of the mask, as AMD's do before Zen 3.
+extern const bool kHasSlowBitPacking;
+
 std::string_view isa_name(Isa isa);
 std::vector<Isa> supported_isas();
 

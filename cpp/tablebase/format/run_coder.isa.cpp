@@ -22,24 +22,19 @@ using List = Word[kRows + 2];
 
 Word low_bits(Word word, unsigned count) { return word & ((Word{1} << count) - 1); }
 
-// Keeps the compiler from running a slow instruction ahead of the branch that avoids it.
-[[maybe_unused]] Word pinned(Word word) {
-  asm volatile("" : "+r"(word));
-  return word;
-}
-
-[[gnu::always_inline]] inline Word extract(Word word, Word mask) {
 #ifndef GAMECHEST_PLAIN
-  if (!kHasSlowBitPacking) return __builtin_ia32_pext_di(word, pinned(mask));
+struct PackingInstructions {
+  static Word extract(Word word, Word mask) { return __builtin_ia32_pext_di(word, mask); }
+  static Word deposit(Word packed, Word mask) { return __builtin_ia32_pdep_di(packed, mask); }
+};
 #endif
-  return kBitPacking.extract(word, mask);
-}
 
-[[gnu::always_inline]] inline Word deposit(Word packed, Word mask) {
+// Calls `work` with whichever packs bits faster here.
+[[gnu::always_inline]] inline void with_packing(auto&& work) {
 #ifndef GAMECHEST_PLAIN
-  if (!kHasSlowBitPacking) return __builtin_ia32_pdep_di(packed, pinned(mask));
+  if (!kHasSlowBitPacking) return work(PackingInstructions{});
 #endif
-  return kBitPacking.deposit(packed, mask);
+  work(BitPacking::tables());
 }
 
 // Whether each column's last three positions of one kind were exceptions.
@@ -69,7 +64,7 @@ struct ListReader {
   std::size_t at = 0;
 
   // One load gives 57 bits at least, and few masks have more.
-  [[gnu::always_inline]] Word take(Word mask) {
+  [[gnu::always_inline]] Word take(const auto& packing, Word mask) {
     const auto* const bytes = reinterpret_cast<const std::uint8_t*>(words) + at / 8;
     const std::size_t count = std::popcount(mask);
     Word packed;
@@ -78,17 +73,18 @@ struct ListReader {
     if (count > 57) [[unlikely]]
       packed |= Word{bytes[8]} << 1 << (63 - at % 8);
     at += count;
-    return deposit(packed, mask);
+    return packing.deposit(packed, mask);
   }
 };
 
 // On its own, all that it works with stays in registers.
-[[gnu::noinline]] void place_exceptions(const Rows& all, ListReader calm, ListReader troubled,
-                                        Rows& exceptions) {
+[[gnu::noinline]] void place_exceptions(const auto& packing, const Rows& all, ListReader calm,
+                                        ListReader troubled, Rows& exceptions) {
   History<Word> history;
   for (std::size_t row = 0; row < kRows; ++row) {
     const Word columns = all[row], after_some = columns & history.any();
-    const Word found = calm.take(columns ^ after_some) | troubled.take(after_some);
+    const Word found =
+        calm.take(packing, columns ^ after_some) | troubled.take(packing, after_some);
     history.add(columns, exceptions[row] = found);
   }
 }
@@ -267,12 +263,14 @@ class TileWriter {
       if (!rows_with_ones[tile]) return {};
 #pragma GCC unroll 66
       for (Word& word : words) word = 0;
-      for (Word rest = rows_with_ones[tile]; rest; rest &= rest - 1) {
-        const std::size_t at = std::countr_zero(rest) * Words + tile, start = starts[at];
-        const Word packed = extract(ones[at], members[at]);
-        words[start / kWordBits] |= packed << start % kWordBits;
-        words[start / kWordBits + 1] = packed >> 1 >> ~start % kWordBits;
-      }
+      with_packing([&](const auto& packing) {
+        for (Word rest = rows_with_ones[tile]; rest; rest &= rest - 1) {
+          const std::size_t at = std::countr_zero(rest) * Words + tile, start = starts[at];
+          const Word packed = packing.extract(ones[at], members[at]);
+          words[start / kWordBits] |= packed << start % kWordBits;
+          words[start / kWordBits + 1] = packed >> 1 >> ~start % kWordBits;
+        }
+      });
       return {words, sizes[tile] / kWordBits + 1};
     }
   };
@@ -410,7 +408,7 @@ Tile read_runs(TileView view, ByteView stream) {
   alignas(64) Rows from_rank[2][3];
   Word flips[2][3][2] = {};  // What each of those does to each plane.
   for (unsigned kind = 0; kind < 2; ++kind) {
-    auto& [all, exceptions, rarest] = from_rank[kind];
+    Rows &all = from_rank[kind][0], &exceptions = from_rank[kind][1], &rarest = from_rank[kind][2];
     for (std::size_t row = 0; row < kRows; ++row) all[row] = view.of_kind(kind, row);
     const unsigned usual = reader.take(2), has_exception = reader.take(1);
     const auto symbols = ranked(usual, has_exception && reader.take(1));
@@ -424,13 +422,16 @@ Tile read_runs(TileView view, ByteView stream) {
       flips[kind][rank][kLoses] = -Word{(symbols[rank] > 1) != (before > 1)};
       flips[kind][rank][kNotWins] = -Word{(symbols[rank] > 0) != (before > 0)};
     }
-    ListReader rare{lists[2]};
     if (ranks < 2) std::memcpy(exceptions, all, sizeof all);
-    if (ranks > 1) place_exceptions(all, {lists[0]}, {lists[1]}, exceptions);
     if (ranks < 3) std::memcpy(rarest, all, sizeof all);
-    for (std::size_t row = 0; ranks > 2 && row < kRows; ++row) {
-      rarest[row] = rare.take(exceptions[row]);
-    }
+    if (ranks < 2) continue;
+    with_packing([&](const auto& packing) {
+      place_exceptions(packing, all, {lists[0]}, {lists[1]}, exceptions);
+      ListReader rare{lists[2]};
+      for (std::size_t row = 0; ranks > 2 && row < kRows; ++row) {
+        rarest[row] = rare.take(packing, exceptions[row]);
+      }
+    });
   }
   Tile tile;
   for (std::size_t row = 0; row < kRows; ++row) {

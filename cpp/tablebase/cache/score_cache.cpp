@@ -51,7 +51,7 @@ ScoreCache::Entry ScoreCache::find_or_make_any(CacheKey key, const Control& cont
 }
 
 void ScoreCache::insert(CacheKey key, Entry made) {
-  const std::lock_guard lock(mutex_);
+  std::unique_lock lock(mutex_);
   if (touch(key)) return;
   if (key.kind == CacheKey::kWhole) {
     // A whole subslice makes its pages redundant.
@@ -66,23 +66,26 @@ void ScoreCache::insert(CacheKey key, Entry made) {
   make_room(bytes);
   bytes_ += bytes;
   entries_[key] = oldest_first_.insert(oldest_first_.end(), {key, std::move(made), bytes, now});
+  trim_idle_heap(std::move(lock));
 }
 
 void ScoreCache::recount(CacheKey key) {
-  const std::lock_guard lock(mutex_);
+  std::unique_lock lock(mutex_);
   if (const Entry grown = touch(key)) {
     const std::size_t bytes = grown->bytes();
     bytes_ += bytes - std::exchange(entries_[key]->bytes, bytes);
     make_room(0);
+    trim_idle_heap(std::move(lock));
   }
 }
 
 void ScoreCache::reserve(std::ptrdiff_t bytes) {
-  const std::lock_guard lock(mutex_);
+  std::unique_lock lock(mutex_);
   GAMECHEST_CHECK(bytes >= 0 || reserved_ >= std::size_t(-bytes));
   reserved_ += std::size_t(bytes);
   budget_ = memory_ - std::min(memory_, reserved_);
   make_room(0);
+  trim_idle_heap(std::move(lock));
 }
 
 std::shared_ptr<void> ScoreCache::reserved(std::size_t bytes) {
@@ -140,8 +143,12 @@ void ScoreCache::make_room(std::size_t bytes) {
       if (const auto held = next++; !spares_used || held->entry.use_count() == 1) erase(held);
     }
   }
+}
+
+void ScoreCache::trim_idle_heap(std::unique_lock<std::mutex> lock) {
   if (idle_heap_ < std::max(memory_ / kIdleHeapShare, kLeastIdleHeap)) return;
   idle_heap_ = 0;
+  lock.unlock();  // It walks the whole heap, and readers need not wait for that.
   platform::trim_heap();
 }
 

@@ -107,6 +107,7 @@ class ScoreCache {
   Entry touch(CacheKey key);
   void erase(Entries::iterator entry);
   void make_room(std::size_t bytes);
+  void trim_idle_heap(std::unique_lock<std::mutex> lock);
 
   std::mutex mutex_;
   std::condition_variable made_;

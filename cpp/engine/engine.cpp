@@ -135,6 +135,7 @@ std::vector<Answer> Engine::analyse(const Position& position, const Limits& give
 Answer Engine::play(const Situation& situation, const Limits& given, Control& control) {
   if (backend_.referee->moves(situation.position).empty())
     throw IllegalMoveError("the game is over");
+  if (given.is_unlimited() && backend_.player) backend_.player->prepare(control);
   const Limits limits = given.or_seconds(kDefaultMoveSeconds);
   control.begin("searching", limits);
   return choose_move(backend_, situation, limits, control);

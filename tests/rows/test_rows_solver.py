@@ -207,6 +207,13 @@ def test_the_search_beats_random_play_at_goban(rule):
         assert match.winners == (seat,)
 
 
+@pytest.mark.parametrize(("memory", "outcome"), [("200 MB", "draw"), ("4 MB", None)])
+def test_a_move_with_no_limit_works_out_gobans_defence_if_it_fits(memory, outcome):
+    start, solver = gc.load("goban").start(), gc.Solver(memory=memory)
+    assert solver.play(start) in start.moves()
+    assert solver.solve(start, node_limit=10_000).outcome == outcome
+
+
 @pytest.fixture(scope="module", params=["lift", "step"])
 def defended(request):
     """A game, and a solver whose first move has made it work out the defence."""

@@ -82,6 +82,9 @@ class Player {
  public:
   virtual ~Player() = default;
 
+  // Works out what makes later moves safe, however long that takes. Once done, it is quick.
+  virtual void prepare(Control&) {}
+
   // Searches for the best move. `control` keeps the deadline.
   virtual Answer think(const Question&, const Limits&, Control&) = 0;
 };

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
@@ -28,9 +27,6 @@ _STATUSES = (Status.UNKNOWN, Status.ESTIMATED, Status.PROVEN)
 OUTCOMES = (Outcome.DRAW, Outcome.WIN, Outcome.LOSS)  # By 0, 1 and -1.
 _SCORE_OF_A_PIECE = 100
 _DISTANCE_PENDING = 2
-# Enough to prove Goban's start, whose defence then keeps `play` from losing.
-_GOBAN_NODES = 40_000_000
-_GOBAN_MEMORY = {"lift": 100_000_000, "step": 1_600_000_000}
 
 
 class NativeEngine(Engine):
@@ -59,18 +55,7 @@ class NativeEngine(Engine):
 
     def play(self, position: Position, past: list[Position], limits: Limits) -> Solution:
         with watching(self.core, self.resources) as progress:
-            if limits == Limits() and self._has_defence():
-                self.core.decide(self.game.start(), None, Limits(nodes=_GOBAN_NODES), progress)
             return self._solution(position, self.core.play(position, past, limits, progress))
-
-    def _has_defence(self) -> bool:
-        return (
-            self.game.id == "goban"
-            and self.game.players == 2
-            and self.game.options["markers"] == 5
-            and self.resources.memory
-            >= _GOBAN_MEMORY.get(str(self.game.options["after_placing"]), math.inf)
-        )
 
     def analysis(
         self,

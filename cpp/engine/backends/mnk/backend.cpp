@@ -55,6 +55,16 @@ class DuelBackend final : public MnkReferee, public Prover, public Player {
     return answer;
   }
 
+  // Proves Goban's start for both sides. From there, each position has a move that is safe.
+  void prepare(Control& control) override {
+    const auto draws = defence();
+    if (!draws) return;
+    control.begin("working out a defence");
+    for (Stops stops; !stops.mover || !stops.opponent; control.throw_if_stopped()) {
+      control.advance(draws->advance({}, stops, {kRoundOfPreparing, threads_, control}));
+    }
+  }
+
   Answer think(const Question& question, const Limits& limits, Control& control) override {
     const auto search = [&](const Question& asked, const Limits& part) {
       const Control::Deadline deadline(control, part);
@@ -106,6 +116,7 @@ class DuelBackend final : public MnkReferee, public Prover, public Player {
 
   static constexpr std::int64_t kFirstRound = 1 << 13, kLargestRound = std::int64_t{1} << 40;
   static constexpr std::int64_t kLargestEvenRound = 1 << 16;  // Most wins are found by then.
+  static constexpr std::int64_t kRoundOfPreparing = 1 << 18;
   static constexpr int kDrawish = 150;
 
   // Null if there is none for this game.
@@ -117,10 +128,15 @@ class DuelBackend final : public MnkReferee, public Prover, public Player {
     return draws_;
   }
 
+  // The same, but only where play may be endless.
+  std::shared_ptr<DrawProver> defence() {
+    return MnkDuel{rules_}.is_finite() ? nullptr : draw_prover();
+  }
+
   // In endless play, the moves that are proven not to lose. Some of the time may go to proving
   // them.
   std::vector<Action> safe_moves(const Position& position, const Limits& limits, Control& control) {
-    const auto draws = MnkDuel{rules_}.is_finite() ? nullptr : draw_prover();
+    const auto draws = defence();
     if (!draws) return {};
     const Control::Deadline deadline(control, limits.with_time_share(0.5));
     Stops stops{false, std::nullopt};

@@ -2,16 +2,13 @@
 
     python benchmarks/opening_lines.py help-yourself --store help.sqlite
 
-Each line gets the search of `gamechest prove --line`, in the start's store. For each number of
-pieces it prints the nodes that a line took until it was proven wherever it has no more than those.
-A store remembers its lines, so to go on with one, pass another `--seed`.
+Each line gets the search of `gamechest prove --line`, in the start's store. It prints the earliest
+position of each that is proven. A store remembers its lines, so to go on, pass another `--seed`.
 """
 
 import argparse
-import math
 import random
 import time
-from statistics import median_high
 
 import gamechest as gc
 from gamechest.proofs.long.graph import OUTCOMES
@@ -48,26 +45,16 @@ def level_line(game, rng):
 
 
 def prove_backward(line, store, lanes, seconds):
-    """The earliest ply that is proven, its node, and the nodes by the most pieces proven."""
-    search, began = TopSearch(store, Budgets(), line), store.spent.nodes
-    deadline, costs, earliest = time.monotonic() + seconds, {}, None
-    for ply, node in reversed(list(enumerate(search.line))):
-        lanes.run(search.next_task, lambda at=node: search.is_finished() or at.is_settled, deadline)
-        if not node.is_settled:
-            break
-        earliest = ply, node
-        before = len(search.line[ply - 1].position.pieces) if ply else 0
-        for pieces in range(len(node.position.pieces), before):
-            costs[pieces] = store.spent.nodes - began
-    return earliest, costs
-
-
-def describe(earliest, plies):
-    if earliest is None:
-        return f"none of {plies} plies"
-    ply, node = earliest
-    outcome = OUTCOMES[node.secured[node.position.side_to_move]]
-    return f"from ply {ply} of {plies}, a {outcome} with {len(node.position.pieces)} pieces"
+    """Works on a line for so long, and says how far it came."""
+    search = TopSearch(store, Budgets(), line)
+    lanes.run(search.next_task, search.is_finished, time.monotonic() + seconds)
+    search.frontier()  # It takes in the last result.
+    ply = max((at + 1 for at, node in enumerate(search.line) if not node.is_settled), default=0)
+    if ply > len(line):
+        return f"none of {len(line)} plies"
+    position = search.line[ply].position
+    outcome = OUTCOMES[search.line[ply].secured[position.side_to_move]]
+    return f"from ply {ply} of {len(line)}, a {outcome} with {len(position.pieces)} pieces"
 
 
 def main():
@@ -75,22 +62,18 @@ def main():
     parser.add_argument("game")
     parser.add_argument("--store", help="by default, nothing is kept")
     parser.add_argument("--lines", type=int, default=9)
-    parser.add_argument("--seconds", type=float, default=400, help="for each line")
+    parser.add_argument("--seconds", type=float, default=300, help="for each line")
     parser.add_argument("--memory", default="3 GB")
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
-    game, rng, found = gc.load(args.game), random.Random(args.seed), []
+    game, rng = gc.load(args.game), random.Random(args.seed)
     resources = gc.Solver(threads=1, memory=args.memory).resources
 
     with Store(args.store, game.start()) as store, open_lanes(game, resources, None) as lanes:
         for _ in range(args.lines):
-            line = level_line(game, rng)
-            earliest, costs = prove_backward(line, store, lanes, args.seconds)
-            found.append(costs)
-            print(f"Proven: {describe(earliest, len(line))}.", costs, flush=True)
-    for pieces in range(LAST_PIECES, max(max(costs, default=0) for costs in found) + 1):
-        nodes = sorted(costs.get(pieces, math.inf) for costs in found)
-        print(f"{pieces} pieces: median {median_high(nodes):.2g} of", *(f"{n:.2g}" for n in nodes))
+            began = store.spent.nodes
+            reach = prove_backward(level_line(game, rng), store, lanes, args.seconds)
+            print(f"Proven in {store.spent.nodes - began:.2g} nodes: {reach}", flush=True)
 
 
 if __name__ == "__main__":

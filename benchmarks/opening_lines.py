@@ -48,7 +48,6 @@ def prove_backward(line, store, lanes, seconds):
     """Works on a line for so long, and says how far it came."""
     search = TopSearch(store, Budgets(), line)
     lanes.run(search.next_task, search.is_finished, time.monotonic() + seconds)
-    search.frontier()  # It takes in the last result.
     ply = max((at + 1 for at, node in enumerate(search.line) if not node.is_settled), default=0)
     if ply > len(line):
         return f"none of {len(line)} plies"
